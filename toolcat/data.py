@@ -1,0 +1,78 @@
+"""JSON values, and safe ways to look into ones that nobody has validated yet."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import msgspec
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Any]
+KeyPath: TypeAlias = tuple[str | int, ...]
+
+_TYPE_NAMES = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+
+def type_name(value: Json) -> str:
+    """The JSON Schema type of a value."""
+    return _TYPE_NAMES[type(value)]
+
+
+def as_object(value: Json) -> JsonObject:
+    return value if type(value) is dict else {}
+
+
+def as_list(value: Json) -> list[Json]:
+    return value if type(value) is list else []
+
+
+def as_text(value: Json) -> str:
+    return value if type(value) is str else ""
+
+
+def has(container: Json, step: str | int) -> bool:
+    if type(container) is list:
+        return type(step) is int and 0 <= step < len(container)
+    return type(container) is dict and step in container
+
+
+def dig(value: Json, *path: str | int) -> Json:
+    """The value at a path, or None where the path leads nowhere."""
+    for step in path:
+        if not has(value, step):
+            return None
+        value = value[step]
+    return value
+
+
+def without(mapping: JsonObject, *keys: str) -> JsonObject:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def present(mapping: JsonObject) -> JsonObject:
+    """The mapping less its null values."""
+    return {key: value for key, value in mapping.items() if value is not None}
+
+
+def compact(value: Json) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def canonical(value: Json) -> bytes:
+    """A form that ignores key order and, unlike `==`, tells `true` from `1`."""
+    return msgspec.json.encode(value, order="sorted")
+
+
+def distinct(values: Iterable[Json]) -> list[Json]:
+    return list({canonical(value): value for value in values}.values())
+
+
+def pretty(value: Json) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"

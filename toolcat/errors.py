@@ -1,0 +1,5 @@
+"""Failures that end a command with a message instead of findings."""
+
+
+class UsageError(Exception):
+    """A wrong call, or a path or service that cannot be used. The command line exits with 2."""

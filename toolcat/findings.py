@@ -1,0 +1,52 @@
+"""What rules yield (a fault, placed by key path) and what users get (a finding, placed by line)."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from toolcat.data import KeyPath
+from toolcat.source.document import Span, Spot
+from toolcat.source.edits import Edit
+
+Severity: TypeAlias = Literal["error", "warning", "info"]
+RANK: dict[Severity, int] = {"info": 0, "warning": 1, "error": 2}
+
+Place: TypeAlias = KeyPath | Spot
+
+
+class Fault(Struct, frozen=True):
+    """Faults with the same rule, place and message are one finding, so `message` names no target."""
+
+    message: str
+    place: Place
+    help: str
+    label: str = ""
+    related: tuple[tuple[Place, str], ...] = ()
+    because: str = ""  # Completes a sentence that starts with the target's name.
+    severity: Severity | None = None  # Where it differs from the rule's.
+    identity: str = ""  # Stands in for `message` when merging, for a fault that tools may share.
+    fix: tuple[Edit, ...] = ()
+
+
+class Finding(Struct, frozen=True):
+    rule: str
+    severity: Severity
+    message: str
+    help: str
+    spans: tuple[Span, ...]  # The first is where the finding is.
+    targets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    path: KeyPath = ()  # Stays the same when lines move.
+    fix: tuple[Edit, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.spans[0].file
+
+    @property
+    def line(self) -> int:
+        return self.spans[0].line
+
+    @property
+    def column(self) -> int:
+        return self.spans[0].column

@@ -1,0 +1,1 @@
+"""Files as users wrote them: reading, locating and editing."""

@@ -1,0 +1,122 @@
+"""A parsed file that can say where each of its keys stands."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from toolcat.data import Json, KeyPath, has
+
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_NESTING = 100
+
+# Given a container and its own offset, the offset of each of its keys or items.
+Offsets: TypeAlias = Callable[[Json, int], Mapping[Any, int]]
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
+_SCALAR = rf"""{_QUOTED}|[^\s,\[\]{{}}](?:[^,\]}}:#]|:(?!\s|$)|(?<!\s)#)*"""
+_ENTRY = rf"(?:{_SCALAR})(?:: *(?:\[[^\[\]]*\]|\{{[^{{}}]*\}}|(?!#)(?:{_SCALAR})))?"
+_TOKEN_WINDOW = 400
+
+
+class Unreadable(Exception):
+    """Why a file cannot be parsed, and where."""
+
+    def __init__(self, message: str, offset: int, help: str) -> None:
+        super().__init__(message)
+        self.message, self.offset, self.help = message, offset, help
+
+
+def too_deep(offset: int) -> Unreadable:
+    return Unreadable(
+        f"values are nested more than {MAX_NESTING} levels deep",
+        offset,
+        "move deep parts into named schemas, and use them through `$ref`",
+    )
+
+
+class Span(Struct, frozen=True):
+    """A stretch of one line. Lines and columns count from 1, in characters."""
+
+    file: str
+    line: int
+    column: int
+    width: int
+    text: str
+    label: str
+
+
+class Document:
+    def __init__(
+        self,
+        name: str,
+        text: str = "",
+        data: Json = None,
+        offsets: Offsets = lambda _container, _offset: {},
+        *,
+        error: Unreadable | None = None,
+        repeats: tuple[tuple[str, int, int], ...] = (),
+    ) -> None:
+        self.name = name
+        self.text = text
+        self.data = data
+        self.offsets = offsets
+        self.error = error
+        self.repeats = repeats  # Each key that a mapping holds twice, with both offsets.
+
+    def spot(self, path: KeyPath) -> "Spot":
+        """Where the path leads, as far as it exists."""
+        value, trail = self.data, list[int]()
+        for step in path:
+            if not has(value, step):
+                break
+            trail.append(self.offsets(value, trail[-1] if trail else 0)[step])
+            value = value[step]
+        return Spot(self, trail[-1] if trail else 0, tuple(trail), path[: len(trail)])
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def span(self, offset: int, label: str = "") -> Span:
+        line = self.line_at(offset)
+        text = self._lines[line - 1].removesuffix("\r")
+        start = offset - self._line_starts[line - 1]
+        entry = re.match(_ENTRY, text[start : start + _TOKEN_WINDOW])
+        return Span(self.name, line, start + 1, len(entry[0].rstrip()) if entry else 1, text, label)
+
+
+class Spot(Struct, frozen=True):
+    document: Document
+    offset: int
+    trail: tuple[int, ...] = ()  # The offset of every key on the way here.
+    path: KeyPath = ()
+
+
+def read_document(name: str, content: bytes, parse: Callable[[str, str], Document]) -> Document:
+    """Parse a file. What cannot be parsed gives a document that holds the reason."""
+    if len(content) > MAX_FILE_BYTES:
+        message = f"the file is larger than {MAX_FILE_BYTES >> 20} MB"
+        return Document(name, error=Unreadable(message, 0, "split it into several files"))
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        text = error.object[: error.start].decode()
+        message = f"the file is not UTF-8 (byte 0x{error.object[error.start]:02x})"
+        return Document(name, text, error=Unreadable(message, len(text), "save it as UTF-8"))
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    try:
+        return parse(name, text)
+    except Unreadable as error:
+        return Document(name, text, error=error)

@@ -1,0 +1,57 @@
+"""Where a catalog's files come from: the disk, or a git revision."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from toolcat.errors import UsageError
+from toolcat.source.document import MAX_FILE_BYTES
+
+YAML_SUFFIXES = (".yaml", ".yml")
+
+
+class Tree(Struct, frozen=True):
+    root: str
+    files: tuple[str, ...]
+    read: Callable[[str], bytes]  # Also serves files that the catalog names. Raises UsageError.
+
+
+def is_catalog_file(relative: Path) -> bool:
+    hidden = any(part.startswith(".") for part in relative.parts)
+    return relative.suffix.lower() in YAML_SUFFIXES and not hidden
+
+
+def read_file(name: str) -> bytes:
+    """A file's bytes, but no more than it takes to see that there are too many."""
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+
+
+def disk_tree(path: Path) -> Tree:
+    if not path.exists():
+        raise UsageError(f"{path} does not exist; name a catalog, or start one with `toolcat init`")
+    files = _files_below(path, set()) if path.is_dir() else [path]
+    return Tree(path.as_posix(), tuple(file.as_posix() for file in files), read_file)
+
+
+def _files_below(folder: Path, seen: set[str]) -> Iterator[Path]:
+    """Links are followed, and whatever they lead to is visited once."""
+    seen.add(os.path.realpath(folder))
+    try:
+        entries = sorted(folder.iterdir(), key=lambda entry: (entry.is_symlink(), entry.name))
+    except OSError as error:
+        raise UsageError(f"cannot read {folder}: {error.strerror}") from None
+    for entry in entries:
+        real = os.path.realpath(entry)
+        if entry.name.startswith(".") or real in seen:
+            continue
+        if entry.is_dir():
+            yield from _files_below(entry, seen)
+        elif is_catalog_file(Path(entry.name)):
+            seen.add(real)
+            yield entry

@@ -1,0 +1,240 @@
+"""YAML 1.2 to JSON values, built straight from the C parser's events."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from yaml.events import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+)
+
+from toolcat.data import Json
+from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
+from toolcat.wording import code
+
+MAX_ALIASED_VALUES = 1_000_000
+_CHARACTERS_PER_VALUE = 50
+_MAX_DIGITS = 300
+
+_CONSTANTS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_NUMBER_STARTS = frozenset("0123456789+-.")
+_NUMBER = re.compile(
+    r"(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
+    r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+    r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
+)
+_CORE_TAG = "tag:yaml.org,2002:"
+_MERGE = object()  # The `<<` key, told apart from a quoted "<<".
+_NO_KEY = object()  # In a mapping, the next scalar is a key.
+_ITEM = object()  # In a sequence, where there are no keys.
+
+
+def read_yaml(name: str, content: bytes) -> Document:
+    return read_document(name, content, parse_yaml)
+
+
+def events(text: str) -> Iterator[Any]:
+    return iter(yaml.CBaseLoader(text).get_event, None)
+
+
+def parse_yaml(name: str, text: str) -> Document:
+    builder = _Builder()
+    try:
+        data = builder.build(text)
+    except yaml.MarkedYAMLError as error:
+        raise _explain(error, text) from None
+    except yaml.reader.ReaderError as error:
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        raise Unreadable(
+            f"YAML does not allow the character U+{error.character:04X}",
+            offset,
+            "remove it, or escape it inside double quotes; save the file as UTF-8",
+        ) from None
+    offsets = builder.offsets
+    return Document(name, text, data, lambda value, _: offsets[id(value)], repeats=tuple(builder.repeats))
+
+
+def plain_scalar(text: str, offset: int = 0) -> Json:
+    """What unquoted text means under the YAML 1.2 core schema."""
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
+    if text[0] not in _NUMBER_STARTS or not (number := _NUMBER.fullmatch(text)):
+        return text
+    if len(text) <= _MAX_DIGITS:
+        if number["decimal"] or number["based"]:
+            return int(text, 10 if number["decimal"] else 0)
+        if number["float"] and math.isfinite(float(text)):
+            return float(text)
+    raise Unreadable(f"JSON has no number {code(text)}", offset, "use a finite number, or quote it as text")
+
+
+class _Builder:
+    """One pass that makes the values and notes where each key and item starts."""
+
+    def __init__(self) -> None:
+        self.offsets: dict[int, dict[Any, int]] = {}
+        self.repeats: list[tuple[str, int, int]] = []
+        self._anchors: dict[str, Json] = {}
+        self._sizes: dict[int, tuple[int, int, Json]] = {}
+        self._aliased = 0
+
+    def build(self, text: str) -> Json:
+        documents: list[Json] = []
+        container: Any = documents
+        places: dict[Any, int] = {}
+        top_places = places
+        key: Any = _ITEM
+        stack: list[tuple[Any, dict[Any, int], Any, Any]] = []
+        for event in events(text):
+            kind = type(event)
+            if kind is ScalarEvent:
+                value = event.value
+                if key is not _NO_KEY and (event.tag or not event.style):
+                    value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
+                if event.anchor:
+                    self._anchors[event.anchor] = value
+            elif kind is MappingStartEvent or kind is SequenceStartEvent:
+                if event.tag or key is _NO_KEY or len(stack) >= MAX_NESTING:
+                    _check_collection(event, key, len(stack))
+                stack.append((container, places, key, event))
+                container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _ITEM)
+                places = self.offsets[id(container)] = {}
+                continue
+            elif kind is MappingEndEvent or kind is SequenceEndEvent:
+                value = self._merged(container, places) if _MERGE in places else container
+                container, places, key, event = stack.pop()
+                if event.anchor:
+                    self._anchors[event.anchor] = value
+            elif kind is AliasEvent:
+                value = self._alias(event, len(stack))
+                if key is _NO_KEY and type(value) is not str:
+                    raise _not_a_key(event)
+            else:
+                if kind is DocumentStartEvent and sum(item is not None for item in documents) > 1:
+                    break
+                continue
+
+            if key is _NO_KEY:
+                # Keys are taken as written, as JSON needs: `200` and `null` are text here.
+                key = _MERGE if value == "<<" and kind is ScalarEvent and not event.style else value
+                if key in places:
+                    self.repeats.append((value, event.start_mark.index, places[key]))
+                places[key] = event.start_mark.index
+            elif key is _ITEM:
+                places[len(container)] = event.start_mark.index
+                container.append(value)
+            else:
+                container[key] = value
+                key = _NO_KEY
+
+        filled = [index for index, item in enumerate(documents) if item is not None]
+        if len(filled) > 1:
+            message = "the file holds more than one YAML document"
+            raise Unreadable(message, top_places[filled[1]], "merge them, or give each a file of its own")
+        return documents[filled[0]] if filled else None
+
+    def _alias(self, event: Any, depth: int) -> Json:
+        offset = event.start_mark.index
+        if event.anchor not in self._anchors:
+            raise Unreadable(
+                f"the alias {code('*' + event.anchor)} has no finished anchor above it",
+                offset,
+                "define the anchor earlier in this file, or quote the text; share schemas through `$ref`",
+            )
+        value = self._anchors[event.anchor]
+        size, height, _ = self._size(value)
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_VALUES:
+            message = f"aliases expand to more than {MAX_ALIASED_VALUES:,} values"
+            raise Unreadable(message, offset, "share large parts through `schemas` and `$ref`")
+        if depth + height > MAX_NESTING:
+            raise too_deep(offset)
+        return value
+
+    def _size(self, value: Json) -> tuple[int, int, Json]:
+        """How many values this expands to, and how deep. The value is kept so that its id stays its own."""
+        if not isinstance(value, dict | list):
+            return 1 + len(str(value)) // _CHARACTERS_PER_VALUE, 0, value
+        if id(value) not in self._sizes:
+            parts = [*value, *value.values()] if isinstance(value, dict) else value
+            sizes = [self._size(part) for part in parts]
+            height = max((size[1] for size in sizes), default=0)
+            self._sizes[id(value)] = 1 + sum(size[0] for size in sizes), 1 + height, value
+        return self._sizes[id(value)]
+
+    def _merged(self, mapping: dict[Any, Json], places: dict[Any, int]) -> Json:
+        """Put the merged keys where `<<` stands. Own keys win, then earlier sources."""
+        own = dict(mapping)
+        sources = own[_MERGE] if type(own[_MERGE]) is list else [own[_MERGE]]
+        offset = places.pop(_MERGE)
+        if not all(type(source) is dict for source in sources):
+            raise Unreadable("`<<` merges only mappings", offset, "give it an alias of a mapping")
+        mapping.clear()
+        for key, value in own.items():
+            if key is not _MERGE:
+                mapping[key] = value
+                continue
+            for source in sources:
+                for name, inherited in source.items():
+                    mapping.setdefault(name, inherited)
+                    places.setdefault(name, self.offsets[id(source)][name])
+        return mapping
+
+
+def _tagged(event: Any) -> Json:
+    if event.tag in ("!", _CORE_TAG + "str"):
+        return event.value
+    if event.tag.removeprefix(_CORE_TAG) in ("int", "float", "bool", "null"):
+        return plain_scalar(event.value, event.start_mark.index)
+    raise _unknown_tag(event)
+
+
+def _check_collection(event: Any, key: object, depth: int) -> None:
+    if key is _NO_KEY:
+        raise _not_a_key(event)
+    if depth >= MAX_NESTING:
+        raise too_deep(event.start_mark.index)
+    if event.tag not in (_CORE_TAG + "map", _CORE_TAG + "seq"):
+        raise _unknown_tag(event)
+
+
+def _not_a_key(event: Any) -> Unreadable:
+    return Unreadable("a key must be text", event.start_mark.index, "quote text that starts with `{` or `[`")
+
+
+def _unknown_tag(event: Any) -> Unreadable:
+    message = f"the tag {code(event.tag.replace(_CORE_TAG, '!!'))} has no meaning in JSON"
+    return Unreadable(message, event.start_mark.index, "remove it, or quote text that starts with `!`")
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
+    offset = min(error.problem_mark.index if error.problem_mark else 0, len(text.rstrip()))
+    problem = f"{error.problem} {error.context or ''}".strip()
+    line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return Unreadable("a tab is used for indentation", offset, "indent with spaces")
+    if line.startswith(("<<<<<<<", "=======")) or "\n<<<<<<< " in text:
+        return Unreadable("the file holds a merge conflict", offset, "resolve the conflict")
+    if "Unicode character escape" in problem:
+        return Unreadable("this escape is not a whole character", offset, "write the character itself")
+    if "mapping values are not allowed" in problem:
+        return Unreadable(
+            f"bad YAML: {problem}", offset, "quote text that holds `: `, or mend the indentation"
+        )
+    if error.context_mark and ("quoted scalar" in problem or "simple key" in problem):
+        offset = error.context_mark.index
+    return Unreadable(
+        f"bad YAML: {problem}", offset, "look for wrong indentation, or an open quote or bracket"
+    )

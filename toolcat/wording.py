@@ -1,0 +1,44 @@
+"""The pieces that messages are made of. Users' text enters a message only through `code`."""
+
+from collections.abc import Iterable
+
+from toolcat.data import Json, compact
+
+
+def code(value: Json, limit: int = 80) -> str:
+    """A value in backticks, on one line. It holds no backtick, so it cannot break out of them."""
+    text = value if isinstance(value, str) else compact(value)
+    if len(text) > limit:
+        text = text[: limit - 3] + "..."
+    text = text.replace("`", "'").replace("\n", "\\n")
+    return f"`{text}`" if text.strip() else f'`"{text}"`'
+
+
+def series(items: Iterable[str], word: str = "and", limit: int = 8) -> str:
+    """`a, b and c`, with a long tail counted instead of shown."""
+    shown = list(items)
+    if len(shown) > limit:
+        shown[limit - 1 :] = [f"{len(shown) - limit + 1:,} more"]
+    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def names(values: Iterable[Json], word: str = "and", limit: int = 8) -> str:
+    return series(map(code, values), word, limit)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def closest(word: str, options: Iterable[str], cutoff: float = 0.7) -> str | None:
+    import difflib
+
+    return next(iter(difflib.get_close_matches(word[:200], sorted(options), 1, cutoff)), None)
+
+
+def suggest(word: str, options: Iterable[str], otherwise: str = "") -> str:
+    """A did-you-mean; failing that the given advice, or the valid values."""
+    valid = list(options)
+    if match := closest(word, valid):
+        return f"did you mean {code(match)}?"
+    return otherwise or f"use {names(valid, 'or', limit=20)}"
