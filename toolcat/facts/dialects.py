@@ -1,0 +1,62 @@
+"""The part of JSON Schema that a provider takes."""
+
+from functools import cache, lru_cache
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from toolcat.data import JsonObject, without
+from toolcat.facts import Limit, table
+from toolcat.findings import Severity
+
+Verdict: TypeAlias = Literal["ok", "lower", "info", "ignored", "warning", "error"]
+
+_FAMILIES = ("keyword", "root", "format", "pattern", "shape")
+
+
+class NameRule(Struct, frozen=True, forbid_unknown_fields=True):
+    pattern: str
+    allows: str
+    level: Severity = "error"
+
+
+class Dialect(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
+    name: str
+    verdicts: dict[str, Verdict]  # By mark, such as `keyword:oneOf` or `format:*`.
+    limits: dict[str, Limit]
+    strict: bool = False
+    openapi: bool = False
+    property_keys: NameRule | None = None
+    untouched_below: str | None = None
+
+    def verdict(self, mark: str) -> Verdict:
+        return self.verdicts.get(mark) or self.verdicts.get(mark.partition(":")[0] + ":*", "ok")
+
+
+@lru_cache(maxsize=4096)
+def objections(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
+    """Those of the marks that the dialect does not simply take."""
+    return tuple(sorted(mark for mark in marks if dialect.verdict(mark) != "ok"))
+
+
+@cache
+def dialect_named(name: str) -> Dialect:
+    return msgspec.convert({**_inherited(name), "name": name}, Dialect)
+
+
+def _inherited(name: str) -> JsonObject:
+    entry = table("dialects")[name]
+    base = _inherited(entry["extends"]) if "extends" in entry else {"verdicts": {}, "limits": {}}
+    verdicts = {
+        f"{family}:{mark}": verdict
+        for family in _FAMILIES
+        for verdict, marks in entry.get(family, {}).items()
+        for mark in marks
+    }
+    return {
+        **base,
+        **without(entry, "extends", *_FAMILIES),
+        "verdicts": base["verdicts"] | verdicts,
+        "limits": base["limits"] | entry.get("limits", {}),
+    }
