@@ -1,0 +1,1 @@
+"""JSON Schema: walking, surveying, validating, lowering and comparing it."""

@@ -1,0 +1,43 @@
+"""Faults of a schema in itself, whichever provider reads it."""
+
+from collections.abc import Iterator
+
+from toolcat.data import Json, JsonObject, KeyPath, as_object, dig
+from toolcat.findings import Fault
+from toolcat.schema.survey import Survey
+from toolcat.schema.validate import first_violation, is_valid_pattern, schema_faults
+from toolcat.wording import code
+
+_SUSPECT = ("shape:invalid", "pattern:not-python", "pattern:unicode-property", "keyword:patternProperties")
+
+
+def invalidity(schema: Survey, at: KeyPath) -> Iterator[Fault]:
+    """Breaches of the meta-schema, and patterns that no engine compiles."""
+    if schema.marks.isdisjoint(_SUSPECT):
+        return
+    for path in schema.distant.get("shape:invalid", ()):
+        yield from schema_faults(dig(schema.root, *path), at + path)
+    for path, node in schema.nodes:
+        patterns: list[tuple[KeyPath, Json]] = [(("pattern",), node.get("pattern"))]
+        patterns += [(("patternProperties", key), key) for key in as_object(node.get("patternProperties"))]
+        for steps, pattern in patterns:
+            if type(pattern) is str and not is_valid_pattern(pattern):
+                message = f"{code(pattern)} is not a regular expression"
+                yield Fault(message, at + path + steps, "look for an open bracket, or a character to escape")
+
+
+def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, str]]:
+    """Each default that its own schema refuses: its path, its value and how."""
+    if "keyword:default" in schema.marks:
+        for path, node in schema.sites("keyword:default"):
+            if violation := first_violation(schema.root, node, node["default"]):
+                yield (*path, "default"), node["default"], _in_words(*violation)
+
+
+def broken_example(root: JsonObject, example: Json) -> tuple[KeyPath, str] | None:
+    violation = first_violation(root, root, example)
+    return violation and (violation[0], _in_words(*violation))
+
+
+def _in_words(path: KeyPath, problem: str) -> str:
+    return f"{code('.'.join(map(str, path))) if path else 'it'} {problem}"

@@ -1,0 +1,201 @@
+"""Names for the constructs that some provider objects to. Dialects judge them; rewrites remove them."""
+
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, type_name
+from toolcat.schema import patterns
+from toolcat.schema.walk import ANNOTATIONS, DEFINITIONS, literals_of, types_of
+
+COMBINATORS = frozenset({"anyOf", "oneOf", "allOf"})
+TYPED_BY = frozenset({"type", "$ref", "ref", "enum", "const", *COMBINATORS})
+KEYWORD_TYPES = {"properties": "object", "required": "object", "items": "array"}
+
+# Subschemas here only add to what their parent says, so they need no type of their own.
+_FRAGMENTS = frozenset(
+    {"allOf", "not", "if", "then", "else", "dependentSchemas", "propertyNames", "contains"}
+)
+_SCALARS = frozenset({"string", "number", "integer", "boolean"})
+_HARMLESS = frozenset({"type", "minimum", "maximum", "minLength", "maxLength", *ANNOTATIONS})
+_NUMERIC_FORMATS = ("int", "uint", "float", "double")
+
+
+def is_plain(node: JsonObject) -> bool:
+    """The commonest node by far: one scalar type, and keywords that say nothing about shape."""
+    declared = node.get("type")
+    return type(declared) is str and declared in _SCALARS and _HARMLESS.issuperset(node)
+
+
+def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
+    """The marks of one node, apart from its keywords."""
+    types = types_of(node)
+    marks = [] if path else _root_marks(node, types)
+    is_fragment = _position(path) in _FRAGMENTS
+    if not types:
+        if "enum" in node or "const" in node:
+            marks.append("shape:untyped-enum")
+        elif path and not is_fragment and TYPED_BY.isdisjoint(node):
+            marks.append("shape:untyped")
+            if len(path) == 2 and path[0] == "properties" and "properties" not in node:
+                marks.append("shape:untyped-property")
+    elif type(node["type"]) is list:
+        marks.append("shape:type-list")
+    elif types == ["null"]:
+        marks.append("shape:null-type")
+
+    if "object" in types or "properties" in node or "required" in node:
+        marks += _object_marks(node, path, types, is_fragment)
+    if "array" in types or "items" in node:
+        marks += _array_marks(node, types)
+    if "enum" in node or "const" in node:
+        marks += _literal_marks(node, types)
+    if not COMBINATORS.isdisjoint(node):
+        marks += _combinator_marks(node, types)
+    if "$ref" in node and len(node) > 1:
+        siblings = node.keys() - {"$ref", *DEFINITIONS}
+        if siblings:
+            marks.append(
+                "shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints"
+            )
+    if types and not node.keys().isdisjoint(KEYWORD_TYPES) and misplaced_keywords(node):
+        marks.append("shape:misplaced-keyword")
+    if type(node.get("exclusiveMinimum")) is bool or type(node.get("exclusiveMaximum")) is bool:
+        marks.append("shape:boolean-bound")
+    if type(name := node.get("format")) is str:
+        is_numeric = "string" not in types and name.startswith(_NUMERIC_FORMATS)
+        marks.append("format:numeric" if is_numeric else f"format:{name}")
+    if type(pattern := node.get("pattern")) is str:
+        marks += [f"pattern:{feature}" for feature in patterns.features(pattern)]
+    return marks
+
+
+def all_marks(node: JsonObject, path: KeyPath) -> frozenset[str]:
+    keywords = [f"keyword:{keyword}" for keyword in node]
+    return frozenset(keywords if path and is_plain(node) else keywords + shape_marks(node, path))
+
+
+def misplaced_keywords(node: JsonObject) -> list[str]:
+    types = types_of(node)
+    return [keyword for keyword, kind in KEYWORD_TYPES.items() if keyword in node and kind not in types]
+
+
+def undefined_required(node: JsonObject) -> list[str]:
+    properties = as_object(node.get("properties"))
+    return [name for name in as_list(node.get("required")) if type(name) is str and name not in properties]
+
+
+def optional_properties(node: JsonObject) -> list[str]:
+    required = {name for name in as_list(node.get("required")) if type(name) is str}
+    return [name for name in as_object(node.get("properties")) if name not in required]
+
+
+def has_type(value: Json, types: list[str]) -> bool:
+    kind = type_name(value)
+    if kind in ("integer", "number"):
+        return "number" in types or ("integer" in types and value == int(value))
+    return kind in types
+
+
+def _position(path: KeyPath) -> str | int | None:
+    """The keyword under which a node stands."""
+    if len(path) > 1 and (
+        type(path[-1]) is int or path[-2] in ("properties", "dependentSchemas", *DEFINITIONS)
+    ):
+        return path[-2]
+    return path[-1] if path else None
+
+
+def _root_marks(node: JsonObject, types: list[str]) -> list[str]:
+    marks = [f"root:{keyword}" for keyword in node]
+    if "type" not in node:
+        marks.append("shape:root-untyped")
+    elif node["type"] != "object":
+        marks.append("shape:root-not-object")
+    if "object" in types and "properties" not in node:
+        marks.append("shape:root-without-properties")
+    return marks
+
+
+def _object_marks(node: JsonObject, path: KeyPath, types: list[str], is_fragment: bool) -> list[str]:
+    marks = []
+    properties = as_object(node.get("properties"))
+    is_composed = "$ref" in node or not COMBINATORS.isdisjoint(node)
+    if "required" in node and undefined_required(node) and not is_composed:
+        is_part = is_fragment or _position(path) in COMBINATORS
+        whole = not is_part or node.get("additionalProperties") is False
+        marks.append(
+            "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"
+        )
+    if properties:
+        if optional_properties(node):
+            marks.append("shape:optional-property")
+        if bool in map(type, properties.values()):
+            marks.append("shape:boolean-schema")
+    elif "properties" in node:
+        marks.append("shape:empty-properties")
+    if "object" in types and not (is_composed and "properties" not in node):
+        others = node.get("additionalProperties")
+        if others is False:
+            if "properties" not in node and path:
+                marks.append("shape:object-without-properties")
+        elif others is not None or "patternProperties" in node or (path and not properties):
+            marks.append("shape:free-form-map")
+        else:
+            marks.append("shape:open-object")
+    return marks
+
+
+def _array_marks(node: JsonObject, types: list[str]) -> list[str]:
+    marks = []
+    items = node.get("items")
+    if items is None and "array" in types:
+        marks.append("shape:array-without-items")
+    elif type(items) is list:
+        marks.append("shape:tuple-items")
+    elif type(items) is bool:
+        marks.append("shape:boolean-schema")
+    if type(least := node.get("minItems")) is int and least > 1:
+        marks.append("shape:min-items")
+    return marks
+
+
+def _literal_marks(node: JsonObject, types: list[str]) -> list[str]:
+    values = literals_of(node)
+    texts = [value for value in values if type(value) is str]
+    joined = "".join(texts)
+    all_text = len(texts) == len(values)
+    conditions = {
+        "shape:non-string-enum": not all_text,
+        "shape:enum-on-number": all_text and types in (["integer"], ["number"]),
+        "shape:compound-enum": not all_text and any(type(value) in (dict, list) for value in values),
+        "shape:enum-with-type-list": "enum" in node and type(node.get("type")) is list,
+        "shape:empty-enum-string": "" in texts,
+        "shape:quoted-literal": '"' in joined or "\n" in joined,
+        "shape:case-only-enum": len(set(map(str.lower, texts))) < len(set(texts)),
+        "shape:enum-type-mismatch": bool(types)
+        and not (all_text and "string" in types)
+        and not all(has_type(value, types) for value in values),
+    }
+    return [mark for mark, holds in conditions.items() if holds]
+
+
+def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
+    marks = []
+    if any("$ref" in as_object(part) for part in as_list(node.get("allOf"))):
+        marks.append("shape:ref-in-all-of")
+    branches = as_list(node.get("anyOf", node.get("oneOf")))
+    if branches and (types or "properties" in node):
+        marks.append("shape:mixed-union")
+    if bool in map(type, branches):
+        marks.append("shape:boolean-schema")
+    if "anyOf" in node:
+        if len(node) > 1:
+            marks.append("shape:union-siblings")
+        if {"type": "null"} in branches:
+            marks.append("shape:null-branch")
+        if len(branches) > 1 and all(_is_one_text(as_object(branch)) for branch in branches):
+            marks.append("shape:enum-union")
+    return marks
+
+
+def _is_one_text(node: JsonObject) -> bool:
+    values = literals_of(node)
+    is_text = len(values) == 1 and type(values[0]) is str and node.get("type", "string") == "string"
+    return is_text and node.keys() <= {"type", "enum", "const"}

@@ -1,0 +1,134 @@
+"""Following `$ref`. Nothing outside the schema and the catalog's shared schemas is ever read."""
+
+import re
+from collections.abc import Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from toolcat.data import Json, JsonObject, KeyPath, as_text, dig, has, without
+from toolcat.schema.walk import DEFINITIONS, UNIONS, rewrite, spelled_out, walk
+
+SHARED = "#/schemas/"
+LOCAL = "#/$defs/"
+
+
+def pointer(root: Json, ref: str) -> KeyPath | None:
+    """The path that a local reference names, if a schema stands there."""
+    if not ref.startswith("#"):
+        return None
+    if "%" in ref:
+        from urllib.parse import unquote
+
+        ref = unquote(ref)
+    if ref != "#" and not ref.startswith("#/"):
+        return next((path for path, node in walk(root) if node.get("$anchor") == ref[1:]), None)
+    path: list[str | int] = []
+    value = root
+    for token in ref.split("/")[1:]:
+        is_index = type(value) is list and token.isdecimal() and len(token) < 10
+        step = int(token) if is_index else token.replace("~1", "/").replace("~0", "~")
+        if not has(value, step):
+            return None
+        path.append(step)
+        value = value[step]
+    return tuple(path) if type(value) in (dict, bool) else None
+
+
+def resolve(root: Json, ref: Json) -> Json:
+    path = pointer(root, as_text(ref))
+    return None if path is None else dig(root, *path)
+
+
+def find_cycle(edges: Mapping[str, Iterable[str]]) -> list[str]:
+    try:
+        TopologicalSorter(edges).prepare()
+    except CycleError as error:
+        return list(error.args[1])
+    return []
+
+
+def gather(root: JsonObject, shared: JsonObject, *, keep_unused: bool = False) -> tuple[JsonObject, set[str]]:
+    """Put all that the schema refers to under one `$defs`, so that every reference is `#/$defs/NAME`.
+
+    Also returns the names that came from the shared schemas.
+    """
+    everything = {"schemas": shared, "root": root}
+    names: dict[KeyPath, str] = {}
+    taken: set[str] = set()
+    pending: list[KeyPath] = []
+
+    def name_for(target: KeyPath) -> str:
+        if target not in names:
+            stem = re.sub(r"[^\w.-]", "_", str(target[-1]), flags=re.ASCII) if len(target) > 1 else "Root"
+            name, copy = stem or "_", 1
+            while name in taken:
+                copy += 1
+                name = f"{stem}_{copy}"
+            names[target] = name
+            taken.add(name)
+            pending.append(target)
+        return names[target]
+
+    def relink(schema: JsonObject, scope: KeyPath) -> JsonObject:
+        def visit(node: JsonObject, _path: KeyPath) -> JsonObject:
+            if not node.keys().isdisjoint((*DEFINITIONS, "$anchor")):
+                node = without(node, *DEFINITIONS, "$anchor")
+            target = target_of(everything, scope, node["$ref"]) if type(node.get("$ref")) is str else None
+            return node if target is None else {**node, "$ref": LOCAL + name_for(target)}
+
+        return rewrite(schema, visit)
+
+    if keep_unused:
+        for keyword in DEFINITIONS:
+            for name in root.get(keyword, ()):
+                name_for(("root", keyword, name))
+    result = relink(root, ("root",))
+    definitions = {}
+    for target in pending:
+        schema = dig(everything, *target)
+        scope = target[:2] if target[0] == "schemas" else ("root",)
+        definitions[names[target]] = relink(spelled_out(schema), scope)
+    if definitions:
+        result = {**result, "$defs": dict(sorted(definitions.items()))}
+    return result, {name for target, name in names.items() if target[0] == "schemas"}
+
+
+def target_of(everything: JsonObject, scope: KeyPath, ref: str) -> KeyPath | None:
+    """Where a reference leads in a catalog, from the schema at `scope`: to a shared schema, or within its own."""
+    if ref.startswith(SHARED):
+        return pointer(everything, ref)
+    path = pointer(dig(everything, *scope), ref)
+    return None if path is None else scope + path
+
+
+def trace(everything: JsonObject, scope: KeyPath, lowered: KeyPath) -> KeyPath:
+    """The place in the source that a path in its lowered form came from, as near as can be told."""
+    place, steps = scope, list(lowered)
+    if steps[:1] == ["$defs"] and len(steps) > 1:
+        homes = [(*scope, keyword, steps[1]) for keyword in DEFINITIONS] + [("schemas", steps[1])]
+        place = next((home for home in homes if dig(everything, *home) is not None), scope)
+        scope, steps = place if place[0] == "schemas" else scope, steps[2:]
+    while steps:
+        width = 2 if steps[0] in ("properties", *UNIONS) and len(steps) > 1 else 1
+        move, steps = tuple(steps[:width]), steps[width:]
+        if found := _step(everything, scope, place, move, set()):
+            place, scope = found
+        elif move[0] not in UNIONS:  # Lowering adds unions that the source lacks.
+            break
+    return place
+
+
+def _step(
+    everything: JsonObject, scope: KeyPath, place: KeyPath, move: KeyPath, seen: set[KeyPath]
+) -> tuple[KeyPath, KeyPath] | None:
+    """Take one step from a node, or else from whatever lowering may have merged into it."""
+    node = dig(everything, *place)
+    if type(node) is not dict or place in seen or len(seen) > 100:
+        return None
+    seen.add(place)
+    for spelling in (move, ("oneOf", *move[1:])) if move[0] == "anyOf" else (move,):
+        if has(dig(node, *spelling[:-1]), spelling[-1]):
+            return place + spelling, scope
+    merged = [((*place, key, i), scope) for key in ("allOf", *UNIONS) for i in range(len(node.get(key, ())))]
+    if target := target_of(everything, scope, as_text(node.get("$ref"))):
+        merged.insert(0, (target, target[:2] if target[0] == "schemas" else scope))
+    return next(filter(None, (_step(everything, inner, at, move, seen) for at, inner in merged)), None)

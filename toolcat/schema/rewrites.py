@@ -1,0 +1,336 @@
+"""Rewrites of one node. Each is exact, or hands what it gives up to `Site.move`."""
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from toolcat.data import Json, JsonObject, KeyPath, distinct, without
+from toolcat.facts.dialects import Dialect
+from toolcat.schema import patterns
+from toolcat.schema.algebra import (
+    NULL,
+    admits_null,
+    annotations_of,
+    are_exclusive,
+    flat_branches,
+    intersect,
+    only_type,
+    or_null,
+    types_for,
+)
+from toolcat.schema.marks import has_type, misplaced_keywords, optional_properties, undefined_required
+from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of, union_keyword
+
+MERGED_UNION = "one of"
+
+
+class Site(Struct, frozen=True):
+    """Where a rewrite is at work."""
+
+    path: KeyPath
+    dialect: Dialect
+    resolve: Callable[[str], Json]
+    moved: JsonObject  # What this node's description has to say instead.
+
+    def move(self, node: JsonObject, *keywords: str) -> JsonObject:
+        self.moved.update((keyword, node[keyword]) for keyword in keywords if keyword in node)
+        return without(node, *keywords)
+
+
+Rewrite: TypeAlias = Callable[[JsonObject, Site], JsonObject]
+
+
+# Older spellings
+
+
+def nullable_to_type(node: JsonObject, site: Site) -> JsonObject:
+    rest = without(node, "nullable")
+    return or_null(rest) if node["nullable"] is True and site.path else rest
+
+
+def split_dependencies(node: JsonObject, _site: Site) -> JsonObject:
+    result = without(node, "dependencies")
+    for name, needs in node["dependencies"].items():
+        keyword = "dependentRequired" if type(needs) is list else "dependentSchemas"
+        result[keyword] = {**result.get(keyword, {}), name: needs}
+    return result
+
+
+# References and unions
+
+
+def wrap_reference(node: JsonObject, site: Site) -> JsonObject:
+    """Set a reference apart from its siblings. Those that inlining could merge are gone by now."""
+    node = site.move(node, *(keyword for keyword in node if keyword != "$ref" and keyword not in ANNOTATIONS))
+    siblings = without(node, "$ref")
+    return {"anyOf": [{"$ref": node["$ref"]}], **siblings} if siblings else node
+
+
+def merge_union(node: JsonObject, site: Site) -> JsonObject:
+    """Make one object of the alternatives. It takes all that they took, and some mixtures besides."""
+    while keyword := union_keyword(node):
+        branches = [
+            b for b in flat_branches({keyword: node[keyword]}) if "object" in (types_of(b) or ["object"])
+        ]
+        node = without(node, keyword)
+        if not branches:
+            continue
+        if len(branches) == 1:
+            node = intersect(node, branches[0])
+            continue
+        names = {name: None for branch in branches for name in branch.get("properties", {})}
+        merged: JsonObject = {"properties": {name: _any_of_property(branches, name, node) for name in names}}
+        if required := [
+            n for n in branches[0].get("required", ()) if all(n in b.get("required", ()) for b in branches)
+        ]:
+            merged["required"] = required
+        if all(b.get("additionalProperties") is False and "patternProperties" not in b for b in branches):
+            merged["additionalProperties"] = False
+        elif any(b.get("additionalProperties", False) is not False for b in branches):
+            merged["additionalProperties"] = True
+        node = intersect(node, merged)
+        choices = [_outline(branch, merged["properties"]) for branch in branches]
+        site.moved[MERGED_UNION if MERGED_UNION not in site.moved else f"and {MERGED_UNION}"] = choices
+    return node
+
+
+def _any_of_property(branches: list[JsonObject], name: str, parent: JsonObject) -> Json:
+    """A property that the parent declares is only narrowed by some branches, so it stays as it is."""
+    if name in parent.get("properties", {}):
+        return True
+    forms = distinct(
+        branch["properties"][name] for branch in branches if name in branch.get("properties", {})
+    )
+    forms = [spelled_out(form) for form in forms if form is not False] or [{"not": {}}]
+    if len(forms) > 1 and all(
+        literals_of(form) and form.keys() <= {"type", "enum", "const"} for form in forms
+    ):
+        values = distinct(value for form in forms for value in literals_of(form))
+        return _typed({"enum": values}, types_for(values))
+    return forms[0] if len(forms) == 1 else {"anyOf": forms}
+
+
+def _outline(branch: JsonObject, merged: JsonObject) -> JsonObject:
+    """What a branch says that the merged object does not."""
+    properties = {
+        name: {} if schema == merged[name] else schema
+        for name, schema in branch.get("properties", {}).items()
+    }
+    return without(branch, "type", "title", "properties") | ({"properties": properties} if properties else {})
+
+
+def separate_union(node: JsonObject, site: Site) -> JsonObject:
+    """Leave a union with no constraints beside it."""
+    if "properties" in node or not site.path:
+        return merge_union(node, site)
+    keyword = union_keyword(node) or "anyOf"
+    common, types = without(node, keyword, *ANNOTATIONS), types_of(node)
+    branches = [intersect(spelled_out(branch), common) for branch in node[keyword]]
+    branches = [
+        branch if "$ref" not in branch or common.keys() != {"type"} else without(branch, "type")
+        for branch in branches
+        if not any("type" in part for part in branch.get("allOf", ())) or not types
+    ]
+    return {keyword: branches or [common], **annotations_of(node)}
+
+
+def one_of_to_any_of(node: JsonObject, site: Site) -> JsonObject:
+    if "anyOf" in node:
+        return site.move(node, "oneOf")
+    if not are_exclusive(node["oneOf"], site.resolve):
+        site.moved["oneOf"] = "exactly one alternative must fit"
+    return {"anyOf" if keyword == "oneOf" else keyword: value for keyword, value in node.items()}
+
+
+def union_to_enum(node: JsonObject, _site: Site) -> JsonObject:
+    values = distinct(literals_of(branch)[0] for branch in node["anyOf"])
+    return intersect({"type": "string", "enum": values}, without(node, "anyOf"))
+
+
+def to_openapi_union(node: JsonObject, _site: Site) -> JsonObject:
+    """OpenAPI has one type a node, `nullable` for null, and nothing beside `anyOf`."""
+    if "anyOf" in node:
+        branches = flat_branches({"anyOf": node["anyOf"]})
+    else:
+        branches = [only_type(node, name) for name in types_of(node)]
+        branches = [branch for branch in branches if branch.get("enum", True)] or branches
+    values = [branch for branch in branches if types_of(branch) != ["null"]]
+    rest = without(node, "anyOf") if "anyOf" in node else annotations_of(node)
+    if not values:
+        return NULL | rest
+    if len(values) < len(branches):
+        rest["nullable"] = True
+    values = [intersect(branch, rest) for branch in values]
+    return values[0] if len(values) == 1 else {"anyOf": values}
+
+
+# Types and literals
+
+
+def infer_type(node: JsonObject, _site: Site) -> JsonObject:
+    if values := literals_of(node):
+        return _typed(node, types_for(values))
+    return _typed(node, ["object"] if "properties" in node else ["array"] if "items" in node else [])
+
+
+def _typed(node: JsonObject, types: list[str]) -> JsonObject:
+    return {"type": types if len(types) > 1 else types[0], **node} if types else node
+
+
+def spell_out_booleans(node: JsonObject, _site: Site) -> JsonObject:
+    node = dict(node)
+    if "properties" in node:
+        node["properties"] = {
+            name: spelled_out(p) for name, p in node["properties"].items() if p is not False
+        }
+    if node.get("items") is False:
+        node |= {"items": {}, "maxItems": len(node.get("prefixItems", ()))}
+    elif node.get("items") is True:
+        node["items"] = {}
+    for keyword in node.keys() & UNIONS:
+        node[keyword] = [spelled_out(branch) for branch in node[keyword] if branch is not False] or [
+            {"not": {}}
+        ]
+    return node
+
+
+def const_to_enum(node: JsonObject, _site: Site) -> JsonObject:
+    return {**without(node, "const"), "enum": [node["const"]]}
+
+
+def drop_unreachable_literals(node: JsonObject, site: Site) -> JsonObject:
+    values = [value for value in node.get("enum", ()) if has_type(value, types_of(node))]
+    return {**node, "enum": values} if values and "const" not in node else move_literals(node, site)
+
+
+def drop_type_beside_enum(node: JsonObject, site: Site) -> JsonObject:
+    node = drop_unreachable_literals(node, site)
+    return without(node, "type") if "enum" in node else node
+
+
+def move_literals(node: JsonObject, site: Site) -> JsonObject:
+    return site.move(node if "type" in node else infer_type(node, site), "enum", "const")
+
+
+def inclusive_bounds(node: JsonObject, site: Site) -> JsonObject:
+    """For whole numbers, more than 0 is at least 1."""
+    if types_of(node) != ["integer"] or site.dialect.verdict("keyword:minimum") != "ok":
+        return node
+    bounds = {}
+    if "exclusiveMinimum" in node:
+        bounds["minimum"] = math.floor(node["exclusiveMinimum"]) + 1
+    if "exclusiveMaximum" in node:
+        bounds["maximum"] = math.ceil(node["exclusiveMaximum"]) - 1
+    return intersect(without(node, "exclusiveMinimum", "exclusiveMaximum"), bounds)
+
+
+def respell_pattern(node: JsonObject, _site: Site) -> JsonObject:
+    return {**node, "pattern": patterns.respell(node["pattern"])}
+
+
+# Arrays and objects
+
+
+def move_prefix_items(node: JsonObject, site: Site) -> JsonObject:
+    rest = node.get("items", True)
+    if rest is False:
+        node = intersect(without(node, "items"), {"maxItems": len(node["prefixItems"])})
+    forms = distinct(map(spelled_out, node["prefixItems"]))
+    if node.get("maxItems", math.inf) > len(node["prefixItems"]):
+        forms = distinct([*forms, spelled_out(rest)])
+    items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
+    rest_of_node = (
+        without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
+    )
+    return {**rest_of_node, "items": items}
+
+
+def allow_any_items(node: JsonObject, site: Site) -> JsonObject:
+    return node if site.dialect.strict else {**node, "items": {}}
+
+
+def move_min_items(node: JsonObject, site: Site) -> JsonObject:
+    return {**site.move(node, "minItems"), "minItems": 1}
+
+
+def drop_misplaced_keywords(node: JsonObject, _site: Site) -> JsonObject:
+    return without(node, *misplaced_keywords(node))
+
+
+def drop_empty_properties(node: JsonObject, _site: Site) -> JsonObject:
+    return without(node, "properties")
+
+
+def add_properties(node: JsonObject, _site: Site) -> JsonObject:
+    return {**node, "properties": {}}
+
+
+def declare_required(node: JsonObject, site: Site) -> JsonObject:
+    others = node.get("additionalProperties", True)
+    if others is False or site.dialect.strict:
+        return node
+    if site.dialect.openapi or "patternProperties" in node:
+        missing = site.moved["required"] = undefined_required(node)
+        return {**node, "required": [name for name in node["required"] if name not in missing]}
+    declared = dict.fromkeys(undefined_required(node), spelled_out(others))
+    return {**node, "properties": node.get("properties", {}) | declared}
+
+
+def drop_implied_constraints(node: JsonObject, site: Site) -> JsonObject:
+    if node.get("propertyNames") in ({"type": "string"}, {}, True):
+        node = without(node, "propertyNames")
+    if node.get("uniqueItems") is False:
+        node = without(node, "uniqueItems")
+    if node.get("unevaluatedProperties") is False and site.dialect.strict:
+        node = without(node, "unevaluatedProperties")
+    if node.get("additionalProperties") in (True, {}) and not site.dialect.strict:
+        node = without(node, "additionalProperties")
+    return node
+
+
+def close_object(node: JsonObject, _site: Site) -> JsonObject:
+    return {**node, "properties": node.get("properties", {}), "additionalProperties": False}
+
+
+def optional_to_nullable(node: JsonObject, site: Site) -> JsonObject:
+    """The model sends null for what it leaves out; the runtime takes that null away again."""
+    properties = dict(node["properties"])
+    for name in optional_properties(node):
+        if not admits_null(properties[name], site.resolve):
+            properties[name] = or_null(properties[name])
+    return {**node, "properties": properties, "required": distinct([*properties, *node.get("required", ())])}
+
+
+# In order: a rewrite runs where the dialect objects to one of its marks.
+REWRITES: tuple[tuple[Rewrite, tuple[str, ...]], ...] = (
+    (split_dependencies, ("keyword:dependencies",)),
+    (nullable_to_type, ("keyword:nullable",)),
+    (merge_union, ("root:anyOf", "root:oneOf")),
+    (separate_union, ("shape:mixed-union",)),
+    (wrap_reference, ("shape:ref-siblings", "shape:ref-constraints")),
+    (move_prefix_items, ("keyword:prefixItems",)),
+    (spell_out_booleans, ("shape:boolean-schema",)),
+    (one_of_to_any_of, ("keyword:oneOf",)),
+    (union_to_enum, ("shape:enum-union",)),
+    (const_to_enum, ("keyword:const",)),
+    (infer_type, ("shape:untyped", "shape:untyped-enum")),
+    (to_openapi_union, ("shape:type-list", "shape:union-siblings", "shape:null-branch")),
+    (drop_unreachable_literals, ("shape:enum-type-mismatch",)),
+    (move_literals, ("shape:quoted-literal", "shape:compound-enum", "shape:non-string-enum")),
+    (move_literals, ("shape:empty-enum-string", "shape:enum-on-number")),
+    (drop_type_beside_enum, ("shape:enum-with-type-list",)),
+    (inclusive_bounds, ("keyword:exclusiveMinimum", "keyword:exclusiveMaximum")),
+    (respell_pattern, ("pattern:nested-class", "pattern:nul")),
+    (drop_misplaced_keywords, ("shape:misplaced-keyword",)),
+    (allow_any_items, ("shape:array-without-items",)),
+    (move_min_items, ("shape:min-items",)),
+    (declare_required, ("shape:undefined-required", "shape:bare-required")),
+    (drop_implied_constraints, ("keyword:propertyNames", "keyword:uniqueItems")),
+    (drop_implied_constraints, ("keyword:unevaluatedProperties", "keyword:additionalProperties")),
+    (add_properties, ("shape:root-without-properties", "shape:object-without-properties")),
+    (drop_empty_properties, ("shape:empty-properties",)),
+    (close_object, ("shape:open-object",)),
+    (optional_to_nullable, ("shape:optional-property",)),
+)

@@ -1,0 +1,125 @@
+"""One walk over a schema that notes its marks, so that lowering and rules can skip what is not there."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
+from toolcat.schema.marks import all_marks, is_plain, shape_marks
+from toolcat.schema.refs import find_cycle, pointer
+from toolcat.schema.validate import is_valid_schema
+from toolcat.schema.walk import DEFINITIONS, children, walk
+
+_IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
+
+
+class Survey(Struct, frozen=True, eq=False):
+    root: Json
+    nodes: list[tuple[KeyPath, JsonObject]]
+    marks: frozenset[str]
+    distant: dict[str, list[KeyPath]]  # Marks that no single node shows, with the nodes to blame.
+
+    def sites(self, mark: str) -> Iterator[tuple[KeyPath, JsonObject]]:
+        """The nodes that have a mark."""
+        if mark in self.distant:
+            yield from ((path, as_object(dig(self.root, *path))) for path in self.distant[mark])
+        elif mark.startswith("keyword:"):
+            keyword = mark.removeprefix("keyword:")
+            yield from ((path, node) for path, node in self.nodes if keyword in node)
+        else:
+            yield from ((path, node) for path, node in self.nodes if mark in all_marks(node, path))
+
+
+def survey(root: Json) -> Survey:
+    nodes = walk(root)
+    if not nodes:
+        return Survey(root, nodes, frozenset({"shape:root-not-object"}), {"shape:root-not-object": [()]})
+    keywords = frozenset[str]().union(*[node for _, node in nodes])
+    distant = _reference_marks(root, nodes) if "$ref" in keywords else {}
+    if "$ref" in keywords:
+        keywords = keywords.union(*[node for _, node in nodes])
+    if not is_valid_schema(root):
+        distant.setdefault("shape:invalid", []).insert(0, ())
+    if "$defs" in root and "definitions" in root:
+        distant["shape:both-defs"] = [()]
+    marks = {*distant}
+    for path, node in nodes:
+        if not path or not is_plain(node):
+            marks.update(shape_marks(node, path))
+    return Survey(root, nodes, _all_marks(keywords, frozenset(marks)), distant)
+
+
+@lru_cache(maxsize=4096)
+def _all_marks(keywords: frozenset[str], others: frozenset[str]) -> frozenset[str]:
+    return others.union(f"keyword:{keyword}" for keyword in keywords)
+
+
+def _reference_marks(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) -> dict[str, list[KeyPath]]:
+    """Also adds to `nodes` what only a reference leads to, as under `components`."""
+    marks: dict[str, list[KeyPath]] = {}
+    known = {path for path, _ in nodes}
+    targets: dict[str, KeyPath | None] = {}
+    for path, node in nodes:
+        if type(ref := node.get("$ref")) is not str:
+            continue
+        if ref not in targets:
+            target = targets[ref] = pointer(root, ref)
+            if target is not None and target not in known:
+                found = walk(dig(root, *target), target)
+                nodes += [entry for entry in found if entry[0] not in known]
+                known.update(at for at, _ in found)
+                if not is_valid_schema(dig(root, *target)):
+                    marks.setdefault("shape:invalid", []).append(target)
+        if mark := _target_mark(ref, targets[ref]):
+            marks.setdefault(mark, []).append(path)
+
+    schemas = {ref: dig(root, *target) for ref, target in targets.items() if target is not None}
+    for mark, edges in (
+        ("shape:any-recursion", _all_refs),
+        ("shape:required-recursion", _required_refs),
+        ("shape:ref-loop", refs_in_place),
+    ):
+        cycle = find_cycle({ref: edges(schema) for ref, schema in schemas.items()})
+        if not cycle and edges is _all_refs:
+            break
+        if not cycle:
+            continue
+        inside = targets[cycle[0]] or ()
+        sites = [path for path, node in nodes if node.get("$ref") in cycle]
+        marks[mark] = [next((path for path in sites if path[: len(inside)] == inside), sites[0])]
+        if edges is _all_refs:
+            marks["shape:root-recursion" if "#" in cycle else "shape:recursion"] = marks[mark]
+    return marks
+
+
+def _target_mark(ref: str, target: KeyPath | None) -> str | None:
+    if target is None:
+        return "shape:dangling-ref" if ref.startswith("#") else "shape:external-ref"
+    return None if not target or (len(target) == 2 and target[0] in DEFINITIONS) else "shape:deep-ref"
+
+
+def _own_ref(node: JsonObject) -> list[str]:
+    return [node["$ref"]] if type(node.get("$ref")) is str else []
+
+
+def _all_refs(schema: Json) -> list[str]:
+    used = [node for path, node in walk(schema) if not path or path[0] not in DEFINITIONS]
+    return [ref for node in used for ref in _own_ref(node)]
+
+
+def _required_refs(schema: Json) -> list[str]:
+    """The references that every value of a schema has to follow."""
+    node = as_object(schema)
+    required = as_list(node.get("required"))
+    forced = [child for name, child in as_object(node.get("properties")).items() if name in required]
+    if node.get("minItems"):
+        forced.append(node.get("items"))
+    return refs_in_place(node, ("allOf",)) + [ref for child in forced for ref in _required_refs(child)]
+
+
+def refs_in_place(schema: Json, through: tuple[str, ...] = _IN_PLACE) -> list[str]:
+    """The references that apply to the same value as the schema. A loop of them never ends."""
+    node = as_object(schema)
+    parts = [child for steps, child in children(node) if steps[0] in through]
+    return _own_ref(node) + [ref for part in parts for ref in refs_in_place(part, through)]

@@ -1,0 +1,163 @@
+"""Validation with jsonschema-rs, and its errors put into words. No reference is ever fetched."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+import jsonschema_rs
+from msgspec.structs import replace
+
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, dig, type_name
+from toolcat.findings import Fault
+from toolcat.schema.patterns import compiles_in_python
+from toolcat.source.edits import Append, Remove, Replace
+from toolcat.wording import code, series, suggest
+
+DRAFT_2020 = "https://json-schema.org/draft/2020-12/schema"
+TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
+
+_TYPE_SPELLINGS = {
+    "str": "string",
+    "int": "integer",
+    "float": "number",
+    "double": "number",
+    "bool": "boolean",
+    "dict": "object",
+    "list": "array",
+    "tuple": "array",
+    "none": "null",
+    **{name: name for name in TYPES},
+}
+_KINDS = {"object": "a mapping", "array": "a list", "string": "text", "integer": "a whole number"}
+_KINDS |= {"number": "a number", "boolean": "true or false", "null": "nothing"}
+_BOUNDED_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
+
+
+def validator(schema: Json) -> jsonschema_rs.Validator:
+    """Raises ValueError if the schema cannot be compiled."""
+    return jsonschema_rs.Draft202012Validator(
+        schema, offline=True, validate_formats=False, pattern_options=_BOUNDED_PATTERNS
+    )
+
+
+@cache
+def _meta_schema() -> jsonschema_rs.Validator:
+    return validator({"$ref": DRAFT_2020})
+
+
+def is_valid_schema(schema: Json) -> bool:
+    return _meta_schema().is_valid(schema)
+
+
+def is_valid_pattern(pattern: str) -> bool:
+    try:
+        return compiles_in_python(pattern) or bool(validator({"pattern": pattern}))
+    except ValueError:
+        return False
+
+
+def kind_of(value: Json) -> str:
+    return code(value) if type(value) is bool else _KINDS[type_name(value)]
+
+
+def mismatch(error: jsonschema_rs.ValidationError) -> str:
+    """What a value should have been, as the end of a sentence that starts with its name."""
+    details = error.kind.as_dict()
+    match error.kind.name:
+        case "type":
+            wanted = [_KINDS[name] for name in as_list(details["types"])]
+            wanted = [kind for kind in wanted if kind != _KINDS["null"]] or wanted
+            found = "is empty" if error.instance is None else f"is {kind_of(error.instance)}"
+            return f"must be {series(wanted, 'or')}, but {found}"
+        case "enum":
+            return f"cannot be {code(error.instance)}"
+        case "required":
+            return f"lacks {code(details['property'])}"
+        case "additionalProperties":
+            return f"has the unknown key {code(as_list(details['unexpected'])[0])}"
+        case "minItems" | "minLength" if not error.instance:
+            return "is empty"
+        case "uniqueItems":
+            return "lists a value twice"
+    keyword = error.schema_path[-1] if error.schema_path else "false"
+    bound = details.get("limit", details.get("pattern"))
+    return f"breaks {code(keyword if bound is None else f'{keyword}: {bound}')}"
+
+
+def first_violation(root: JsonObject, node: JsonObject, value: Json) -> tuple[KeyPath, str] | None:
+    """How a value breaks one node of a schema, if it does. A schema that cannot be compiled passes."""
+    definitions = {keyword: root[keyword] for keyword in ("$defs", "definitions") if keyword in root}
+    try:
+        errors = validator({**definitions, **node, "$schema": DRAFT_2020}).iter_errors(value)
+    except ValueError:
+        return None
+    return next(((tuple(error.instance_path), mismatch(error)) for error in errors), None)
+
+
+def schema_faults(schema: JsonObject, at: KeyPath) -> Iterator[Fault]:
+    """Where and why the schema at a path breaks the 2020-12 meta-schema."""
+    seen = set()
+    for error in _meta_schema().iter_errors(schema):
+        path = tuple(error.instance_path)
+        if path not in seen:
+            seen.add(path)
+            for fault in _explain(schema, path, error):
+                assert isinstance(fault.place, tuple)
+                yield replace(fault, place=at + fault.place)
+
+
+def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationError) -> Iterator[Fault]:
+    value, key = error.instance, path[-1] if path else "schema"
+    wants_schema = error.kind.name == "type" and {*as_list(error.kind.as_dict()["types"])} == {
+        "boolean",
+        "object",
+    }
+    if wants_schema and key == "items" and type(value) is list:
+        yield Fault("`items` is a list, as in draft 7", path, "write a tuple with `prefixItems`")
+    elif wants_schema:
+        help = (
+            f"write {code(f'{{type: {value}}}')}"
+            if value in TYPES
+            else "write a mapping, such as `{type: string}`"
+        )
+        if key in ("type", "required", "additionalProperties", "description"):
+            help = (
+                f"if {code(key)} is meant as a keyword, move it out of {code(path[-2] if path[1:] else key)}"
+            )
+        yield Fault(f"{code(key)} must be a schema, but is {kind_of(value)}", path, help)
+    elif key == "type":
+        yield from _type_faults(path, value)
+    elif key == "required" and type(value) is bool and len(path) > 2 and path[-3] == "properties":
+        listed = path[-2] in as_list(dig(schema, *path[:-3], "required"))
+        add = (Append(3, "required", str(path[-2])),) if value and not listed else ()
+        help = "list required properties by name in the parent's `required`"
+        yield Fault(f"`required` is {code(value)} on a property", path, help, fix=(*add, Remove()))
+    elif str(key).startswith("exclusiveM") and type(value) is bool:
+        yield Fault(
+            f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value"
+        )
+    else:
+        name = code(key) if isinstance(key, str) else f"an item of {code(path[-2])}"
+        yield Fault(f"{name} {mismatch(error)}", path, "write it as JSON Schema 2020-12 defines it")
+
+
+def _type_faults(path: KeyPath, value: Json) -> Iterator[Fault]:
+    listed = (
+        [((*path, index), name) for index, name in enumerate(value)]
+        if type(value) is list
+        else [(path, value)]
+    )
+    unknown = [(at, name) for at, name in listed if name not in TYPES]
+    if not unknown:
+        yield Fault("`type` is an empty list, or repeats a name", path, "name each type once")
+    for at, name in unknown:
+        if name is None:
+            yield Fault(
+                "YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes'
+            )
+        elif meant := _TYPE_SPELLINGS.get(as_text(name).lower()):
+            fix = (Replace(((name, meant),)),)
+            yield Fault(f"{code(name)} is not a JSON Schema type", at, f"write {code(meant)}", fix=fix)
+        else:
+            help = suggest(re.sub(r"\W", "", str(name)), TYPES)
+            yield Fault(f"{code(name)} is not a JSON Schema type", at, help)

@@ -1,0 +1,94 @@
+"""The one schema walker. It knows a keyword from a property that is named like one, and takes any JSON."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from toolcat.data import Json, JsonObject, KeyPath, as_list
+
+DEFINITIONS = ("$defs", "definitions")
+UNIONS = ("anyOf", "oneOf")
+MAPS = frozenset(
+    {*DEFINITIONS, "defs", "properties", "patternProperties", "dependentSchemas", "dependencies"}
+)
+LISTS = frozenset({*UNIONS, "allOf", "prefixItems", "items"})
+SINGLES = frozenset(
+    {"items", "additionalItems", "unevaluatedItems", "contains", "contentSchema", "not", "if", "then", "else"}
+    | {"additionalProperties", "unevaluatedProperties", "propertyNames"}
+)
+APPLICATORS = MAPS | LISTS | SINGLES
+ANNOTATIONS = frozenset(
+    {"description", "title", "default", "examples", "example", "deprecated", "readOnly", "writeOnly"}
+)
+
+Visit: TypeAlias = Callable[[JsonObject, KeyPath], Json]
+
+
+def children(node: JsonObject) -> list[tuple[KeyPath, Json]]:
+    """What stands in each subschema position, with the steps that lead there."""
+    found: list[tuple[KeyPath, Json]] = []
+    for keyword, value in node.items():
+        if keyword not in APPLICATORS:
+            continue
+        if keyword in MAPS:
+            if type(value) is dict:
+                found += [((keyword, name), child) for name, child in value.items()]
+        elif type(value) is list:
+            if keyword in LISTS:
+                found += [((keyword, index), child) for index, child in enumerate(value)]
+        elif keyword in SINGLES:
+            found.append(((keyword,), value))
+    return found
+
+
+def walk(root: Json, path: KeyPath = ()) -> list[tuple[KeyPath, JsonObject]]:
+    """Every schema object, parents first. References are not followed."""
+    nodes = [(path, root)] if type(root) is dict else []
+    for at, node in nodes:
+        if not APPLICATORS.isdisjoint(node):
+            nodes += [(at + steps, child) for steps, child in children(node) if type(child) is dict]
+    return nodes
+
+
+def map_children(node: JsonObject, path: KeyPath, visit: Visit) -> JsonObject:
+    """The node with each child replaced. Only what changes is copied."""
+    if APPLICATORS.isdisjoint(node):
+        return node
+    result = node
+    for steps, child in children(node):
+        if type(child) is not dict or (changed := visit(child, path + steps)) is child:
+            continue
+        keyword = str(steps[0])
+        if result is node:
+            result = dict(node)
+        if len(steps) == 1:
+            result[keyword] = changed
+            continue
+        if result[keyword] is node[keyword]:
+            result[keyword] = node[keyword].copy()
+        result[keyword][steps[1]] = changed
+    return result
+
+
+def rewrite(
+    root: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject], path: KeyPath = ()
+) -> JsonObject:
+    """Rewrite each node, and then the children that it has afterwards."""
+    return map_children(visit(root, path), path, lambda child, at: rewrite(child, visit, at))
+
+
+def types_of(node: JsonObject) -> list[str]:
+    declared = node.get("type")
+    return [declared] if type(declared) is str else [name for name in as_list(declared) if type(name) is str]
+
+
+def literals_of(node: JsonObject) -> list[Json]:
+    return [node["const"]] if "const" in node else as_list(node.get("enum"))
+
+
+def union_keyword(node: JsonObject) -> str | None:
+    return next((keyword for keyword in UNIONS if keyword in node), None)
+
+
+def spelled_out(schema: JsonObject | bool) -> JsonObject:
+    """`true` and `false` as schema objects."""
+    return schema if isinstance(schema, dict) else {} if schema else {"not": {}}
