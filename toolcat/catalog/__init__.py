@@ -1,0 +1,1 @@
+"""The catalog: its typed model, and loading it from YAML files."""

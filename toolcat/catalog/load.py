@@ -1,0 +1,164 @@
+"""Files to a `Catalog`. Loading never stops at a fault: it records it and reads on."""
+
+import os
+from pathlib import Path
+
+from toolcat.catalog.merge import Merged
+from toolcat.catalog.model import Catalog, Group, Invalidation, ResultCache, Target, Tool, ToolSchema
+from toolcat.catalog.schemas import SchemaLoader
+from toolcat.data import Json, JsonObject, KeyPath
+from toolcat.errors import UsageError
+from toolcat.facts.profiles import platforms_of, profile_for
+from toolcat.findings import Fault
+from toolcat.source.document import Document
+from toolcat.source.trees import Tree
+from toolcat.source.yaml_reader import read_yaml
+from toolcat.wording import code, names
+
+DEFAULT_TARGETS: dict[str, JsonObject] = {
+    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
+    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
+}
+
+_COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
+_COPIED_TARGET_KEYS = (
+    "defer",
+    "cache",
+    "parallel_tool_calls",
+    "reasoning_effort",
+    "schema_dialect",
+    "prices",
+)
+
+
+def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
+    """What is unchanged from the catalog `like` is taken from it, not read again."""
+    known = {document.name: document for document in like.documents} if like else {}
+    documents = tuple(_document(name, tree.read(name), known.get(name)) for name in tree.files)
+    merged = Merged(documents)
+    sections = merged.sections
+    schemas = SchemaLoader(sections, merged.faults, merged.is_whole)
+    reusable = like.written["tools"] if like and like.written["schemas"] == sections["schemas"] else {}
+    tools = {
+        name: like.tools[name]
+        if like and reusable.get(name) is entry and not any(like.faults.values())
+        else _tool(name, entry, schemas)
+        for name, entry in sections["tools"].items()
+    }
+    targets = {name: entry for name, entry in sections["targets"].items() if "api" in entry}
+    return Catalog(
+        root=tree.root,
+        targets={name: _target(name, entry, merged, tree) for name, entry in targets.items()},
+        groups={
+            name: Group(name, entry.get("description", ""), tuple(entry.get("tools", ())))
+            for name, entry in sections["groups"].items()
+        },
+        tools=tools,
+        levels=sections["rules"],
+        documents=documents,
+        written=sections,
+        homes=merged.homes,
+        faults=merged.faults,
+        is_whole=merged.is_whole,
+    )
+
+
+def assumed_targets() -> dict[str, Target]:
+    """What a catalog without targets is checked against."""
+    return {
+        name: Target(name=name, profile=profile_for(entry["api"], entry["model"]))
+        for name, entry in DEFAULT_TARGETS.items()
+    }
+
+
+def _document(name: str, content: bytes, earlier: Document | None) -> Document:
+    return earlier if earlier and earlier.text.encode() == content and content else read_yaml(name, content)
+
+
+def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:
+    loaded: dict[tuple[KeyPath, bool], ToolSchema | None] = {}
+
+    def variant(fields: JsonObject, target: str | None, variants: dict[str, Tool]) -> Tool:
+        replaced = frozenset(entry["overrides"][target]) if target else frozenset()
+
+        def schema(key: str) -> ToolSchema | None:
+            if key not in fields:
+                return None
+            at = ("tools", name, "overrides", str(target), key) if key in replaced else ("tools", name, key)
+            strict = key == "parameters" and fields.get("strict", False)
+            if (at, strict) not in loaded:
+                loaded[at, strict] = schemas.load(name, fields[key], at, strict=strict)
+            return loaded[at, strict]
+
+        parameters, returns = schema("parameters"), schema("returns")
+        callers, cache, invalidates = (
+            fields.get(key) for key in ("allowed_callers", "result_cache", "invalidates")
+        )
+        return Tool(
+            name=name,
+            parameters=parameters or schemas.no_arguments(name),
+            returns=returns,
+            is_sound=bool(
+                (parameters or "parameters" not in fields) and (returns or "returns" not in fields)
+            ),
+            direct=not callers or "direct" in callers,
+            programmatic=any(caller != "direct" for caller in callers or ()),
+            examples=tuple(fields.get("examples", ())),
+            result_cache=None if cache is None else _result_cache(cache),
+            invalidates=None if invalidates is None else tuple(map(_invalidation, invalidates)),
+            variants=variants,
+            override=(target, replaced) if target else None,
+            **{key: fields[key] for key in _COPIED_TOOL_KEYS if key in fields},
+        )
+
+    overrides = entry.get("overrides", {})
+    return variant(
+        entry, None, {target: variant(entry | keys, target, {}) for target, keys in overrides.items()}
+    )
+
+
+def _result_cache(entry: JsonObject) -> ResultCache:
+    return ResultCache(**{key: value for key, value in entry.items() if not key.startswith("x-")})
+
+
+def _invalidation(entry: Json) -> Invalidation:
+    return (
+        Invalidation(entry) if isinstance(entry, str) else Invalidation(entry["tool"], entry.get("match", {}))
+    )
+
+
+def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
+    api, platform = entry["api"], entry.get("platform", "direct")
+    if platform not in platforms_of(api):
+        message, help = (
+            f"{code(api)} has no platform {code(platform)}",
+            f"use {names(platforms_of(api), 'or')}",
+        )
+        merged.faults["invalid-value"].append(Fault(message, ("targets", name, "platform"), help))
+        platform = "direct"
+    choice = entry.get("tool_choice")
+    return Target(
+        name=name,
+        profile=profile_for(api, entry.get("model"), platform, entry.get("capabilities")),
+        groups=tuple(entry["groups"]) if "groups" in entry else None,
+        budget=int(entry["budget"]) if "budget" in entry else None,
+        tool_choice="named" if isinstance(choice, dict) else choice,
+        forced_tool=choice["tool"] if isinstance(choice, dict) else None,
+        system_prompt=_system_prompt(name, entry["system_prompt"], merged, tree)
+        if "system_prompt" in entry
+        else "",
+        builtin_tools=tuple(entry.get("builtin_tools", ())),
+        **{key: entry[key] for key in _COPIED_TARGET_KEYS if key in entry},
+    )
+
+
+def _system_prompt(target: str, file: str, merged: Merged, tree: Tree) -> str:
+    path = os.path.normpath(Path(merged.homes["targets", target].name).parent / file)
+    try:
+        return tree.read(path).decode("utf-8-sig").replace("\r\n", "\n")
+    except (UsageError, ValueError) as error:
+        problem = "is not UTF-8" if isinstance(error, UnicodeDecodeError) else "cannot be read"
+        help = "name a UTF-8 text file, relative to the file that names it"
+        place = ("targets", target, "system_prompt")
+        merged.faults["invalid-value"].append(Fault(f"the system prompt {code(file)} {problem}", place, help))
+        return ""

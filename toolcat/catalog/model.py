@@ -1,0 +1,142 @@
+"""What a catalog declares."""
+
+import re
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from toolcat.data import Json, JsonObject, KeyPath
+from toolcat.facts.dialects import dialect_named
+from toolcat.facts.profiles import Profile
+from toolcat.findings import Fault, Severity
+from toolcat.schema.lower import lower
+from toolcat.schema.refs import trace
+from toolcat.schema.survey import Survey
+from toolcat.schema.tidy import tidy
+from toolcat.source.document import Document, Spot
+
+Effect: TypeAlias = Literal["read", "write", "destructive"]
+Scope: TypeAlias = Literal["session", "user", "global"]
+
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class ToolSchema(Struct, frozen=True, dict=True, eq=False):
+    """A valid schema that needs nothing outside itself."""
+
+    name: str
+    written: Survey  # As near to the author's as it can be.
+
+    @cached_property
+    def plain(self) -> Survey:
+        """With the same meaning, less all that says nothing."""
+        return lower(tidy(self.written, self.name), dialect_named("plain"), self.name).schema
+
+
+class ResultCache(Struct, frozen=True):
+    ttl: str | float | None = None
+    scope: Scope = "session"
+    max_bytes: int = 1_000_000
+
+    @property
+    def seconds(self) -> float | None:
+        """The lifetime, if `ttl` is a duration."""
+        match = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]+)?) ?(ms|s|m|h|d)?", str(self.ttl))
+        return float(match[1]) * _SECONDS[match[2] or "s"] if match else None
+
+
+class Invalidation(Struct, frozen=True):
+    tool: str
+    match: dict[str, str] = {}  # The cached tool's argument, and the writer's that equals it.
+
+
+class Tool(Struct, frozen=True, kw_only=True, eq=False):
+    name: str
+    description: str | None = None
+    title: str | None = None
+    parameters: ToolSchema
+    returns: ToolSchema | None = None
+    is_sound: bool = True  # False where a faulty schema was replaced with an empty one.
+    strict: bool = False
+    direct: bool = True
+    programmatic: bool = False
+    defer_loading: bool | None = None
+    examples: tuple[JsonObject, ...] = ()
+    effect: Effect | None = None
+    volatile: bool = False
+    result_cache: ResultCache | None = None
+    invalidates: tuple[Invalidation, ...] | None = None
+    mcp: JsonObject = {}
+    variants: dict[str, "Tool"] = {}  # By target, with its overrides applied.
+    override: tuple[str, frozenset[str]] | None = None  # On a variant: its target, and the keys replaced.
+
+    def on(self, target: str) -> "Tool":
+        return self.variants.get(target, self)
+
+    def at(self, key: str, *rest: str | int) -> KeyPath:
+        """Where a key of this tool is written."""
+        if self.override and key in self.override[1]:
+            return ("tools", self.name, "overrides", self.override[0], key, *rest)
+        return ("tools", self.name, key, *rest)
+
+
+class Group(Struct, frozen=True):
+    name: str
+    description: str
+    tools: tuple[str, ...]
+
+
+class Target(Struct, frozen=True, kw_only=True):
+    name: str
+    profile: Profile
+    groups: tuple[str, ...] | None = None
+    defer: Literal["auto", "always", "never"] = "auto"
+    cache: Literal["none", "5m", "1h", "auto"] = "none"
+    budget: int | None = None
+    tool_choice: Literal["auto", "required", "none", "named"] | None = None
+    forced_tool: str | None = None
+    parallel_tool_calls: bool | None = None
+    reasoning_effort: str | None = None
+    system_prompt: str = ""  # The file's text.
+    builtin_tools: tuple[JsonObject, ...] = ()
+    schema_dialect: Literal["json-schema", "openapi"] | None = None
+    prices: dict[str, float] | None = None
+
+    def at(self, *rest: str | int) -> KeyPath:
+        return ("targets", self.name, *rest)
+
+
+class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
+    root: str
+    targets: dict[str, Target]
+    groups: dict[str, Group]
+    tools: dict[str, Tool]
+    levels: dict[str, Severity | Literal["ignore"]]
+    documents: tuple[Document, ...]
+    written: dict[str, JsonObject]  # The files merged, by section and name.
+    homes: dict[tuple[str, str], Document]  # The file of each name in each section.
+    faults: dict[str, list[Fault]]  # What loading met, by rule.
+    is_whole: bool  # False where part of it could not be read, so that absences prove nothing.
+
+    def __repr__(self) -> str:
+        return f"<Catalog {self.root!r}: {len(self.tools)} tools, {len(self.groups)} groups>"
+
+    @cached_property
+    def group_of(self) -> dict[str, str]:
+        return {member: group.name for group in reversed(self.groups.values()) for member in group.tools}
+
+    @cached_property
+    def variants(self) -> list[Tool]:
+        """Every tool, and every form that an override gives it."""
+        return [form for tool in self.tools.values() for form in (tool, *tool.variants.values())]
+
+    def spot(self, path: KeyPath) -> Spot:
+        if len(path) > 1 and (document := self.homes.get((str(path[0]), str(path[1])))):
+            return document.spot(path)
+        return Spot(self.documents[0] if self.documents else Document(self.root), 0)
+
+    def in_schema(self, tool: Tool, key: str, lowered: KeyPath) -> KeyPath:
+        """Where a part of a tool's schema is written, given its path in any derived form."""
+        everything: Json = self.written
+        return trace(everything, tool.at(key), lowered)
