@@ -1,0 +1,53 @@
+"""Gemini's Interactions API."""
+
+from toolcat.data import Json, JsonObject, as_list, as_text, dig, present
+from toolcat.providers.payload import Choice
+from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.reader import Reader
+
+REQUEST_KEYS = ("input", "system_instruction", "generation_config", "previous_interaction_id")
+
+
+def emit(plan: Plan) -> JsonObject:
+    target = plan.target
+    tools = [*map(_function, plan.tools), *target.builtin_tools]
+    if plan.defers and not plan.has_builtin("search"):
+        tools.append({"type": "tool_search"})
+    choice: Json = "any" if target.tool_choice == "required" else target.tool_choice
+    if target.forced_tool:
+        choice = {"allowed_tools": {"mode": "any", "tools": [target.forced_tool]}}
+    return present({"tools": tools, "generation_config": choice and {"tool_choice": choice}})
+
+
+def _function(planned: Planned) -> JsonObject:
+    return present(
+        {
+            "type": "function",
+            "name": planned.name,
+            "description": planned.description(),
+            "parameters": planned.schema,
+            "defer_loading": planned.deferred or None,
+        }
+    )
+
+
+def read(reader: Reader) -> None:
+    for path, raw in reader.tools("tools"):
+        if raw.get("type") == "function":
+            reader.function(path, raw, raw.get("parameters") or None, ("parameters",))
+        else:
+            reader.builtin(raw.get("type"), path, raw)
+    path = ("generation_config", "tool_choice")
+    choice = dig(reader.body, *path)
+    mode = dig(choice, "allowed_tools", "mode") or ("auto" if dig(choice, "allowed_tools") else choice)
+    allowed = tuple(map(as_text, as_list(dig(choice, "allowed_tools", "tools"))))
+    if mode == "any":
+        reader.choice = Choice("named" if len(allowed) == 1 else "required", path, allowed)
+    elif mode in ("auto", "validated", "none"):
+        reader.choice = Choice("none" if mode == "none" else "auto", path, allowed)
+    elif choice is not None:
+        reader.bad_choice(path, '`auto`, `any`, `validated`, `none` or `{"allowed_tools": ...}`')
+    if "tool_choice" in reader.body:
+        reader.complain(
+            ("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`"
+        )

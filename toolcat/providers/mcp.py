@@ -1,0 +1,40 @@
+"""An MCP `tools/list` result. It keeps all that the author wrote."""
+
+from toolcat.catalog.model import Effect, Tool
+from toolcat.data import JsonObject, present
+from toolcat.providers.plan import Plan
+from toolcat.providers.reader import Reader
+
+REQUEST_KEYS = ("jsonrpc", "result", "resultType")
+HINTS: dict[Effect | None, JsonObject] = {
+    None: {},
+    "read": {"readOnlyHint": True},
+    "write": {"readOnlyHint": False, "destructiveHint": False},
+    "destructive": {"readOnlyHint": False, "destructiveHint": True},
+}
+
+
+def emit(plan: Plan) -> JsonObject:
+    tools = [_tool(planned.tool) for planned in plan.tools]
+    return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+
+
+def _tool(tool: Tool) -> JsonObject:
+    """`effect` decides the hints. A null in `mcp.annotations` leaves one out."""
+    own = tool.mcp.get("annotations", {})
+    annotations = present(own | HINTS[tool.effect] | {key: None for key in own if own[key] is None})
+    fields = {
+        "name": tool.name,
+        "title": tool.title,
+        "description": tool.description,
+        "inputSchema": tool.parameters.written.root,
+        "outputSchema": tool.returns.written.root if tool.returns else None,
+        "annotations": annotations if annotations or "annotations" in tool.mcp else None,
+    }
+    return present(fields | {key: value for key, value in tool.mcp.items() if key not in fields})
+
+
+def read(reader: Reader) -> None:
+    start = ("result",) if "result" in reader.body else ()
+    for path, raw in reader.tools(*start, "tools"):
+        reader.function(path, raw, raw.get("inputSchema"), ("inputSchema",), returns=raw.get("outputSchema"))

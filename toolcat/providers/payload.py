@@ -1,0 +1,87 @@
+"""A request's tools in one shape, whatever the API. Rules and token counts read this, never the catalog."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from toolcat.data import Json, JsonObject, KeyPath
+from toolcat.facts.dialects import Dialect
+from toolcat.facts.profiles import Profile
+from toolcat.findings import Fault
+from toolcat.schema.survey import Survey
+
+
+class Entry(Struct, frozen=True, eq=False):
+    """An element of `tools`: a built-in tool, unless it is one of the classes below."""
+
+    kind: str
+    path: KeyPath
+    fields: JsonObject
+    name: str  # Empty where the kind has none.
+    role: str | None
+    deferred: bool
+    direct: bool
+    programmatic: bool
+
+    @property
+    def title(self) -> str:
+        return self.name or self.kind
+
+    def at(self, *rest: str | int) -> KeyPath:
+        return self.path + rest
+
+
+class Function(Entry, frozen=True, eq=False):
+    description: str
+    schema: Survey | None
+    schema_path: KeyPath
+    dialect: Dialect
+    strict: bool
+    returns: Json
+    namespace: str | None
+
+
+class Namespace(Entry, frozen=True, eq=False):
+    description: str
+
+
+class Marker(Struct, frozen=True):
+    """A cache breakpoint."""
+
+    path: KeyPath
+    ttl: str | None
+    on: Literal["tools", "system", "messages", "request"]
+    entries_before: int = 0  # On tools: how many entries the prefix holds.
+
+
+class Choice(Struct, frozen=True):
+    mode: Literal["auto", "required", "named", "none"] = "auto"
+    path: KeyPath = ()  # Empty where the request makes no choice.
+    names: tuple[str, ...] = ()  # The tools that it forces or allows.
+    builtins: tuple[str, ...] = ()
+
+    @property
+    def is_forced(self) -> bool:
+        return self.mode in ("required", "named")
+
+
+class Payload(Struct, frozen=True, eq=False, kw_only=True):
+    profile: Profile
+    body: JsonObject  # Empty for a bare list of tools.
+    tools_path: KeyPath
+    entries: tuple[Entry, ...]  # In order, with a namespace before its members.
+    functions: tuple[Function, ...]
+    namespaces: tuple[Namespace, ...]
+    builtins: tuple[Entry, ...]
+    markers: tuple[Marker, ...]
+    choice: Choice
+    serial: KeyPath | None  # Where parallel calls are turned off.
+    thinking: tuple[KeyPath, str] | None  # Where thinking or reasoning is set, and to what.
+    malformed: tuple[Fault, ...]
+
+    def with_role(self, *roles: str) -> list[Entry]:
+        return [entry for entry in self.builtins if entry.role in roles]
+
+    @property
+    def loaded(self) -> list[Function]:
+        return [function for function in self.functions if not function.deferred]

@@ -1,0 +1,211 @@
+"""What the providers' readers share: collecting entries, and noting all that is not in the API's shape."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
+from toolcat.facts.profiles import EntryKind, Profile
+from toolcat.findings import Fault, Severity
+from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload
+from toolcat.providers.recognize import api_of_tool
+from toolcat.schema.survey import Survey
+from toolcat.schema.validate import kind_of
+from toolcat.wording import code, names, suggest
+
+_TEXT, _FLAG, _LIST, _MAPPING = (str, "text"), (bool, "true or false"), (list, "a list"), (dict, "a mapping")
+_FIELD_TYPES = {
+    **dict.fromkeys(("name", "description", "short_description", "server_label", "mcp_server_name"), _TEXT),
+    **dict.fromkeys(("strict", "defer_loading", "async", "eager_input_streaming"), _FLAG),
+    **dict.fromkeys(
+        ("tools", "allowed_callers", "input_examples", "allowed_domains", "blocked_domains"), _LIST
+    ),
+    **dict.fromkeys(("cache_control", "configs", "annotations", "inputSchema", "outputSchema"), _MAPPING),
+}
+_ANY_KIND = EntryKind()
+
+
+class Reader:
+    def __init__(self, profile: Profile, request: Json, survey: Callable[[Json], Survey]) -> None:
+        self.profile = profile
+        self.request = request
+        self.body = as_object(request)
+        self.survey = survey
+        self.tools_path: KeyPath = ()
+        self.entries: list[Entry] = []
+        self.markers: list[Marker] = []
+        self.choice = Choice()
+        self.serial: KeyPath | None = None
+        self.thinking: tuple[KeyPath, str] | None = None
+        self.malformed: list[Fault] = []
+        self._known_fields = {
+            kind: frozenset(("type", *spec.needs, *spec.takes, *(("name",) if spec.name else ())))
+            for kind, spec in profile.entries.items()
+            if spec.takes is not None
+        }
+
+    def payload(self) -> Payload:
+        return Payload(
+            profile=self.profile,
+            body=self.body,
+            tools_path=self.tools_path,
+            entries=tuple(self.entries),
+            functions=tuple(entry for entry in self.entries if isinstance(entry, Function)),
+            namespaces=tuple(entry for entry in self.entries if isinstance(entry, Namespace)),
+            builtins=tuple(entry for entry in self.entries if type(entry) is Entry),
+            markers=tuple(self.markers),
+            choice=self.choice,
+            serial=self.serial,
+            thinking=self.thinking,
+            malformed=tuple(self.malformed),
+        )
+
+    def complain(self, path: KeyPath, message: str, help: str, severity: Severity | None = None) -> None:
+        self.malformed.append(Fault(message, path, help, severity=severity))
+
+    def tools(self, *path: str) -> Iterator[tuple[KeyPath, JsonObject]]:
+        """The request's tool list, which may also be the whole file."""
+        self.tools_path = () if type(self.request) is list else path
+        return self.objects(dig(self.request, *self.tools_path), self.tools_path)
+
+    def objects(self, items: Json, path: KeyPath) -> Iterator[tuple[KeyPath, JsonObject]]:
+        if items is not None and type(items) is not list:
+            self.complain(
+                path, f"{code(path[-1])} must be a list, but is {kind_of(items)}", "put it in `[ ]`"
+            )
+        for index, item in enumerate(as_list(items)):
+            if type(item) is dict:
+                yield (*path, index), item
+            else:
+                self.complain(
+                    (*path, index), f"a tool must be a mapping, but this is {kind_of(item)}", "remove it"
+                )
+
+    def foreign(self, path: KeyPath, raw: JsonObject, problem: str, help: str) -> None:
+        """Report a tool that cannot be read, and name the API whose shape it has."""
+        api = self.profile.api
+        message = f"this tool is not in the shape of {code(api)}: {problem}"
+        if (other := api_of_tool(raw)) not in (None, api):
+            help = f"it has the shape of {code(other)}: pass `--api {other}`, or {help}"
+        self.complain(path, message, help)
+
+    def function(
+        self,
+        path: KeyPath,
+        fields: JsonObject,
+        schema: Json,
+        schema_steps: KeyPath,
+        *,
+        mode: str = "plain",
+        returns: Json = None,
+        namespace: str | None = None,
+    ) -> None:
+        if not self._is_usable("function", path, fields):
+            return
+        strict = fields.get("strict") is True
+        self.entries.append(
+            Function(
+                *self._common("function", path, fields),
+                description=as_text(fields.get("description")),
+                schema=None if schema is None else self.survey(schema),
+                schema_path=path + schema_steps,
+                dialect=self.profile.dialect("strict" if strict else mode),
+                strict=strict,
+                returns=returns,
+                namespace=namespace,
+            )
+        )
+
+    def namespace(self, path: KeyPath, fields: JsonObject) -> None:
+        if self._is_usable("namespace", path, fields):
+            self.entries.append(Namespace(*self._common("namespace", path, fields), fields["description"]))
+
+    def builtin(self, kind: Json, path: KeyPath, fields: JsonObject) -> None:
+        known = self.profile.entries
+        if type(kind) is not str:
+            self.foreign(path, fields, "it has no `type`", 'add `"type": "function"`')
+            return
+        if kind not in known:
+            is_foreign = kind == "function" or api_of_tool(fields) not in (None, self.profile.api)
+            if is_foreign or self.profile.unknown_entries == "error":
+                self.foreign(
+                    path, fields, f"there is no tool type {code(kind)}", suggest(kind, known).rstrip("?")
+                )
+                return
+            help = suggest(kind, known, "if it is newer than this release, ignore this")
+            self.complain((*path, "type"), f"the tool type {code(kind)} is not known", help, "warning")
+        if self._is_usable(kind, path, fields):
+            self.entries.append(Entry(*self._common(kind, path, fields)))
+
+    def marker(
+        self, path: KeyPath, fields: Json, on: Literal["tools", "system", "messages", "request"], kind: str
+    ) -> None:
+        if type(fields) is not dict:
+            return
+        if fields.get("type") != kind:
+            self.complain(
+                (*path, "type"), f"a cache marker's `type` must be {code(kind)}", f"write {code(kind)}"
+            )
+        if fields.get("ttl") not in (None, "5m", "1h"):
+            self.complain(
+                (*path, "ttl"), f"a cache marker cannot last {code(fields['ttl'])}", "use `5m` or `1h`"
+            )
+        self.markers.append(Marker(path, as_text(fields.get("ttl")) or None, on, len(self.entries)))
+
+    def later_markers(self, key: str, kind: str) -> None:
+        """The markers under `key` in the system prompt's and the messages' blocks."""
+        for index, block in enumerate(as_list(self.body.get("system"))):
+            self.marker(("system", index, key), dig(block, key), "system", kind)
+        for turn, message in enumerate(as_list(self.body.get("messages"))):
+            for index, block in enumerate(as_list(dig(message, "content"))):
+                self.marker(("messages", turn, "content", index, key), dig(block, key), "messages", kind)
+
+    def bad_choice(self, path: KeyPath, forms: str) -> None:
+        self.complain(
+            path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}"
+        )
+
+    def note_thinking(self, *path: str) -> None:
+        if setting := as_text(dig(self.body, *path)):
+            self.thinking = path, setting
+
+    def _common(
+        self, kind: str, path: KeyPath, fields: JsonObject
+    ) -> tuple[str, KeyPath, JsonObject, str, str | None, bool, bool, bool]:
+        role = self.profile.entries.get(kind, _ANY_KIND).role
+        direct, programmatic = role != "runs-code", role == "runs-code"
+        if callers := fields.get("allowed_callers"):
+            direct, programmatic = "direct" in callers, any(caller != "direct" for caller in callers)
+        deferred = fields.get("defer_loading") is True
+        return kind, path, fields, fields.get("name") or "", role, deferred, direct, programmatic
+
+    def _is_usable(self, kind: str, path: KeyPath, fields: JsonObject) -> bool:
+        """Check an entry's fields against its kind's. False if it cannot be read any further."""
+        spec = self.profile.entries.get(kind, _ANY_KIND)
+        if missing := [key for key in spec.needs if fields.get(key) is None]:
+            self.foreign(path, fields, f"it lacks {names(missing)}", f"add {names(missing)}")
+            return False
+        is_usable = True
+        known = self._known_fields.get(kind)
+        for key, value in fields.items():
+            if value is None:
+                continue
+            wanted = _FIELD_TYPES.get(key)
+            if wanted and type(value) is not wanted[0]:
+                message = f"{code(key)} must be {wanted[1]}, but is {kind_of(value)}"
+                self.complain((*path, key), message, "write it as the API defines it")
+                is_usable = False
+            elif key in spec.refuses:
+                self.complain((*path, key), f"{code(kind)} takes no {code(key)}", "remove it")
+            elif known is not None and key not in known and key not in spec.needs_one:
+                level = self.profile.unknown_fields
+                help = suggest(key, known, "remove it")
+                self.complain(
+                    (*path, key), f"{code(self.profile.api)} has no field {code(key)} here", help, level
+                )
+        if spec.name and fields.get("name") != spec.name:
+            self.complain(
+                (*path, "name"), f"{code(kind)} must be named {code(spec.name)}", "set `name` to that"
+            )
+        if spec.needs_one and not any(fields.get(key) for key in spec.needs_one):
+            self.complain(path, f"{code(kind)} needs {names(spec.needs_one, 'or')}", "add one of them")
+        return is_usable

@@ -1,0 +1,38 @@
+"""Reading a request, or a bare tool list, as its provider would."""
+
+from collections.abc import Callable
+
+from toolcat.data import Json, as_text, dig
+from toolcat.errors import UsageError
+from toolcat.facts.profiles import Profile, platforms_of, profile_for
+from toolcat.providers import provider
+from toolcat.providers.payload import Payload
+from toolcat.providers.reader import Reader
+from toolcat.providers.recognize import api_of_file
+from toolcat.schema.survey import Survey, survey
+from toolcat.wording import code, names
+
+
+def request_profile(request: Json, api: str, model: str | None, platform: str | None) -> Profile:
+    if platform and platform not in platforms_of(api):
+        raise UsageError(
+            f"{code(api)} has no platform {code(platform)}; use {names(platforms_of(api), 'or')}"
+        )
+    named = model or as_text(dig(request, "model")) or as_text(dig(request, "modelId")) or None
+    return profile_for(api, named, platform or "direct")
+
+
+def read_request(request: Json, profile: Profile, surveyor: Callable[[Json], Survey] = survey) -> Payload:
+    module = provider(profile.api)
+    reader = Reader(profile, request, surveyor)
+    module.read(reader)
+    if not reader.entries and not reader.malformed:
+        other = api_of_file(request)
+        is_request = not reader.body or not reader.body.keys().isdisjoint(
+            ("model", "tools", *module.REQUEST_KEYS)
+        )
+        if type(request) not in (dict, list) or not is_request or other not in (None, profile.api):
+            help = f"it has the shape of {code(other)}: pass `--api {other}`" if other else ""
+            message = f"this file is not in the shape of {code(profile.api)}"
+            reader.complain((), message, help or "give a request body, or a list of tools")
+    return reader.payload()
