@@ -2,7 +2,8 @@
 #
 # A feature that `features` does not list is absent from the API: a catalog degrades to the plain form.
 # A limit gives the largest value that passes at each level. `entries` lists each kind of tool entry with the
-# fields that it `needs` and `takes`; `takes` is left out where the full set is not tracked.
+# fields that it `needs` and `takes`; `takes` is left out where the full set is not tracked. `faults` gives the
+# level of each combination that the API minds; rules do not report one that it does not list.
 
 openai-responses:
   source: github.com/openai/openai-openapi f85dbe2; openai 3.77.0; public error reports
@@ -11,7 +12,7 @@ openai-responses:
   vendors: [openai]
   meter: gpt-5
   features: [tool_search, namespaces, programmatic, strict, async_tools, auto_cache, no_calls, serial_calls,
-             reasoning_effort, strict_programmatic]
+             reasoning_effort]
   dialects: {plain: openai-responses, implicit: openai-implicit, strict: openai-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits:
@@ -26,6 +27,16 @@ openai-responses:
     warning: [python, tool_search]
   duplicates: warning
   unknown_fields: warning
+  faults:
+    deferred-without-search: error
+    search-without-deferred: error
+    client-search-undescribed: error
+    callers-without-code-tool: warning
+    code-tool-without-callers: warning
+    forced-code-only: warning
+    forced-hidden: warning
+    programmatic-async: error
+    repeated-builtin: warning
   unknown_model: {tool_search: unknown, programmatic: unknown}
   platforms:
     azure: &azure
@@ -101,6 +112,17 @@ anthropic:
     name_length: {error: 128}
     deferred_tools: {error: 10000}
   search_tool: tool_search_tool_bm25_20251119
+  faults:
+    deferred-without-search: warning
+    all-deferred: error
+    deferred-search: warning
+    deferred-marker: error
+    callers-without-code-tool: warning
+    forced-code-only: error
+    programmatic-strict: error
+    programmatic-serial: error
+    programmatic-recursive: error
+    repeated-builtin: error
   unknown_model: {tool_search: unknown, programmatic: unknown}
   platforms:
     aws: {}
@@ -203,6 +225,15 @@ gemini-interactions:
     loaded_tools: {warning: 512}
   duplicates: warning
   unknown_fields: warning
+  faults:
+    deferred-without-search: error
+    deferred-with-client-search: error
+    client-search-undescribed: error
+    client-search-unnamed: error
+    server-search-described: error
+    summary-not-deferred: error
+    repeated-builtin: warning
+    repeated-search: error
   unknown_model: {tool_search: unknown}
   platforms:
     vertex: {tool_search: unknown}
@@ -231,7 +262,7 @@ bedrock:
   limits: {<<: *claude-limits, name_length: {error: 64}}
   unknown_entries: error
   unknown_model:
-    meter: gpt-5
+    meter: json
     strict: unknown
     cache_marker: disputed
     dialects: {plain: bedrock, strict: bedrock-strict}
@@ -244,7 +275,7 @@ mcp:
   date: 2026-08
   certainty: documented
   vendors: []
-  meter: gpt-5
+  meter: json
   features: []
   dialects: {plain: mcp}
   names: {pattern: "[A-Za-z0-9_.-]+", allows: "letters, digits, `_`, `-` and `.`", level: warning}

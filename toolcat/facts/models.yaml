@@ -42,7 +42,7 @@ claude:
       bedrock: {strict: disputed, cache_marker: disputed}
   claude-opus-5-6: *claude-5-6
   claude-opus-4-8: {<<: *claude-5, cache_minimum: 1024, overhead: [290, 410]}
-  claude-opus-4-7: {<<: *claude, cache_minimum: 2048, overhead: [675, 804]}
+  claude-opus-4-7: {<<: *claude, cache_minimum: 2048, overhead: [675, 804], longer_frame: 5}
   claude-opus-4-6: &claude-4-6
     <<: *claude
     meter: claude-3
@@ -195,7 +195,7 @@ bedrock:
   ergo: &hosted
     <<: *nova
     matches: ["ergo*"]
-    meter: gpt-5
+    meter: json
     measured: false
     strict: unknown
     forced_choice: disputed

@@ -59,7 +59,6 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     namespaces: Support = "absent"
     programmatic: Support = "absent"
     strict: Support = "absent"
-    strict_programmatic: Support = "absent"
     async_tools: Support = "absent"
     examples: Support = "absent"
     cache_marker: Support = "absent"
@@ -79,6 +78,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entries: dict[str, EntryKind]
     lacks: tuple[str, ...] = ()  # Entry kinds that the platform does not have.
     refuses: tuple[str, ...] = ()  # Entry kinds that the model does not take.
+    faults: dict[str, Severity] = {}
     duplicates: Severity = "error"
     unknown_fields: Severity = "error"
     unknown_entries: Severity = "warning"
@@ -88,7 +88,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     meter: str
     measured: bool = True  # Whether recordings confirm the meter for this model.
     overhead: tuple[int, int] = (0, 0)  # Claude's tool-use prompt: free choice, forced choice.
-    serial_saving: int = 0
+    serial_saving: int = 0  # Off the overhead, for a forced choice with parallel calls off.
+    longer_frame: int = 0  # On top of each request's usual frame.
     cache_minimum: int | None = None
     long_cache_write: float | None = None  # A 12-hour write's price over a 30-minute one's.
 

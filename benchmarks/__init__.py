@@ -1,0 +1,1 @@
+"""Measurements on the corpus: conformance, token accuracy and speed."""

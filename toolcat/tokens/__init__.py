@@ -1,0 +1,1 @@
+"""Predicting billed tokens, by rendering tools as each provider does."""

@@ -1,0 +1,70 @@
+"""The text of a request's messages, in any API's shape. What is not text is named, never guessed at."""
+
+from msgspec import Struct
+
+from toolcat.data import Json, JsonObject, as_object, as_text, dig, present
+
+_SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
+_MESSAGE_KEYS = ("messages", "input", "contents")
+_OUTSIDE = {
+    ("previous_response_id",): "the stored conversation",
+    ("previous_interaction_id",): "the stored conversation",
+    ("conversation",): "the stored conversation",
+    ("prompt",): "the stored prompt",
+    ("cachedContent",): "the cached content",
+    ("mcp_servers",): "the tools of remote MCP servers",
+    ("response_format", "json_schema"): "the output schema",
+    ("text", "format", "schema"): "the output schema",
+    ("output_config", "format"): "the output schema",
+    ("output_format",): "the output schema",
+    ("generationConfig", "responseSchema"): "the output schema",
+    ("generationConfig", "responseJsonSchema"): "the output schema",
+    ("reasoning", "mode"): "what the reasoning mode adds",
+}
+
+
+class Message(Struct, frozen=True):
+    is_system: bool
+    texts: tuple[str, ...]
+
+
+class Conversation(Struct, frozen=True):
+    messages: tuple[Message, ...] = ()
+    uncounted: tuple[str, ...] = ()
+
+    @property
+    def has_system(self) -> bool:
+        return any(message.is_system for message in self.messages)
+
+
+def system_only(prompt: str) -> Conversation:
+    return Conversation((Message(True, (prompt,)),) if prompt else ())
+
+
+def read_conversation(body: JsonObject) -> Conversation:
+    uncounted = [name for path, name in _OUTSIDE.items() if dig(body, *path) not in (None, "standard", [])]
+
+    def texts(content: Json) -> tuple[str, ...]:
+        if type(content) is list:
+            return tuple(text for part in content for text in texts(part))
+        if type(content) is str:
+            return (content,) if content else ()
+        part = present(as_object(content))
+        for key, name in (("tool_calls", "tool calls"), ("function_call", "tool calls")):
+            if part.get(key):
+                uncounted.append(name)
+        kind = as_text(part.get("type"))
+        if kind in ("", "message") and not part.keys().isdisjoint(("content", "parts", "role")):
+            return texts(part.get("content", part.get("parts")))
+        if type(part.get("text")) is str:
+            return (part["text"],)
+        if part and "cachePoint" not in part and kind != "additional_tools":
+            uncounted.append(f"{kind or next(iter(part))} content")
+        return ()
+
+    messages = [Message(True, texts(body[key])) for key in _SYSTEM_KEYS if body.get(key)]
+    for key in _MESSAGE_KEYS:
+        given = body.get(key) or []
+        for item in given if type(given) is list else [given]:
+            messages.append(Message(dig(item, "role") in ("system", "developer"), texts(item)))
+    return Conversation(tuple(m for m in messages if m.texts), tuple(dict.fromkeys(uncounted)))

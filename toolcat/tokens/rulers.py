@@ -1,0 +1,133 @@
+"""Ways to measure text: two that need no tokenizer and bound the count, and the tokenizers themselves."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from toolcat.data import compact
+from toolcat.facts import table
+
+if TYPE_CHECKING:
+    import tiktoken
+
+# Given a vocabulary (`o200k`, `claude-3` or `claude-4.7`) and a text, a number of tokens.
+Ruler: TypeAlias = Callable[[str, str], float]
+
+VOCABULARY_FILE = Path(__file__).with_name("o200k_base.tiktoken.gz")
+
+_CTOK_VERSIONS = {"claude-3": "3.0", "claude-4.7": "4.8"}
+_AT_LEAST_A_TOKEN = r"[A-Za-z]+(?:'[a-z]+)?|[0-9]+|[^\x00-\x7f]+|[\"}\]][:,]"
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_LEAD, _CONTRACTION = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_O200K_SPLIT = (
+    rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+_TRAITS = {
+    "letters": r"[a-z]",
+    "capitals": r"[A-Z]",
+    "digits": r"[0-9]",
+    "underscores": r"_",
+    "line_breaks": r"\n",
+    "escapes": r"\\u",
+    "other_escapes": r"\\[^u]",
+    "joints": r"\"[:,]",
+    "punctuation": r"[!-/:-@\[-^`{-~]",
+    "words": r"[A-Za-z]+",
+    "long_words": r"[A-Za-z]{9,}",
+    "non_ascii": r"[^\x00-\x7f]",
+}
+
+
+def floor(_vocabulary: str, text: str) -> float:
+    return len(re.findall(_AT_LEAST_A_TOKEN, text)) * 0.9
+
+
+def ceiling(_vocabulary: str, text: str) -> float:
+    return len(text.encode())
+
+
+def rough(_vocabulary: str, text: str) -> float:
+    """Good enough for advice."""
+    return len(text.encode()) / 3.7
+
+
+@cache
+def has_ctok() -> bool:
+    from importlib.util import find_spec
+
+    return find_spec("ctok") is not None
+
+
+class Tokenizers:
+    """The exact ruler. It remembers counts across runs, and loads a tokenizer only for new text."""
+
+    def __init__(self, *, use_ctok: bool | None = None) -> None:
+        from toolcat.tokens.memo import Memo, release_of
+
+        self.use_ctok = has_ctok() if use_ctok is None else use_ctok
+        self._claude = release_of("ctok") if self.use_ctok else compact(table("fitted")["scalings"])
+        self.memo = Memo("counts")
+
+    def __call__(self, vocabulary: str, text: str) -> float:
+        if not text:
+            return 0
+        method = "" if vocabulary == "o200k" else self._claude
+        return self.memo.get(f"{vocabulary} {method} {text}", lambda: self._count(vocabulary, text))
+
+    def _count(self, vocabulary: str, text: str) -> float:
+        if vocabulary == "o200k":
+            return o200k_count(text)
+        if self.use_ctok:
+            return ctok_count(vocabulary, text)
+        weights = table("fitted")["scalings"][vocabulary]
+        return max(1.0, float(sum(weights[trait] * amount for trait, amount in traits(text).items())))
+
+
+@cache
+def tokenizers() -> Tokenizers:
+    return Tokenizers()
+
+
+def save_counts() -> None:
+    if tokenizers.cache_info().currsize:
+        tokenizers().memo.save()
+
+
+def traits(text: str) -> dict[str, int]:
+    """What a Claude count is estimated from where ctok cannot run."""
+    counted = {trait: len(re.findall(pattern, text)) for trait, pattern in _TRAITS.items()}
+    return {"o200k": o200k_count(text), **counted}
+
+
+def o200k_count(text: str) -> int:
+    return sum(len(_o200k().encode_ordinary(piece)) for piece in _pieces(text))
+
+
+def ctok_count(vocabulary: str, text: str) -> int:
+    from ctok import token_count
+
+    version = _CTOK_VERSIONS[vocabulary]
+    frame = token_count("a", version) - 1
+    return sum(token_count(piece, version) - frame for piece in _pieces(text))
+
+
+def _pieces(text: str) -> list[str]:
+    """Tokenizers take quadratic time on a very long word, so such a text is counted in slices."""
+    if len(text) < 20_000 or max(map(len, re.findall(r"\S+|\s+", text))) < 2000:
+        return [text]
+    return [text[start : start + 2000] for start in range(0, len(text), 2000)]
+
+
+@cache
+def _o200k() -> "tiktoken.Encoding":
+    import gzip
+    from binascii import a2b_base64
+
+    import tiktoken
+
+    tokens = gzip.decompress(VOCABULARY_FILE.read_bytes()).split()[::2]  # Each line: a token, then its rank.
+    ranks = dict(zip(map(a2b_base64, tokens), range(len(tokens)), strict=True))
+    return tiktoken.Encoding("o200k_base", pat_str=_O200K_SPLIT, mergeable_ranks=ranks, special_tokens={})
