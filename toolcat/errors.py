@@ -3,3 +3,7 @@
 
 class UsageError(Exception):
     """A wrong call, or a path or service that cannot be used. The command line exits with 2."""
+
+
+class InputError(Exception):
+    """The input is at fault, in a way that has no place in a catalog. The command line exits with 1."""

@@ -1,5 +1,6 @@
 """What rules yield (a fault, placed by key path) and what users get (a finding, placed by line)."""
 
+import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ class Fault(Struct, frozen=True):
     because: str = ""  # Completes a sentence that starts with the target's name.
     severity: Severity | None = None  # Where it differs from the rule's.
     identity: str = ""  # Stands in for `message` when merging, for a fault that tools may share.
+    is_secret: bool = False  # The source line must not be shown.
     fix: tuple[Edit, ...] = ()
 
 
@@ -38,6 +40,12 @@ class Finding(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     path: KeyPath = ()  # Stays the same when lines move.
     fix: tuple[Edit, ...] = ()
+
+    @property
+    def identity(self) -> str:
+        """What stays the same when lines move, files are renamed or figures drift."""
+        message = re.sub(r"(?<![\w`])\d[\d,.]*|; the first is at .*", "", self.message)
+        return "|".join((self.rule, *(step for step in self.path if isinstance(step, str)), message))
 
     @property
     def file(self) -> str:

@@ -15,11 +15,6 @@ from toolcat.source.trees import Tree
 from toolcat.source.yaml_reader import read_yaml
 from toolcat.wording import code, names
 
-DEFAULT_TARGETS: dict[str, JsonObject] = {
-    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
-    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
-}
-
 _COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
 _COPIED_TARGET_KEYS = (
     "defer",
@@ -38,11 +33,13 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     merged = Merged(documents)
     sections = merged.sections
     schemas = SchemaLoader(sections, merged.faults, merged.is_whole)
-    reusable = like.written["tools"] if like and like.written["schemas"] == sections["schemas"] else {}
+    reusable = (
+        like.written["tools"]
+        if like and like.is_sound and like.written["schemas"] == sections["schemas"]
+        else {}
+    )
     tools = {
-        name: like.tools[name]
-        if like and reusable.get(name) is entry and not any(like.faults.values())
-        else _tool(name, entry, schemas)
+        name: like.tools[name] if like and reusable.get(name) is entry else _tool(name, entry, schemas)
         for name, entry in sections["tools"].items()
     }
     targets = {name: entry for name, entry in sections["targets"].items() if "api" in entry}
@@ -61,14 +58,6 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         faults=merged.faults,
         is_whole=merged.is_whole,
     )
-
-
-def assumed_targets() -> dict[str, Target]:
-    """What a catalog without targets is checked against."""
-    return {
-        name: Target(name=name, profile=profile_for(entry["api"], entry["model"]))
-        for name, entry in DEFAULT_TARGETS.items()
-    }
 
 
 def _document(name: str, content: bytes, earlier: Document | None) -> Document:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from toolcat.catalog.format import SECTIONS, breaches
-from toolcat.data import Json, JsonObject, KeyPath, as_object, without
+from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
 from toolcat.findings import Fault
 from toolcat.source.document import Document, Spot
 from toolcat.wording import code
@@ -60,9 +60,7 @@ class Merged:
         """The data without the setting in which a breach lies, so that the rest can still be checked."""
         if path[:1] == ("version",):
             return as_object(data)
-        section, entry = (
-            (path[0], as_object(as_object(data.get(path[0])).get(path[1]))) if path[1:] else ("", {})
-        )
+        section, entry = (path[0], as_object(dig(data, *path[:2]))) if path[1:] else ("", {})
         lost_members = section == "groups" and "tools" not in without(entry, *map(str, path[2:3]))
         if not section or lost_members or (section == "targets" and (not path[2:] or path[2] == "api")):
             self.is_whole = False

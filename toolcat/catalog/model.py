@@ -6,18 +6,24 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, KeyPath
+from toolcat.data import JsonObject, KeyPath
 from toolcat.facts.dialects import dialect_named
-from toolcat.facts.profiles import Profile
+from toolcat.facts.profiles import Profile, profile_for
 from toolcat.findings import Fault, Severity
 from toolcat.schema.lower import lower
-from toolcat.schema.refs import trace
+from toolcat.schema.refs import resolve, trace
 from toolcat.schema.survey import Survey
 from toolcat.schema.tidy import tidy
+from toolcat.schema.walk import UNIONS
 from toolcat.source.document import Document, Spot
 
 Effect: TypeAlias = Literal["read", "write", "destructive"]
 Scope: TypeAlias = Literal["session", "user", "global"]
+
+DEFAULT_TARGETS: dict[str, JsonObject] = {
+    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
+    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
+}
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -32,6 +38,19 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
     def plain(self) -> Survey:
         """With the same meaning, less all that says nothing."""
         return lower(tidy(self.written, self.name), dialect_named("plain"), self.name).schema
+
+    @cached_property
+    def arguments(self) -> list[str]:
+        """The top-level properties, with those that the root takes in by reference or combination."""
+        root = self.plain.root
+        nodes = [root]
+        for node in nodes:
+            parts = [part for keyword in ("allOf", *UNIONS) for part in node.get(keyword, ())]
+            parts += [resolve(root, node["$ref"])] if "$ref" in node else []
+            nodes += [
+                part for part in parts if type(part) is dict and not any(part is seen for seen in nodes)
+            ]
+        return list({name: None for node in nodes for name in node.get("properties", ())})
 
 
 class ResultCache(Struct, frozen=True):
@@ -122,6 +141,19 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     def __repr__(self) -> str:
         return f"<Catalog {self.root!r}: {len(self.tools)} tools, {len(self.groups)} groups>"
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether all of it was read, and nothing had to be left out."""
+        return self.is_whole and not any(self.faults.values())
+
+    @cached_property
+    def assumed_targets(self) -> dict[str, Target]:
+        """What a catalog without targets is checked against."""
+        return {
+            name: Target(name=name, profile=profile_for(entry["api"], entry["model"]))
+            for name, entry in DEFAULT_TARGETS.items()
+        }
+
     @cached_property
     def group_of(self) -> dict[str, str]:
         return {member: group.name for group in reversed(self.groups.values()) for member in group.tools}
@@ -138,5 +170,4 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     def in_schema(self, tool: Tool, key: str, lowered: KeyPath) -> KeyPath:
         """Where a part of a tool's schema is written, given its path in any derived form."""
-        everything: Json = self.written
-        return trace(everything, tool.at(key), lowered)
+        return trace(self.written, tool.at(key), lowered)

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from toolcat.catalog.load import assumed_targets
 from toolcat.catalog.model import Catalog, Target
 from toolcat.data import Json, JsonObject, KeyPath, dig
 from toolcat.errors import UsageError
@@ -76,12 +76,12 @@ def compile_target(catalog: Catalog, target: Target) -> Compiled:
     def surveyor(schema: Json) -> Survey:
         return surveyed.get(id(schema)) or survey(schema)
 
-    return Compiled(catalog, plan, read_request(body, target.profile, surveyor))
+    return Compiled(catalog, plan, replace(read_request(body, target.profile, surveyor), target=target.name))
 
 
 def compile_targets(catalog: Catalog, only: tuple[str, ...] = ()) -> list[Compiled]:
     """All targets, or those named. A catalog that declares none gets the assumed ones."""
-    targets = catalog.targets or (assumed_targets() if catalog.is_whole else {})
+    targets = catalog.targets or (catalog.assumed_targets if catalog.is_whole else {})
     for name in only:
         if name not in targets and catalog.is_whole:
             raise UsageError(f"there is no target {code(name)}; {suggest(name, targets)}")

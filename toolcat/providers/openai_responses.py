@@ -44,7 +44,7 @@ def emit(plan: Plan) -> JsonObject:
 
 def _function(planned: Planned) -> JsonObject:
     tool = planned.tool
-    function = {
+    function: JsonObject = {
         "type": "function",
         "name": tool.name,
         "description": planned.description(),

@@ -67,6 +67,7 @@ class Choice(Struct, frozen=True):
 
 class Payload(Struct, frozen=True, eq=False, kw_only=True):
     profile: Profile
+    target: str | None = None  # Its name, if this was compiled from a catalog.
     body: JsonObject  # Empty for a bare list of tools.
     tools_path: KeyPath
     entries: tuple[Entry, ...]  # In order, with a namespace before its members.

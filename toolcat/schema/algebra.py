@@ -119,7 +119,7 @@ def admits_null(schema: Json, resolve: Callable[[str], Json], depth: int = 0) ->
     if ("enum" in node or "const" in node) and None not in literals_of(node):
         return False
     needed = [*node.get("allOf", ()), *([resolve(node["$ref"])] if "$ref" in node else ())]
-    either = node.get("anyOf", node.get("oneOf", [True]))
+    either = node.get("anyOf") or node.get("oneOf") or [True]
     return all(admits_null(part, resolve, depth + 1) for part in needed) and any(
         branch is True or admits_null(branch, resolve, depth + 1) for branch in either
     )

@@ -114,7 +114,7 @@ def _any_of_property(branches: list[JsonObject], name: str, parent: JsonObject) 
 
 def _outline(branch: JsonObject, merged: JsonObject) -> JsonObject:
     """What a branch says that the merged object does not."""
-    properties = {
+    properties: JsonObject = {
         name: {} if schema == merged[name] else schema
         for name, schema in branch.get("properties", {}).items()
     }

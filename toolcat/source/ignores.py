@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from typing import Any
 
 from msgspec import Struct
 from yaml.events import AliasEvent, CollectionStartEvent, ScalarEvent
@@ -24,7 +25,9 @@ def read_ignores(document: Document) -> list[Ignore]:
     text = document.text
     if document.error or "toolcat:" not in text or not (comments := list(re.finditer(_COMMENT, text))):
         return []
-    nodes = [e for e in events(text) if isinstance(e, ScalarEvent | AliasEvent | CollectionStartEvent)]
+    nodes: list[Any] = [
+        e for e in events(text) if isinstance(e, ScalarEvent | AliasEvent | CollectionStartEvent)
+    ]
     starts = [node.start_mark.index for node in nodes]
     ignores = []
     for comment in comments:

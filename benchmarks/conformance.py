@@ -1,0 +1,105 @@
+"""How the rules fare on known rejections, recorded traffic and real catalogs. Exits 1 on any shortfall."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.corpus import platform_of, records
+from toolcat.data import Json
+from toolcat.findings import Finding
+from toolcat.lint import lint_request
+from toolcat.providers.request import read_request, request_profile
+from toolcat.source.json_reader import parse_json
+
+# These say that money or accuracy is lost. They predict no rejection.
+NOT_REJECTIONS = {"missing-result-shape", "cache-prefix-too-short", "non-ascii-group-description"}
+UNEXPLAINED = {
+    **dict.fromkeys(
+        ("bf793a4c1978", "86c9705c0b3c"), "adaptive thinking with a forced call is also accepted"
+    ),
+    **dict.fromkeys(("79998e7f0c95", "882974c1b758"), "too complex, under every published limit"),
+    **dict.fromkeys(
+        ("680e174e4833", "92fb71cb6374", "e1d413439f9b", "e7482d5eacfa"),
+        "the response format is not in the record",
+    ),
+}
+
+
+class Figure(NamedTuple):
+    what: str
+    total: int
+    misses: list[str]
+
+
+def findings_for(request: Json, api: str, model: str | None, platform: str | None = None) -> list[Finding]:
+    document = parse_json("request.json", json.dumps(request))
+    return lint_request(document, read_request(document.data, request_profile(request, api, model, platform)))
+
+
+def errors(findings: list[Finding], skip: frozenset[str] | set[str] = frozenset()) -> list[str]:
+    return [f"{f.rule}: {f.message}" for f in findings if f.severity == "error" and f.rule not in skip]
+
+
+def rejection_figures() -> Iterator[Figure]:
+    cases = records("rejections.jsonl")
+    found = {case["id"]: findings_for(case["request"], case["api"], case["model"]) for case in cases}
+    twins = {case["id"]: findings_for(case["fixed"], case["api"], case["model"]) for case in cases}
+    certain = [c["id"] for c in cases if c["effect"] == "rejected" and c["still_current"] == "yes"]
+    others = [c["id"] for c in cases if c["still_current"] != "no" and c["id"] not in certain]
+
+    def is_noticed(id: str) -> bool:
+        return bool({f.message for f in found[id]} - {f.message for f in twins[id]})
+
+    yield Figure(
+        "Current rejections that give an error", len(certain), [id for id in certain if not errors(found[id])]
+    )
+    yield Figure(
+        "Other current or unknown cases that give a finding",
+        len(others),
+        [i for i in others if not is_noticed(i)],
+    )
+    yield Figure(
+        "Mended twins without an error",
+        len(twins),
+        [f"{id} {errors(f)}" for id, f in twins.items() if errors(f)],
+    )
+
+
+def recorded_figures() -> Iterator[Figure]:
+    results = [
+        (
+            record,
+            errors(
+                findings_for(record["request"], record["api"], record["model"], platform_of(record)),
+                NOT_REJECTIONS,
+            ),
+        )
+        for record in records("recorded/verdicts.jsonl")
+    ]
+    accepted = [(record["id"], found) for record, found in results if record["status"] == 200]
+    rejected = [(r["id"], found) for r, found in results if r["status"] != 200 and r["id"] not in UNEXPLAINED]
+    yield Figure(
+        "Accepted requests without an error",
+        len(accepted),
+        [f"{id} {found}" for id, found in accepted if found],
+    )
+    yield Figure(
+        "Explicable recorded rejections caught", len(rejected), [id for id, found in rejected if not found]
+    )
+
+
+def main() -> None:
+    figures = [*rejection_figures(), *recorded_figures()]
+    print("| Measure | Result |\n|---|--:|")
+    for figure in figures:
+        print(f"| {figure.what} | {figure.total - len(figure.misses):,} of {figure.total:,} |")
+    for id, reason in UNEXPLAINED.items():
+        print(f"not counted: {id}: {reason}")
+    for figure in figures:
+        for miss in figure.misses:
+            print(f"MISS {figure.what}: {miss}")
+    raise SystemExit(any(figure.misses for figure in figures))
+
+
+if __name__ == "__main__":
+    main()

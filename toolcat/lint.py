@@ -1,0 +1,171 @@
+"""Running the rules, and turning their faults into findings: merged, levelled, silenced and placed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+import toolcat.rules  # noqa: F401
+from toolcat.catalog.model import Catalog
+from toolcat.data import KeyPath
+from toolcat.facts.profiles import Profile
+from toolcat.findings import RANK, Fault, Finding, Place, Severity
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.rules.registry import CHECKS, RULES, Rule, Scope
+from toolcat.source.document import Document, Spot
+from toolcat.source.ignores import Ignore, covering_lines, read_ignores
+from toolcat.tokens.rulers import save_counts
+from toolcat.wording import code, suggest
+
+
+class _Sighting(Struct, frozen=True):
+    """A fault, as one target has it."""
+
+    rule: Rule
+    fault: Fault
+    severity: Severity
+    spots: list[Spot]
+    target: str
+    who: str
+
+
+def _finding(sightings: list[_Sighting]) -> Finding:
+    """The gravest sighting speaks for all."""
+    first = max(sightings, key=lambda sighting: RANK[sighting.severity])
+    fault, path = first.fault, first.spots[0].path
+    labels = [fault.label, *(label for _, label in fault.related)]
+    spans = [spot.document.span(spot.offset, label) for spot, label in zip(first.spots, labels, strict=True)]
+    affected = [each for each in sightings if each.severity == first.severity or each.fault.because]
+    return Finding(
+        rule=first.rule.name,
+        severity=first.severity,
+        message=fault.message,
+        help=fault.help,
+        spans=tuple(replace(span, text="") if fault.is_secret else span for span in spans),
+        targets=tuple({each.target: None for each in affected if each.target}),
+        notes=tuple({f"{each.who} {each.fault.because}": None for each in affected if each.fault.because}),
+        path=path,
+        fix=fault.fix if path == fault.place else (),
+    )
+
+
+class _Collector:
+    def __init__(self, locate: Callable[[KeyPath], Spot], levels: Mapping[str, Any]) -> None:
+        self._locate, self._levels = locate, levels
+        self.sightings: dict[tuple[str, str, int, str], list[_Sighting]] = {}
+
+    def run(
+        self,
+        scope: Scope,
+        subject: object,
+        *,
+        origin: Callable[[KeyPath], KeyPath] | None = None,
+        target: str = "",
+        who: str = "",
+    ) -> None:
+        for rule, check in CHECKS[scope]:
+            if rule.is_fixed or self._levels.get(rule.name) != "ignore":
+                for fault in check(subject):
+                    self.add(rule, fault, origin, target, who)
+
+    def add(
+        self,
+        rule: Rule,
+        fault: Fault,
+        origin: Callable[[KeyPath], KeyPath] | None = None,
+        target: str = "",
+        who: str = "",
+    ) -> None:
+        def spot_of(place: Place) -> Spot:
+            return place if isinstance(place, Spot) else self._locate(origin(place) if origin else place)
+
+        severity = (None if rule.is_fixed else self._levels.get(rule.name)) or fault.severity or rule.level
+        spots = [spot_of(fault.place), *(spot_of(place) for place, _ in fault.related)]
+        key = rule.name, spots[0].document.name, spots[0].offset, fault.identity or fault.message
+        self.sightings.setdefault(key, []).append(_Sighting(rule, fault, severity, spots, target, who))
+
+    def findings(self) -> list[Finding]:
+        findings = map(_finding, self.sightings.values())
+        return sorted(
+            findings, key=lambda finding: (finding.file, finding.line, finding.column, finding.rule)
+        )
+
+
+def lint_catalog(catalog: Catalog, compiled: list[Compiled]) -> list[Finding]:
+    """All findings, info included, in the order of the files."""
+    collector = _Collector(catalog.spot, catalog.levels)
+    collector.run("catalog", catalog)
+    for each in compiled if catalog.tools else ():
+        name, who = each.target.name, _describe(each.target.name, each.target.profile)
+        collector.run("target", each, target=name, who=who)
+        collector.run("payload", each.payload, origin=each.origin, target=name, who=who)
+    save_counts()
+
+    ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
+    unused = _silence(collector, ignores)
+    # With a target left out or part of the catalog unread, a comment may be needed and not seem so.
+    saw_all = len(compiled) >= len(catalog.targets or catalog.assumed_targets) and catalog.is_sound
+    if saw_all and catalog.levels.get("unused-ignore") != "ignore":
+        for ignore in unused:
+            if catalog.levels.get(ignore.rule) != "ignore":
+                collector.add(RULES["unused-ignore"], _unused(ignore))
+    return collector.findings()
+
+
+def lint_request(document: Document, payload: Payload | None) -> list[Finding]:
+    """`payload` is None for a document that could not be parsed."""
+    collector = _Collector(document.spot, {})
+    if error := document.error:
+        collector.add(RULES["invalid-syntax"], Fault(error.message, Spot(document, error.offset), error.help))
+    elif payload:
+        for scope in ("payload", "request"):
+            collector.run(scope, payload, who=_describe(payload.profile.api, payload.profile))
+    save_counts()
+    return collector.findings()
+
+
+def fails(findings: Iterable[Finding], level: Severity = "error") -> bool:
+    return any(RANK[finding.severity] >= RANK[level] for finding in findings)
+
+
+def _describe(name: str, profile: Profile) -> str:
+    details = [code(profile.model)[1:-1]] if profile.model else []
+    details += [f"on {profile.platform}"] if profile.platform != "direct" else []
+    return f"{name} ({' '.join(details)})" if details else name
+
+
+def _silence(collector: _Collector, ignores: list[Ignore]) -> list[Ignore]:
+    """Drop the faults that comments cover, and return the comments that cover none."""
+    by_place: dict[tuple[str, str, int], list[Ignore]] = {}
+    for ignore in ignores:
+        rule = RULES.get(ignore.rule)
+        if rule and not rule.is_fixed and (ignore.reason or not rule.needs_reason):
+            by_place.setdefault((ignore.rule, ignore.spot.document.name, ignore.line), []).append(ignore)
+    rules, used = {rule for rule, _, _ in by_place}, set()
+    for key, (first, *_) in list(collector.sightings.items()):
+        for spot in first.spots if first.rule.name in rules else ():
+            for line in covering_lines(spot, with_children=spot is first.spots[0]):
+                for ignore in by_place.get((first.rule.name, spot.document.name, line), ()):
+                    used.add(ignore)
+                    collector.sightings.pop(key, None)
+    return [ignore for ignore in ignores if ignore not in used]
+
+
+def _unused(ignore: Ignore) -> Fault:
+    rule, name = RULES.get(ignore.rule), code(ignore.rule)
+    if not ignore.rule:
+        message, help = "this comment names no rule", "write `# toolcat: ignore[rule-name] why`"
+    elif not rule:
+        message, help = (
+            f"there is no rule {name}",
+            suggest(ignore.rule, RULES, "`toolcat explain` lists the rules"),
+        )
+    elif rule.is_fixed:
+        message, help = f"{name} cannot be ignored", "remove the comment"
+    elif rule.needs_reason and not ignore.reason:
+        message, help = f"this comment gives no reason, which {name} needs", "say why after the `]`"
+    else:
+        message, help = f"there is no {name} finding here to ignore", "remove the comment"
+    return Fault(message, ignore.spot, help)

@@ -1,0 +1,183 @@
+"""Deferred loading: when it pays, and when it breaks."""
+
+from collections.abc import Iterator
+
+from toolcat.data import KeyPath
+from toolcat.findings import Fault
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
+from toolcat.rules.registry import also, rule
+from toolcat.tokens.bounds import estimate
+from toolcat.wording import code, plural
+
+_SURELY_WORTH_DEFERRING = 40
+
+
+@rule("target", "warning")
+def too_many_loaded_tools(compiled: Compiled) -> Iterator[Fault]:
+    """More than 20 tools are loaded up front.
+
+    Each is billed on every request, and a model chooses less well among many. This is info on a target that
+    cannot defer.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: never}
+        tools:
+          get_record: {effect: read}
+          # ...and 24 more tools
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: auto}
+        tools:
+          get_record: {effect: read}
+          # ...and 24 more tools
+    """
+    target, loaded = compiled.target, len(compiled.payload.loaded)
+    if loaded <= MOST_LOADED_TOOLS or target.profile.api == "mcp":
+        return
+    if not can_defer(target):
+        help = "this model or API cannot defer; give the target fewer `groups`"
+    elif target.defer == "never":
+        help = "set `defer: auto`, or give the target fewer `groups`"
+    elif target.cache in ("5m", "1h"):
+        help = "the cache marker keeps them loaded; use `cache: auto` to defer, or give the target fewer `groups`"
+    else:
+        help = "defer more of them, or give the target fewer `groups`"
+    message = (
+        f"{code(target.name)} loads {loaded:,} tools up front; providers advise at most {MOST_LOADED_TOOLS}"
+    )
+    yield Fault(message, target.at(), help, severity=None if can_defer(target) else "info")
+
+
+@also("request", too_many_loaded_tools)
+def _in_a_request(payload: Payload) -> Iterator[Fault]:
+    if (loaded := len(payload.loaded)) > MOST_LOADED_TOOLS and payload.profile.api != "mcp":
+        message = f"{loaded:,} tools are loaded up front; providers advise at most {MOST_LOADED_TOOLS}"
+        could = payload.profile.tool_search == "yes"
+        help = (
+            "defer most of them, and add tool search" if could else "send only those that this request needs"
+        )
+        yield Fault(message, payload.tools_path, help, severity=None if could else "info")
+
+
+@rule("payload", "warning")
+def needless_deferral(payload: Payload) -> Iterator[Fault]:
+    """Tool search costs more than deferring saves.
+
+    The search tool is billed on every request, and each search is one more step.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: always}
+        tools:
+          ping: {description: Check the line.}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: auto}
+        tools:
+          ping: {description: Check the line.}
+    """
+    search = [entry for entry in payload.with_role("search") if entry.fields.get("execution") != "client"]
+    deferred = len(payload.functions) - len(payload.loaded) if search else 0
+    if not 0 < deferred < _SURELY_WORTH_DEFERRING or any(
+        e.deferred or "mcp" in e.kind for e in payload.builtins
+    ):
+        return
+    count = estimate(payload)
+    if count.tool_tokens > count.flat_tool_tokens:
+        yield Fault(
+            f"deferring {plural(deferred, 'tool')} costs more than it saves: about {count.tool_tokens:,} tokens "
+            f"up front, against {count.flat_tool_tokens:,} with all loaded",
+            search[0].path,
+            "load them up front" + (": set `defer: never`" if payload.target else ", and remove the search"),
+        )
+
+
+@rule("payload", "error")
+def broken_deferral(payload: Payload) -> Iterator[Fault]:
+    """Deferred tools and tool search do not fit together.
+
+    Deferred tools need a search tool, a hosted search needs something deferred, and something must stay
+    loaded. Which of these an API rejects, and which only leave tools unseen, sets the level.
+
+    Bad, with `--api openai-responses`:
+
+        [{"type": "function", "name": "ping", "strict": false, "defer_loading": true}]
+
+    Good, with `--api openai-responses`:
+
+        [{"type": "function", "name": "ping", "strict": false, "defer_loading": true}, {"type": "tool_search"}]
+    """
+    for kind, message, place, help in _mismatches(payload):
+        if level := payload.profile.faults.get(kind):
+            # Whether a namespace with nothing deferred satisfies the search is disputed.
+            is_disputed = kind == "search-without-deferred" and payload.namespaces
+            yield Fault(message, place, help, severity="warning" if is_disputed else level)
+
+
+def _mismatches(payload: Payload) -> Iterator[tuple[str, str, KeyPath, str]]:
+    deferred = [entry for entry in payload.entries if entry.deferred]
+    searches = payload.with_role("search")
+    if deferred and not searches:
+        message = f"{code(deferred[0].title)} is deferred, but no tool search is there to find it"
+        yield "deferred-without-search", message, deferred[0].at("defer_loading"), "add the API's tool search"
+    if deferred and len(deferred) == len(payload.entries):
+        yield (
+            "all-deferred",
+            "every tool is deferred",
+            deferred[0].at("defer_loading"),
+            "keep the search tool loaded",
+        )
+    if searches[1:]:
+        yield "repeated-search", "there are two tool searches", searches[1].path, "keep one"
+    for search in searches:
+        if search.deferred:
+            yield (
+                "deferred-search",
+                "the search tool is deferred",
+                search.at("defer_loading"),
+                "keep it loaded",
+            )
+        if search.fields.get("execution") == "client":
+            for kind, key in (
+                ("client-search-undescribed", "description"),
+                ("client-search-unnamed", "name"),
+            ):
+                if not search.fields.get(key):
+                    yield kind, f"a search that the client runs lacks `{key}`", search.path, f"add `{key}`"
+            if deferred:
+                message = "tools are deferred beside a search that the client runs"
+                yield "deferred-with-client-search", message, search.path, "use the server's search"
+            continue
+        if not deferred:
+            yield (
+                "search-without-deferred",
+                "nothing is deferred for this search",
+                search.path,
+                "remove it, or defer",
+            )
+        for key in ("name", "description", "parameters"):
+            if search.fields.get(key):
+                yield (
+                    "server-search-described",
+                    f"the server's search takes no `{key}`",
+                    search.at(key),
+                    "remove it",
+                )
+    for function in payload.loaded:
+        if function.fields.get("short_description"):
+            message = f"{code(function.name)} has a `short_description`, but is not deferred"
+            yield (
+                "summary-not-deferred",
+                message,
+                function.at("short_description"),
+                "remove it, or defer the tool",
+            )

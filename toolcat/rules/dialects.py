@@ -1,0 +1,236 @@
+"""Schemas against the part of JSON Schema that each provider takes."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from toolcat.facts import exceeded
+from toolcat.facts.dialects import Dialect, objections
+from toolcat.findings import Fault, Severity
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Function, Payload
+from toolcat.rules.constructs import describe
+from toolcat.rules.registry import rule
+from toolcat.schema.inline import MAX_INLINED_NODES
+from toolcat.schema.rewrites import MERGED_UNION
+from toolcat.schema.sizes import sizes
+from toolcat.schema.walk import ANNOTATIONS
+from toolcat.wording import code, names
+
+_HAVE_OWN_RULES = frozenset(
+    {"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"}
+)
+_OUTCOMES: dict[str, tuple[Severity, str]] = {
+    "error": ("error", "rejects this"),
+    "warning": ("warning", "is reported to reject or mishandle this"),
+    "ignored": ("warning", "silently ignores this"),
+    "info": ("info", "may mishandle this"),
+}
+
+
+@lru_cache(maxsize=4096)
+def _reportable(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
+    return tuple(
+        m for m in objections(dialect, marks) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower"
+    )
+
+
+@rule("payload", "error")
+def unsupported_schema(payload: Payload) -> Iterator[Fault]:
+    """A schema uses something that the provider rejects, ignores or mishandles.
+
+    `build` rewrites most such constructs, so in a catalog this reports only what no rewrite can carry, such as
+    a free-form map in a strict tool. docs/providers.md lists what each provider takes.
+
+    Bad:
+
+        tools:
+          tag_order:
+            strict: true
+            parameters:
+              type: object
+              properties: {tags: {type: object, additionalProperties: {type: string}}}
+
+    Good:
+
+        tools:
+          tag_order:
+            strict: true
+            parameters:
+              type: object
+              properties: {tags: {type: array, items: {type: string}}}
+    """
+    for function in payload.functions:
+        if function.schema and (marks := _reportable(function.dialect, function.schema.marks)):
+            yield from _constructs(function, marks, is_compiled=payload.target is not None)
+
+
+def _constructs(function: Function, marks: tuple[str, ...], *, is_compiled: bool) -> Iterator[Fault]:
+    dialect, seen = function.dialect, set()
+    assert function.schema
+    for mark in sorted(marks, key=lambda mark: dialect.verdict(mark) != "error"):
+        level, outcome = _OUTCOMES[dialect.verdict(mark)]
+        for path, node in function.schema.sites(mark):
+            what, keyword, help = describe(mark, node)
+            place = (*path, keyword) if keyword in node else path
+            if dialect.untouched_below in path or (place in seen and keyword in node):
+                continue
+            seen.add(place)
+            yield Fault(
+                f"{code(function.name)} has {what}",
+                function.schema_path + place,
+                f"{help}; or drop `strict`" if function.strict and is_compiled else help,
+                because=f"{outcome} in a strict tool" if function.strict else outcome,
+                severity=level,
+                identity=what,
+            )
+
+
+@rule("payload", "error")
+def schema_too_large(payload: Payload) -> Iterator[Fault]:
+    """A schema is past a provider's limit on properties, nesting or enum values.
+
+    OpenAI's strict mode takes 5,000 properties, 10 levels of objects and 1,000 enum values. Azure documents
+    100 properties and 5 levels. A schema whose references expand past toolcat's own limits is reported here too.
+
+    Bad:
+
+        targets:
+          azure: {api: openai-chat, platform: azure}
+        tools:
+          dig:
+            strict: true
+            parameters:
+              properties: {a: {properties: {b: {properties: {c: {properties: {d: {properties:
+                {e: {properties: {f: {type: string}}}}}}}}}}}}
+
+    Good:
+
+        targets:
+          azure: {api: openai-chat, platform: azure}
+        tools:
+          dig:
+            strict: true
+            parameters:
+              properties: {path: {type: array, items: {type: string}}}
+    """
+    for function in payload.functions:
+        for key, (size, unit) in (
+            sizes(function.schema).items() if function.dialect.limits and function.schema else ()
+        ):
+            if over := exceeded(function.dialect.limits.get(key), size):
+                yield Fault(
+                    f"the schema of {code(function.name)} has {size:,} {unit}",
+                    function.schema_path,
+                    "simplify it" + (", or drop `strict`" if function.strict else ""),
+                    because=f"{'takes' if over[0] == 'error' else 'is documented to take'} at most {over[1]:,}",
+                    severity=over[0],
+                )
+
+
+@rule("target", "error", fixed=True)
+def reference_explosion(compiled: Compiled) -> Iterator[Fault]:
+    """A target needs references written out, and they expand without bound.
+
+    The limits are 20,000 schema nodes, and 100 levels, for one tool.
+
+    Bad:
+
+        targets:
+          local: {api: openai-chat, platform: ollama}
+        schemas:
+          A: {properties: &a {a: &b {$ref: "#/schemas/B"}, b: *b, c: *b, d: *b, e: *b, f: *b, g: *b, h: *b}}
+          B: {properties: {a: &c {$ref: "#/schemas/C"}, b: *c, c: *c, d: *c, e: *c, f: *c, g: *c, h: *c}}
+          C: {properties: {a: &d {$ref: "#/schemas/D"}, b: *d, c: *d, d: *d, e: *d, f: *d, g: *d, h: *d}}
+          D: {properties: {a: &e {$ref: "#/schemas/E"}, b: *e, c: *e, d: *e, e: *e, f: *e, g: *e, h: *e}}
+          E: {properties: {a: &f {type: string}, b: *f, c: *f, d: *f, e: *f, f: *f, g: *f, h: *f}}
+        tools:
+          fill: {parameters: {$ref: "#/schemas/A"}}
+
+    Good:
+
+        targets:
+          local: {api: openai-chat, platform: ollama}
+        schemas:
+          A: {properties: {a: {type: string}}}
+        tools:
+          fill: {parameters: {$ref: "#/schemas/A"}}
+    """
+    for planned in compiled.plan.tools:
+        if planned.lowered.too_large:
+            yield Fault(
+                f"the references of {code(planned.name)} expand past {MAX_INLINED_NODES:,} nodes or 100 levels",
+                planned.tool.at("parameters"),
+                "simplify the schema, or override it for this target",
+                because="needs them written out",
+            )
+
+
+@rule("target", "warning")
+def moved_constraint(compiled: Compiled) -> Iterator[Fault]:
+    """A target cannot carry a constraint, so it is sent as words in the description.
+
+    The provider will not enforce it; `toolcat.runtime` still does. This is a warning where `strict` promised
+    it, or where a union is merged into one object, and otherwise info.
+
+    Bad:
+
+        tools:
+          list_marks:
+            strict: true
+            parameters: {type: object, properties: {limit: {type: integer, maximum: 50}}}
+
+    Good:
+
+        tools:
+          list_marks:
+            strict: true
+            parameters: {type: object, properties: {limit: {type: integer, enum: [10, 25, 50]}}}
+    """
+    for planned in compiled.plan.tools:
+        if not (moved := planned.lowered.moved):
+            continue
+        merged = [item for item in moved if item.keyword.endswith(MERGED_UNION)]
+        binding = [item for item in moved if item.keyword not in ANNOTATIONS and item not in merged]
+        for items in (merged, binding or [item for item in moved if item not in merged]):
+            if not items:
+                continue
+            paths = [(*item.path, "anyOf" if items is merged else item.keyword) for item in items[:4]]
+            places = list(
+                dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", at) for at in paths)
+            )
+            what = "a union" if items is merged else names(dict.fromkeys(item.keyword for item in items))
+            is_promised = items is merged or (planned.strict and items is binding)
+            yield Fault(
+                f"in {code(planned.name)}, {what} will be sent only as words in a description",
+                places[0],
+                "validate arguments when they arrive, as `toolcat.runtime` does",
+                related=tuple((place, "") for place in places[1:]),
+                because="needs one object there"
+                if items is merged
+                else f"cannot enforce it{' in a strict tool' * planned.strict}",
+                severity=None if is_promised else "info",
+            )
+
+
+@rule("request", "warning")
+def implicit_strict(payload: Payload) -> Iterator[Fault]:
+    """A Responses function with optional arguments leaves `strict` out.
+
+    The server then rewrites the schema into strict form, which makes every argument required, and the model
+    invents values for them. `build` always writes `strict`.
+
+    Bad, with `--api openai-responses`:
+
+        [{"type": "function", "name": "find",
+          "parameters": {"type": "object", "properties": {"author": {"type": "string"}}}}]
+
+    Good, with `--api openai-responses`:
+
+        [{"type": "function", "name": "find", "strict": false,
+          "parameters": {"type": "object", "properties": {"author": {"type": "string"}}}}]
+    """
+    for function in payload.functions:
+        marks = function.schema.marks if function.schema else ()
+        if function.dialect.name == "openai-implicit" and "shape:optional-property" in marks:
+            message = f"{code(function.name)} leaves `strict` out, so its optional arguments become required"
+            yield Fault(message, function.at("name"), 'write `"strict": false`')

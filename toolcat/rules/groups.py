@@ -1,0 +1,308 @@
+"""Groups: who is in them, and whether their descriptions lead a model there."""
+
+import re
+from collections.abc import Iterator
+
+from toolcat.catalog.model import Catalog, Group
+from toolcat.data import KeyPath
+from toolcat.findings import Fault, Severity
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.providers.plan import is_ever_deferred
+from toolcat.rules.hints import unhinted_tools
+from toolcat.rules.registry import also, rule
+from toolcat.source.edits import Remove, Replace
+from toolcat.tokens.openai import escaped
+from toolcat.tokens.rulers import tokenizers
+from toolcat.wording import closest, code, names
+
+MOST_GROUP_TOOLS = 15
+_MOST_SUGGESTIONS = 20  # Each one compares against every name.
+
+_PLAIN_PUNCTUATION = {
+    **dict.fromkeys("\u2018\u2019\u201a\u2032", "'"),
+    **dict.fromkeys("\u201c\u201d\u201e\u2033", '"'),
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
+    **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f", " "),
+    "\u2026": "...",
+    "\u200b": "",
+    "\u2192": "->",
+}
+
+
+def _members(catalog: Catalog) -> Iterator[tuple[Group, str, KeyPath]]:
+    for group in catalog.groups.values():
+        for index, member in enumerate(group.tools):
+            yield group, member, ("groups", group.name, "tools", index)
+
+
+@rule("catalog", "error")
+def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
+    """A tool is in no group.
+
+    A model finds a deferred tool through its group, and a target's `groups` selects by it.
+
+    Bad:
+
+        groups:
+          market: {description: Marks and orders., tools: [get_mark]}
+        tools:
+          get_mark: {effect: read}
+          place_order: {effect: write}
+
+    Good:
+
+        groups:
+          market: {description: Marks and orders., tools: [get_mark, place_order]}
+        tools:
+          get_mark: {effect: read}
+          place_order: {effect: write}
+    """
+    help = "add it to the `tools` of one group" + ("" if catalog.groups else ", under `groups`")
+    for name in catalog.tools if catalog.is_whole else ():
+        if name not in catalog.group_of:
+            yield Fault(f"{code(name)} is in no group", ("tools", name), help)
+
+
+@rule("catalog", "error")
+def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Fault]:
+    """A tool is in more than one group.
+
+    A call comes back with one namespace, so a tool has one home.
+
+    Bad:
+
+        groups:
+          issues: {description: Issues and labels., tools: [get_label]}
+          labels: {description: Labels., tools: [get_label]}
+        tools:
+          get_label: {effect: read}
+
+    Good:
+
+        groups:
+          labels: {description: Labels., tools: [get_label]}
+        tools:
+          get_label: {effect: read}
+    """
+    homes: dict[str, dict[str, KeyPath]] = {}
+    for group, member, place in _members(catalog):
+        homes.setdefault(member, {}).setdefault(group.name, place)
+    for member, places in homes.items():
+        if len(places) > 1 and member in catalog.tools:
+            *earlier, last = places.values()
+            yield Fault(
+                f"{code(member)} is in {len(places)} groups: {names(places)}",
+                last,
+                "keep it in the group that users would look in",
+                label="listed here",
+                related=tuple((place, "and here") for place in earlier),
+            )
+
+
+@rule("catalog", "error")
+def unknown_group_member(catalog: Catalog) -> Iterator[Fault]:
+    """A group lists a name that is no tool.
+
+    Bad:
+
+        groups:
+          market: {description: Marks., tools: [get_marks]}
+        tools:
+          get_mark: {effect: read}
+
+    Good:
+
+        groups:
+          market: {description: Marks., tools: [get_mark]}
+        tools:
+          get_mark: {effect: read}
+    """
+    unknown = [entry for entry in _members(catalog) if entry[1] not in catalog.tools and catalog.is_whole]
+    for index, (group, member, place) in enumerate(unknown):
+        match = index < _MOST_SUGGESTIONS and closest(member, catalog.tools, cutoff=0.8)
+        help = f"did you mean {code(match)}?" if match else "define the tool, or remove it from the list"
+        yield Fault(f"the group {code(group.name)} lists {code(member)}, which is not a tool", place, help)
+
+
+@rule("catalog", "warning")
+def repeated_group_member(catalog: Catalog) -> Iterator[Fault]:
+    """A group lists a tool twice.
+
+    `--fix` removes the repeat.
+
+    Bad:
+
+        groups:
+          market: {description: Marks., tools: [get_mark, get_mark]}
+        tools:
+          get_mark: {effect: read}
+
+    Good:
+
+        groups:
+          market: {description: Marks., tools: [get_mark]}
+        tools:
+          get_mark: {effect: read}
+    """
+    seen = set()
+    for group, member, place in _members(catalog):
+        if (group.name, member) in seen:
+            message = f"the group {code(group.name)} lists {code(member)} twice"
+            yield Fault(message, place, "remove the repeat", fix=(Remove(),))
+        seen.add((group.name, member))
+
+
+@rule("catalog", "warning")
+def empty_group(catalog: Catalog) -> Iterator[Fault]:
+    """A group has no tools.
+
+    It is left out of every payload.
+
+    Bad:
+
+        groups:
+          market: {description: Marks., tools: [get_mark]}
+          orders: {description: Orders., tools: []}
+        tools:
+          get_mark: {effect: read}
+
+    Good:
+
+        groups:
+          market: {description: Marks., tools: [get_mark]}
+        tools:
+          get_mark: {effect: read}
+    """
+    for group in catalog.groups.values():
+        if not group.tools and catalog.is_whole:
+            yield Fault(
+                f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it"
+            )
+
+
+@rule("target", "warning")
+def group_too_large(compiled: Compiled) -> Iterator[Fault]:
+    """A group has more than 15 tools.
+
+    Loading a namespace loads all of it. OpenAI advises fewer than 10 functions in each. This is info
+    where no target sends the group as a namespace.
+
+    Bad:
+
+        groups:
+          records: {description: Look up records., tools: [get_record]}
+        tools:
+          get_record: {effect: read}
+          # ...and 24 more tools in this group
+
+    Good:
+
+        groups:
+          records: {description: Look up records., tools: [get_record]}
+        tools:
+          get_record: {effect: read}
+          # ...and 8 more tools in this group
+    """
+    sent = {namespace.name for namespace in compiled.payload.namespaces}
+    for group in compiled.plan.groups:
+        if (size := len({*group.tools})) > MOST_GROUP_TOOLS:
+            yield Fault(
+                f"the group {code(group.name)} has {size} tools",
+                ("groups", group.name),
+                "split it into groups of about ten, by the questions that users ask",
+                because="loads them all to use one" if group.name in sent else "",
+                severity=None if group.name in sent else "info",
+            )
+
+
+@rule("catalog", "warning")
+def uninformative_group_description(catalog: Catalog) -> Iterator[Fault]:
+    """A group's description gives no hint of some of its tools.
+
+    A model picks a group by its description alone. The test is by words: a tool is hinted at if a noun of
+    its name, or a telling word of its own description, is there. This is info where nothing is deferred.
+
+    Bad:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
+        groups:
+          market: {description: Market tools., tools: [get_mark, list_signals]}
+        tools:
+          get_mark: {effect: read}
+          list_signals: {effect: read}
+
+    Good:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
+        groups:
+          market: {description: Instrument marks and the latest signals., tools: [get_mark, list_signals]}
+        tools:
+          get_mark: {effect: read}
+          list_signals: {effect: read}
+    """
+    for group in catalog.groups.values():
+        tools = [catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools]
+        if group.description and (unhinted := unhinted_tools(group, tools)):
+            yield Fault(
+                f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
+                ("groups", group.name, "description"),
+                "name what these tools work on; a model picks a group by its description alone",
+                severity=None if is_ever_deferred(catalog, tools) else "info",
+            )
+
+
+@rule("target", "error")
+def non_ascii_group_description(compiled: Compiled) -> Iterator[Fault]:
+    """A group's description has characters outside ASCII.
+
+    OpenAI was measured to bill Korean namespace descriptions at 3.7 times their plain count, as if each
+    character were a `\\uXXXX` escape. Only the model reads this text, and the system prompt sets the language
+    of its answers. Tool descriptions may be in any language. This is an error where a target sends the group
+    as a namespace, and otherwise a warning. `--fix` mends typographic punctuation.
+
+    Bad:
+
+        groups:
+          market: {description: 종목의 기준가., tools: [get_mark]}
+        tools:
+          get_mark: {description: 종목의 기준가를 읽는다.}
+
+    Good:
+
+        groups:
+          market: {description: Instrument marks., tools: [get_mark]}
+        tools:
+          get_mark: {description: 종목의 기준가를 읽는다.}
+    """
+    sent = {namespace.name for namespace in compiled.payload.namespaces}
+    for group in compiled.catalog.groups.values():
+        severity: Severity = "error" if group.name in sent else "warning"
+        yield from _non_ascii(group.name, group.description, ("groups", group.name, "description"), severity)
+
+
+@also("request", non_ascii_group_description)
+def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
+    for namespace in payload.namespaces:
+        yield from _non_ascii(namespace.name, namespace.description, namespace.at("description"), "error")
+
+
+def _non_ascii(name: str, description: str, place: KeyPath, severity: Severity) -> Iterator[Fault]:
+    if description.isascii():
+        return
+    plain, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
+    others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
+    swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
+    yield Fault(
+        f"the description of {code(name)} is not ASCII: as a namespace it costs about {billed:,} tokens, "
+        f"{billed / plain:.1f} times its plain count of {plain:,}",
+        place,
+        "use plain punctuation"
+        if len(swaps) == len(others)
+        else "write it in English; only the model reads it",
+        because="sends it with every request" if severity == "error" else "",
+        severity=severity,
+        fix=(Replace(swaps),) if swaps else (),
+    )

@@ -1,0 +1,43 @@
+"""Whether a group's description would lead a model to each of its tools. It errs toward yes."""
+
+from collections import Counter
+
+from toolcat.catalog.model import Group, Tool
+from toolcat.catalog.words import nouns, stem
+
+_LEAD_CHARACTERS = 160
+_FULL_DESCRIPTION_WORDS = 12
+
+
+def unhinted_tools(group: Group, tools: list[Tool]) -> list[str]:
+    if not group.description.isascii() or len(tools) < 2:
+        return []
+    title, said = _stems(group.name), _stems(group.description)
+    known = title | said
+    names = [_stems(tool.name) for tool in tools]
+    # A word that nearly every name has, such as a product's, tells no tool from another.
+    common = {
+        word for word, uses in Counter(w for name in names for w in name).items() if uses == len(tools) > 2
+    }
+    unhinted = []
+    for tool, name in zip(tools, names, strict=True):
+        telling = name - common
+        if not telling or any(_is_known(word, known) for word in telling):
+            continue
+        lead = _stems((tool.description or "")[:_LEAD_CHARACTERS])
+        # A description in another script cannot be compared; a long one of the group's is taken on trust.
+        shared = (lead & said) - title - common
+        if len(shared) < (1 if len(said) >= _FULL_DESCRIPTION_WORDS else 2):
+            unhinted.append(tool.name)
+    return unhinted
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, nouns(text)))
+
+
+def _is_known(word: str, known: set[str]) -> bool:
+    """Abbreviations and compounds count: `repo` is in `repository`, and `keyvault` holds `vault`."""
+    return word in known or any(
+        len(a) > 2 and a in b for other in known for a, b in ((word, other), (other, word))
+    )

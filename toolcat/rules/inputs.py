@@ -1,0 +1,229 @@
+"""Input that cannot be read as it stands."""
+
+from collections.abc import Iterable, Iterator
+
+from toolcat.catalog.model import Catalog
+from toolcat.data import KeyPath
+from toolcat.facts.profiles import model_ids, profile_for
+from toolcat.findings import Fault
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.rules.registry import RULES, also, rule
+from toolcat.source.document import Spot
+from toolcat.wording import code, suggest
+
+
+@rule("catalog", "error", fixed=True)
+def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
+    """A file is not well-formed YAML or JSON, or is past a limit.
+
+    Files are UTF-8, hold one document, and hold only what JSON can.
+
+    Bad:
+
+        tools:
+          ping: {description: Usage: call it first.
+
+    Good:
+
+        tools:
+          ping: {description: "Usage: call it first."}
+    """
+    return catalog.faults["invalid-syntax"]
+
+
+@rule("catalog", "error", fixed=True)
+def unknown_key(catalog: Catalog) -> Iterable[Fault]:
+    """A key is not part of the catalog format.
+
+    A misspelt key would otherwise do nothing. Keys that start with `x-` are your own.
+
+    Bad:
+
+        tools:
+          ping: {descripton: Check the line.}
+
+    Good:
+
+        tools:
+          ping: {description: Check the line., x-owner: platform}
+    """
+    return catalog.faults["unknown-key"]
+
+
+@rule("catalog", "error", fixed=True)
+def invalid_value(catalog: Catalog) -> Iterable[Fault]:
+    """A value has the wrong type or is not one of those allowed, or a needed key is missing.
+
+    Bad:
+
+        tools:
+          ping: {strict: yes}
+
+    Good:
+
+        tools:
+          ping: {strict: true}
+    """
+    return catalog.faults["invalid-value"]
+
+
+@rule("catalog", "error", fixed=True)
+def duplicate_definition(catalog: Catalog) -> Iterable[Fault]:
+    """A key stands twice in a mapping, or a name is defined in two files.
+
+    One of the two would silently win.
+
+    Bad:
+
+        tools:
+          ping: {description: Check the line.}
+          ping: {description: Check the host.}
+
+    Good:
+
+        tools:
+          ping_line: {description: Check the line.}
+          ping_host: {description: Check the host.}
+    """
+    return catalog.faults["duplicate-definition"]
+
+
+@rule("catalog", "error", fixed=True)
+def unknown_name(catalog: Catalog) -> Iterator[Fault]:
+    """A setting names a group, target, rule or model that does not exist.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        tools:
+          ping: {overrides: {cluade: {strict: true}}}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        tools:
+          ping: {overrides: {claude: {strict: true}}}
+    """
+
+    def unknown(kind: str, name: str, place: KeyPath, known: Iterable[str], otherwise: str) -> Fault:
+        return Fault(f"there is no {kind} {code(name)}", place, suggest(name, known, otherwise))
+
+    for name, level in catalog.levels.items():
+        if name not in RULES:
+            yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
+        elif RULES[name].is_fixed and level != "error":
+            yield Fault(
+                f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input"
+            )
+    if not catalog.is_whole:
+        return
+    for target in catalog.targets.values():
+        for index, group in enumerate(target.groups or ()):
+            if group not in catalog.groups:
+                yield unknown(
+                    "group", group, target.at("groups", index), catalog.groups, "define it, or remove it"
+                )
+        api = target.profile.api
+        like = catalog.written["targets"][target.name].get("capabilities", {}).get("like")
+        if like is not None and not profile_for(api, like).entry:
+            yield unknown(
+                "known model", like, target.at("capabilities", "like"), model_ids(api), "name a known one"
+            )
+    targets = catalog.targets or catalog.assumed_targets
+    for tool in catalog.tools.values():
+        for name in tool.variants:
+            if name not in targets:
+                yield unknown(
+                    "target",
+                    name,
+                    ("tools", tool.name, "overrides", name),
+                    targets,
+                    "define it, or remove it",
+                )
+
+
+@rule("catalog", "error", fixed=True)
+def no_tools(catalog: Catalog) -> Iterator[Fault]:
+    """There is nothing to check.
+
+    Finding no tools is never a pass. It is an error for a catalog or a target, and a warning for a request,
+    or for a blank file among others.
+
+    Bad:
+
+        tools: {}
+
+    Good:
+
+        tools:
+          ping: {description: Check the line.}
+    """
+    if not catalog.tools and catalog.is_whole:
+        found = "defines no tools" if catalog.documents else "holds no `.yaml` or `.yml` file"
+        help = "add `tools`, or start with `toolcat init` or `toolcat import`"
+        yield Fault(f"the catalog {code(catalog.root, limit=300)} {found}", (), help)
+    elif catalog.tools:
+        for document in catalog.documents:
+            if not document.text.strip() and not document.error:
+                yield Fault("this file is empty", Spot(document, 0), "delete it", severity="warning")
+
+
+@also("target", no_tools)
+def _on_a_target(compiled: Compiled) -> Iterator[Fault]:
+    catalog, target = compiled.catalog, compiled.target
+    if (
+        catalog.tools
+        and catalog.is_whole
+        and not compiled.plan.tools
+        and catalog.groups.keys() >= {*(target.groups or ())}
+    ):
+        yield Fault(
+            f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does"
+        )
+
+
+@also("request", no_tools)
+def _in_a_request(payload: Payload) -> Iterator[Fault]:
+    if not payload.entries and not payload.malformed:
+        help = "give a request that has tools, or a list of tools"
+        yield Fault("this request has no tools", payload.tools_path, help, severity="warning")
+
+
+@rule("payload", "error")
+def malformed_request(payload: Payload) -> Iterable[Fault]:
+    """A request, or a built-in tool, is not in the API's shape.
+
+    A tool written for another API is recognised as such. An unknown field is only a warning where the API
+    is not known to reject it, and so is a built-in tool that may be newer than this release.
+
+    Bad, with `--api openai-responses`:
+
+        [{"type": "function", "function": {"name": "ping"}}]
+
+    Good, with `--api openai-responses`:
+
+        [{"type": "function", "name": "ping", "strict": false}]
+    """
+    return payload.malformed
+
+
+@rule("catalog", "warning")
+def unused_ignore(_catalog: Catalog) -> Iterable[Fault]:
+    """An ignore comment silences nothing.
+
+    It would hide the next real finding in its place.
+
+    Bad:
+
+        tools:
+          ping: {effect: read}  # toolcat: ignore[cached-side-effect] safe
+
+    Good:
+
+        tools:
+          ping: {effect: read}
+    """
+    return ()  # Only the engine knows what was silenced.

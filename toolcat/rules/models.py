@@ -1,0 +1,72 @@
+"""Models that the table does not know, or that are going away."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from toolcat.facts.profiles import bare_id, model_ids
+from toolcat.findings import Fault
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.rules.registry import rule
+from toolcat.wording import closest, code
+
+
+@rule("target", "warning")
+def unknown_model(compiled: Compiled) -> Iterator[Fault]:
+    """A target's model is not in this release's table.
+
+    It gets the API's cautious defaults: no tool search, no calling from code, and a cache minimum of 1,024.
+    `capabilities` corrects them. This is a warning if a known id is near, and otherwise info.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonet-5}
+        tools:
+          ping: {description: Check the line.}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-7, capabilities: {like: claude-sonnet-5-6}}
+        tools:
+          ping: {description: Check the line.}
+    """
+    target, profile = compiled.target, compiled.target.profile
+    written = compiled.catalog.written["targets"].get(target.name, {})
+    if profile.model and not profile.entry and model_ids(profile.api) and not written.get("capabilities"):
+        match = closest(bare_id(profile.model), model_ids(profile.api), cutoff=0.8)
+        describe = "describe it under `capabilities`"
+        yield Fault(
+            f"the model {code(profile.model)} is not known, so it gets cautious defaults",
+            target.at("model"),
+            f"did you mean {code(match)}? If not, {describe}" if match else f"to use more of it, {describe}",
+            severity=None if match else "info",
+        )
+
+
+@rule("payload", "warning")
+def retired_model(payload: Payload) -> Iterator[Fault]:
+    """A model is retired, or has a retirement date.
+
+    The date is the vendor's own; another platform may keep the model for longer.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-4-5}
+        tools:
+          ping: {description: Check the line.}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        tools:
+          ping: {description: Check the line.}
+    """
+    profile = payload.profile
+    if profile.retires:
+        verb = "was retired by its vendor" if profile.retires <= date.today().isoformat() else "retires"
+        place = ("modelId",) if "modelId" in payload.body else ("model",)
+        yield Fault(f"{code(profile.model)} {verb} on {profile.retires}", place, "move to a newer model")

@@ -1,0 +1,216 @@
+"""Names, lengths and counts."""
+
+import re
+from collections.abc import Iterator
+
+from toolcat.data import KeyPath, as_object
+from toolcat.facts import exceeded
+from toolcat.findings import Fault
+from toolcat.providers.payload import Entry, Function, Namespace, Payload
+from toolcat.rules.registry import rule
+from toolcat.schema.sizes import strict_budget_use
+from toolcat.wording import code
+
+
+def _named(payload: Payload) -> list[Entry]:
+    """The entries whose names their authors chose."""
+    return [e for e in payload.entries if type(e) is not Entry or e.kind in ("custom", "systemTool")]
+
+
+@rule("payload", "error")
+def invalid_name(payload: Payload) -> Iterator[Fault]:
+    """A tool, namespace or argument has a name that the provider refuses.
+
+    Letters, digits, `_` and `-`, up to 64 and with a letter first, pass everywhere. A dot is legal in MCP and
+    nowhere at OpenAI, Anthropic or Bedrock. Anthropic also restricts the names of top-level arguments.
+
+    Bad:
+
+        tools:
+          market.marks: {effect: read}
+
+    Good:
+
+        tools:
+          market_marks: {effect: read}
+    """
+    profile = payload.profile
+    is_valid, limit = re.compile(profile.names.pattern).fullmatch, profile.limits.get("name_length")
+    for entry in _named(payload):
+        name = entry.name
+        if not is_valid(name):
+            because = f"takes only {profile.names.allows}"
+            message = f"{code(name)} is not a valid name"
+            yield Fault(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
+        elif len(name) > 60 and (over := exceeded(limit, len(name))):
+            message, because = (
+                f"the name {code(name)} is {len(name)} characters long",
+                f"takes at most {over[1]}",
+            )
+            level = "warning" if type(entry) is Namespace else over[0]
+            yield Fault(message, entry.at("name"), "shorten it", because=because, severity=level)
+        elif (risky := profile.risky_names) and re.fullmatch(risky.pattern, name):
+            message = f"{code(name)} is a risky name"
+            yield Fault(message, entry.at("name"), "use `_` instead", because=risky.why, severity="warning")
+    for function in payload.functions:
+        if function.schema and (keys := function.dialect.property_keys):
+            is_valid = re.compile(keys.pattern).fullmatch
+            for key in as_object(as_object(function.schema.root).get("properties")):
+                if not is_valid(key):
+                    yield Fault(
+                        f"{code(function.name)} has an argument named {code(key)}",
+                        (*function.schema_path, "properties", key),
+                        "rename the argument",
+                        because=f"takes only {keys.allows}",
+                        severity=keys.level,
+                    )
+
+
+@rule("payload", "error")
+def duplicate_name(payload: Payload) -> Iterator[Fault]:
+    """Two tools in a request have the same name.
+
+    Built-in tools have names too. This is a warning where the provider's answer is not known.
+
+    Bad, with `--api anthropic`:
+
+        [{"name": "web_search", "input_schema": {"type": "object"}},
+         {"type": "web_search_20250305", "name": "web_search"}]
+
+    Good, with `--api anthropic`:
+
+        [{"name": "wiki_search", "input_schema": {"type": "object"}},
+         {"type": "web_search_20250305", "name": "web_search"}]
+    """
+    profile = payload.profile
+    seen: dict[tuple[str | None, str], Entry] = {}
+    for entry in payload.entries:
+        if isinstance(entry, Function):
+            key = entry.namespace, entry.name
+        else:
+            kind = profile.entries.get(entry.kind)
+            key = "namespaces" if type(entry) is Namespace else None, (kind and kind.claims) or entry.name
+        if key[1] and (first := seen.setdefault(key, entry)) is not entry:
+            yield Fault(
+                f"two tools are named {code(key[1])}",
+                entry.at("name"),
+                "rename or remove one",
+                related=((first.at("name"), "the other"),),
+                severity=profile.duplicates,
+            )
+
+
+@rule("payload", "error")
+def reserved_name(payload: Payload) -> Iterator[Fault]:
+    """A namespace or function has a name that OpenAI keeps for itself.
+
+    There is no official list. Names with a recorded rejection are errors, and reported ones are warnings.
+    A deferred function outside a namespace becomes its own, so the same names apply to it.
+
+    Bad:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
+        groups:
+          browser: {description: Open pages., tools: [open_page]}
+        tools:
+          open_page: {effect: read}
+
+    Good:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
+        groups:
+          pages: {description: Open pages., tools: [open_page]}
+        tools:
+          open_page: {effect: read}
+    """
+    profile = payload.profile
+    namespaces = {name: level for level, listed in profile.reserved_namespaces.items() for name in listed}
+    functions = {name: level for level, listed in profile.reserved_functions.items() for name in listed}
+    for entry in _named(payload) if namespaces else ():
+        if isinstance(entry, Function):
+            level = functions.get(f"{entry.namespace}.{entry.name}" if entry.namespace else entry.name)
+            if entry.deferred and not entry.namespace and entry.name in namespaces:
+                level = level or "warning"
+        else:
+            level = namespaces.get(entry.name) if type(entry) is Namespace else None
+        if level:
+            message = f"the name {code(entry.name)} is reserved"
+            yield Fault(
+                message, entry.at("name"), "rename it", because="keeps it for its own tools", severity=level
+            )
+
+
+@rule("payload", "error")
+def limit_exceeded(payload: Payload) -> Iterator[Fault]:
+    """A request has too many tools, or a description is too long.
+
+    Claude also limits strict tools, and their optional and union-typed parameters, over the whole request.
+    A limit that is old or disputed gives a warning.
+
+    Bad:
+
+        targets:
+          local: {api: openai-chat, model: qwen3}
+        tools:
+          get_record: {effect: read}
+          # ...and 128 more tools
+
+    Good:
+
+        targets:
+          local: {api: openai-chat, model: qwen3}
+        tools:
+          get_record: {effect: read}
+          # ...and 127 more tools
+    """
+    limits, loaded = payload.profile.limits, len(payload.loaded)
+    fewer = "give the target fewer `groups`" if payload.target else "send fewer"
+    for key, count, what in (
+        (
+            "tools",
+            len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins),
+            "tools",
+        ),
+        ("loaded_tools", loaded, "loaded tools"),
+        ("deferred_tools", len(payload.functions) - loaded, "deferred tools"),
+    ):
+        yield from _over(payload, key, count, f"there are {count:,} {what}", payload.tools_path, fewer)
+    yield from _strict_limits(payload)
+    for function in payload.functions if "description_length" in limits else ():
+        size = len(function.description)
+        message = f"the description of {code(function.name)} is {size:,} characters long"
+        yield from _over(
+            payload, "description_length", size, message, function.at("description"), "shorten it"
+        )
+
+
+def _strict_limits(payload: Payload) -> Iterator[Fault]:
+    strict = [function for function in payload.functions if function.strict]
+    if not strict or not payload.profile.is_claude:
+        return
+    help = "make fewer tools strict"
+    yield from _over(
+        payload, "strict_tools", len(strict), f"{len(strict)} tools are strict", strict[-1].at("strict"), help
+    )
+    uses = [(function, strict_budget_use(function.schema.root)) for function in strict if function.schema]
+    for index, (key, what) in enumerate(
+        (("optional_parameters", "optional"), ("union_parameters", "union-typed"))
+    ):
+        if total := sum(use[index] for _, use in uses):
+            heaviest, use = max(uses, key=lambda entry: entry[1][index])
+            message = f"the strict tools have {total} {what} parameters, {use[index]} of them in {code(heaviest.name)}"
+            yield from _over(
+                payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}"
+            )
+
+
+def _over(payload: Payload, key: str, value: int, message: str, place: KeyPath, help: str) -> Iterator[Fault]:
+    if over := exceeded(payload.profile.limits.get(key), value):
+        verbs = {
+            "error": "takes at most",
+            "warning": "is reported to take at most",
+            "info": "has clients that keep only",
+        }
+        yield Fault(message, place, help, because=f"{verbs[over[0]]} {over[1]:,}", severity=over[0])

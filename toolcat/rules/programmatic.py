@@ -1,0 +1,208 @@
+"""Tools that are called from code."""
+
+from collections.abc import Iterator
+
+from toolcat.catalog.model import Catalog
+from toolcat.data import KeyPath
+from toolcat.findings import Fault
+from toolcat.providers.payload import Function, Payload
+from toolcat.rules.registry import also, rule
+from toolcat.schema.signature import spells_out_result
+from toolcat.wording import code, names
+
+
+@rule("catalog", "error")
+def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
+    """A tool that is callable from code does not say what it returns.
+
+    The script has to parse the result before the model has seen one. Give `returns`, or spell the structure
+    out in the description: `Returns JSON: {"name": str, "hours": float}`.
+
+    Bad:
+
+        tools:
+          get_hours:
+            description: Returns the hours.
+            allowed_callers: [code_execution]
+
+    Good:
+
+        tools:
+          get_hours:
+            description: Returns the hours.
+            allowed_callers: [code_execution]
+            returns: {type: object, properties: {hours: {type: number}}}
+    """
+    for tool in catalog.variants:
+        if tool.programmatic and tool.is_sound and not tool.returns:
+            yield from _shapeless(
+                tool.name, tool.description or "", tool.at("allowed_callers"), "add `returns`"
+            )
+
+
+@also("request", missing_result_shape)
+def _in_a_request(payload: Payload) -> Iterator[Fault]:
+    has_field = "output_schema" in (payload.profile.entries["function"].takes or ())
+    for function in payload.functions:
+        if function.programmatic and not function.returns:
+            remedy = "add `output_schema`" if has_field else ""
+            yield from _shapeless(function.name, function.description, function.at("allowed_callers"), remedy)
+
+
+def _shapeless(name: str, description: str, place: KeyPath, remedy: str) -> Iterator[Fault]:
+    if not spells_out_result(description):
+        in_words = 'end the description with the shape: `Returns JSON: {"name": str, "hours": float}`'
+        yield Fault(
+            f"{code(name)} is callable from code, but does not say what its result looks like",
+            place,
+            f"{remedy}, or {in_words}" if remedy else in_words,
+            label="a script will have to parse the result",
+        )
+
+
+@rule("payload", "error")
+def strict_programmatic(payload: Payload) -> Iterator[Fault]:
+    """A tool is both strict and callable from code, on a target that forbids it.
+
+    Anthropic does; OpenAI does not. An override lets a tool be strict on one and programmatic on the other.
+
+    Bad:
+
+        tools:
+          get_hours:
+            strict: true
+            allowed_callers: [code_execution]
+            returns: {type: number}
+
+    Good:
+
+        tools:
+          get_hours:
+            strict: true
+            allowed_callers: [code_execution]
+            returns: {type: number}
+            overrides: {claude: {strict: false}}
+    """
+    help = "drop `strict`, or the code caller"
+    if payload.target:
+        help = f"drop `strict` for that target: {code(f'overrides: {{{payload.target}: {{strict: false}}}}', 200)}"
+    for function in payload.functions if "programmatic-strict" in payload.profile.faults else ():
+        if function.strict and function.programmatic:
+            yield Fault(
+                f"{code(function.name)} is strict and callable from code",
+                function.at("strict"),
+                help,
+                label="strict here",
+                related=((function.at("allowed_callers"), "and called from code here"),),
+                because="does not support this combination",
+            )
+
+
+@rule("payload", "error")
+def programmatic_conflict(payload: Payload) -> Iterator[Fault]:
+    """Calling from code is combined with something that rules it out.
+
+    On Anthropic these are: parallel calls turned off, forcing a tool that only code may call, and a recursive
+    schema. On OpenAI it is `async`. A code caller without a code tool, and a deferred tool, which a running
+    script cannot search for, are warnings.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, parallel_tool_calls: false}
+        tools:
+          get_hours: {allowed_callers: [code_execution], returns: {type: number}}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        tools:
+          get_hours: {allowed_callers: [code_execution], returns: {type: number}}
+    """
+    scripted = [function for function in payload.functions if function.programmatic]
+    for kind, message, place, help in _conflicts(payload, scripted):
+        if level := payload.profile.faults.get(kind):
+            because = "does not support this" if level == "error" else ""
+            yield Fault(message, place, help, because=because, severity=level)
+    if hidden := [function for function in scripted if function.deferred and not function.direct]:
+        yield Fault(
+            f"only code may call the deferred {names(function.name for function in hidden)}",
+            hidden[0].at("allowed_callers"),
+            "a running script cannot search for tools; set `defer_loading: false`",
+            severity="warning",
+        )
+
+
+def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[tuple[str, str, KeyPath, str]]:
+    runners = payload.with_role("code", "runs-code")
+    if not scripted:
+        if runners and not payload.with_role("search") and not any(e.programmatic for e in payload.entries):
+            yield (
+                "code-tool-without-callers",
+                "no tool is callable from code",
+                runners[0].path,
+                "remove this entry",
+            )
+        return
+    listed = names(function.name for function in scripted)
+    if not runners:
+        message = f"code may call {listed}, but no current code tool is there to run it"
+        yield (
+            "callers-without-code-tool",
+            message,
+            scripted[0].at("allowed_callers"),
+            "add the newest code tool",
+        )
+    if payload.serial:
+        message = f"parallel calls are off, and code may call {listed}"
+        yield (
+            "programmatic-serial",
+            message,
+            payload.serial,
+            "turn parallel calls on, or call these tools directly",
+        )
+    for function in scripted:
+        name = code(function.name)
+        if payload.choice.mode == "named" and function.name in payload.choice.names and not function.direct:
+            message = f"{name} is forced, but only code may call it"
+            yield "forced-code-only", message, payload.choice.path, "add `direct` to its `allowed_callers`"
+        if function.fields.get("async"):
+            yield (
+                "programmatic-async",
+                f"{name} is async and callable from code",
+                function.at("async"),
+                "drop one",
+            )
+        if function.schema and "shape:any-recursion" in function.schema.marks:
+            place = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
+            message = f"{name} is callable from code, and its schema is recursive"
+            yield "programmatic-recursive", message, place, "unroll the recursion, or call the tool directly"
+
+
+@rule("catalog", "warning")
+def destructive_from_code(catalog: Catalog) -> Iterator[Fault]:
+    """A script may call a tool that destroys things.
+
+    A loop can call it many times with nobody reading the arguments. A tool that declares no `effect` is info.
+
+    Bad:
+
+        tools:
+          drop_table: {effect: destructive, allowed_callers: [code_execution], returns: {type: boolean}}
+
+    Good:
+
+        tools:
+          drop_table: {effect: destructive}
+    """
+    for tool in catalog.variants:
+        place = tool.at("allowed_callers") if tool.programmatic else ()
+        if tool.programmatic and tool.effect == "destructive":
+            message = f"{code(tool.name)} is destructive and callable from code"
+            yield Fault(
+                message, place, "let only the model call it", related=((tool.at("effect"), "destructive"),)
+            )
+        elif tool.programmatic and tool.effect is None:
+            message = f"{code(tool.name)} is callable from code and declares no `effect`"
+            yield Fault(message, place, "declare `effect: read` if it changes nothing", severity="info")

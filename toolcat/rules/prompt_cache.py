@@ -1,0 +1,221 @@
+"""The prompt cache, and the token budget."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from toolcat.data import KeyPath
+from toolcat.facts import exceeded
+from toolcat.findings import Fault
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.rules.registry import also, rule
+from toolcat.tokens.bounds import at_most, exact, is_surely_long
+from toolcat.tokens.count import Count
+from toolcat.tokens.messages import Conversation, read_conversation, system_only
+from toolcat.tokens.prefix import cached_prefix, minimum_for
+from toolcat.wording import code, series
+
+_WORTH_CACHING = 1500  # By the lower bound, which is about two thirds of the count.
+
+
+@rule("target", "error")
+def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
+    """A target caches, and the prefix is under the model's minimum.
+
+    The provider then caches nothing and says nothing. The minimum is 1,024 tokens on Sonnet 5, from 512 to
+    6,144 on others, and taken as 1,024 if unknown. Deferred tools do not count toward it, and a marker on the
+    tools does not cover the system prompt. This is a warning within the count's error band, where messages
+    may yet fill the prefix, and for a request that names no model.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, cache: 5m}
+        tools:
+          ping: {description: Check the line.}
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, cache: none}
+        tools:
+          ping: {description: Check the line.}
+    """
+    target, payload = compiled.target, compiled.payload
+    support = target.profile.auto_cache if target.cache == "auto" else target.profile.cache_marker
+    is_complete = compiled.catalog.is_whole and all(planned.tool.is_sound for planned in compiled.plan.tools)
+    if target.cache != "none" and support not in ("absent", "no") and is_complete:
+        yield from _short_prefix(payload, system_only(target.system_prompt), target.at("cache"))
+
+
+@also("request", cache_prefix_too_short)
+def _in_a_request(payload: Payload) -> Iterator[Fault]:
+    on_tools = [marker for marker in payload.markers if marker.on == "tools"]
+    conversation = read_conversation(payload.body)
+    if payload.markers and payload.profile.is_claude and (on_tools or not conversation.uncounted):
+        yield from _short_prefix(payload, conversation, (on_tools or payload.markers)[-1].path)
+
+
+def _short_prefix(payload: Payload, conversation: Conversation, place: KeyPath) -> Iterator[Fault]:
+    minimum, places = minimum_for(payload), {marker.on for marker in payload.markers}
+    conversation = Conversation() if "tools" in places else conversation
+    if is_surely_long(payload, conversation, lambda count: cached_prefix(payload, count).least >= minimum):
+        return
+    prefix = cached_prefix(payload, exact(payload, conversation))
+    if prefix.least >= minimum:
+        return
+    if prefix.most >= minimum:
+        verdict, help = "too near to be sure of", "lengthen the prefix, or look for cache reads in `usage`"
+    elif "tools" in places:
+        verdict = "under"
+        help = "nothing is cached here; cache the messages too" + (
+            ", with `cache: auto`" if payload.target else ""
+        )
+        help += ", or load more tools up front" if len(payload.loaded) < len(payload.functions) else ""
+    else:
+        verdict, help = "under", "nothing is cached until messages fill the prefix"
+        help += (
+            "; count the system prompt with `system_prompt`"
+            if payload.target and not conversation.messages
+            else ""
+        )
+    is_certain = (
+        prefix.most < minimum and places == {"tools"} and bool(payload.target or payload.profile.model)
+    )
+    stated = "the model's" if payload.profile.cache_minimum is not None else "the assumed"
+    yield Fault(
+        f"the cached prefix is about {prefix.tokens:,} tokens, {verdict} {stated} minimum of {minimum:,}",
+        place,
+        help,
+        severity=None if is_certain else "warning",
+    )
+
+
+@rule("target", "warning")
+def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
+    """A long, stable prefix is not cached.
+
+    Claude caches only on request, and a cache read costs a tenth of the input price or less. `toolcat tokens`
+    gives the saving. Other providers cache by themselves.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: never}
+        tools:
+          get_record: {effect: read}
+          # ...and 60 more tools
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5, defer: never, cache: 5m}
+        tools:
+          get_record: {effect: read}
+          # ...and 60 more tools
+    """
+    target = compiled.target
+    if compiled.catalog.targets and _is_worth_caching(compiled.payload, system_only(target.system_prompt)):
+        setting = (
+            "auto"
+            if target.profile.auto_cache == "yes" and (compiled.plan.defers or target.system_prompt)
+            else "5m"
+        )
+        message = f"{code(target.name)} pays full price for the same long prefix on every request"
+        yield Fault(message, target.at("cache"), f"set `cache: {setting}`")
+
+
+@also("request", uncached_prefix)
+def _uncached_request(payload: Payload) -> Iterator[Fault]:
+    if "messages" in payload.body and _is_worth_caching(payload, Conversation()):
+        message = "this request pays full price for a long list of tools"
+        yield Fault(message, payload.tools_path, "put a cache marker on the last tool that is loaded")
+
+
+def _is_worth_caching(payload: Payload, conversation: Conversation) -> bool:
+    def is_long(count: Count) -> bool:
+        own = sum(part.tokens for part in count.parts if part.kind in ("tool", "messages"))
+        return own >= max(minimum_for(payload), _WORTH_CACHING)
+
+    could_cache = payload.profile.cache_marker == "yes" and not payload.markers
+    return could_cache and is_surely_long(payload, conversation, is_long)
+
+
+@rule("payload", "error")
+def invalid_cache_marker(payload: Payload) -> Iterator[Fault]:
+    """There are more than four cache markers, a `1h` one follows a `5m` one, or a deferred tool has one.
+
+    Markers count in the order tools, system, messages. One without `ttl` lasts five minutes.
+
+    Bad, with `--api anthropic`:
+
+        [{"name": "a", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral"}},
+         {"name": "b", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral", "ttl": "1h"}}]
+
+    Good, with `--api anthropic`:
+
+        [{"name": "a", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral", "ttl": "1h"}},
+         {"name": "b", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral"}}]
+    """
+    markers = payload.markers
+    if over := exceeded(payload.profile.limits.get("cache_markers"), len(markers)):
+        message = f"there are {len(markers)} cache markers; the limit is {over[1]}"
+        yield Fault(
+            message, markers[over[1]].path, "keep the last one on the tools; it covers those before it"
+        )
+    for earlier, later in pairwise(markers):
+        if later.ttl == "1h" and earlier.ttl != "1h":
+            yield Fault(
+                "a `1h` cache marker follows a `5m` one",
+                later.path,
+                "make the earlier one `1h` too, or this one `5m`",
+                related=((earlier.path, "five minutes here"),),
+            )
+    for marker in markers if "deferred-marker" in payload.profile.faults else ():
+        entry = payload.entries[marker.entries_before - 1] if marker.entries_before else None
+        if entry and entry.deferred and marker.path[:-1] == entry.path:
+            message = f"{code(entry.title)} is deferred and has a cache marker"
+            yield Fault(message, marker.path, "move the marker to the last tool that is loaded")
+
+
+@rule("target", "error")
+def over_budget(compiled: Compiled) -> Iterator[Fault]:
+    """A target's tools cost more tokens up front than its `budget`.
+
+    This is a warning while the budget lies within the count's error band.
+
+    Bad:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, budget: 100}
+        tools:
+          get_record: {effect: read}
+          # ...and 10 more tools
+
+    Good:
+
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, budget: 1000}
+        tools:
+          get_record: {effect: read}
+          # ...and 10 more tools
+    """
+    target, payload = compiled.target, compiled.payload
+    if target.budget is None:
+        return
+    conversation = system_only(target.system_prompt)
+    count = at_most(payload, conversation)
+    if count.tool_tokens + count.tool_error > target.budget:
+        count = exact(payload, conversation)
+    if count.tool_tokens + count.tool_error <= target.budget:
+        return
+    is_certain = count.tool_tokens - count.tool_error > target.budget
+    largest = sorted((part for part in count.parts if part.entry), key=lambda part: -part.tokens)[:3]
+    yield Fault(
+        f"the tools cost about {count.tool_tokens:,} tokens up front, "
+        f"{'over' if is_certain else 'too near to be sure of'} the budget of {target.budget:,}; "
+        f"the largest are {series(f'{code(part.name)} ({part.tokens:,})' for part in largest)}",
+        target.at("budget"),
+        "trim or defer them, or raise the budget; `toolcat tokens` shows where the tokens go",
+        severity=None if is_certain else "warning",
+    )

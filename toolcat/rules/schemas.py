@@ -1,0 +1,297 @@
+"""Schemas that are wrong in themselves, whichever provider reads them."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from toolcat.catalog.model import Catalog
+from toolcat.data import Json, KeyPath, as_list, as_object, as_text
+from toolcat.findings import Fault, Severity
+from toolcat.providers.payload import Function, Payload
+from toolcat.rules.registry import also, rule
+from toolcat.schema.drafts import modernize
+from toolcat.schema.faults import broken_defaults, broken_example, invalidity
+from toolcat.schema.marks import undefined_required as undeclared_names
+from toolcat.schema.survey import Survey, survey
+from toolcat.schema.walk import types_of
+from toolcat.wording import code, suggest
+
+_HEADER_TOKEN = r"[!#$%&'*+.^_`|~0-9A-Za-z-]+"
+
+
+def _level(function: Function, mark: str) -> Severity | None:
+    verdict = function.dialect.verdict(mark)
+    return verdict if verdict in ("error", "warning", "info") else None
+
+
+@rule("catalog", "error", fixed=True)
+def invalid_schema(catalog: Catalog) -> list[Fault]:
+    """A schema is not valid JSON Schema 2020-12.
+
+    In a catalog, the tuples and boolean bounds of older drafts are mended silently. `--fix` mends Python's type
+    names, and `required: true` on a property.
+
+    Bad:
+
+        tools:
+          get_mark:
+            parameters:
+              type: object
+              properties: {symbol: {type: str, required: true}}
+
+    Good:
+
+        tools:
+          get_mark:
+            parameters:
+              type: object
+              properties: {symbol: {type: string}}
+              required: [symbol]
+    """
+    return catalog.faults["invalid-schema"]
+
+
+@also("request", invalid_schema)
+def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
+    for function in payload.functions:
+        schemas = [(function.schema, function.schema_path)] if function.schema else []
+        if payload.profile.api == "mcp":  # A schema there may declare an older draft.
+            schemas += [(survey(function.returns), function.at("outputSchema"))] if function.returns else []
+            schemas = [
+                (modernize(s) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
+            ]
+        for schema, path in schemas:
+            for fault in invalidity(schema, path):
+                level = _level(function, "shape:invalid")
+                yield replace(
+                    fault, message=f"in {code(function.name)}, {fault.message}", severity=level, fix=()
+                )
+
+
+@rule("catalog", "error", fixed=True)
+def dangling_ref(catalog: Catalog) -> list[Fault]:
+    """A `$ref` leads nowhere.
+
+    A reference may name a shared schema, or a part of its own schema. Files and URLs are never read. In a
+    request, the level depends on what the provider does with it.
+
+    Bad:
+
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {$ref: "#/schemas/Symbol"}}}
+
+    Good:
+
+        schemas:
+          Symbol: {type: string}
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {$ref: "#/schemas/Symbol"}}}
+    """
+    return catalog.faults["dangling-ref"]
+
+
+@also("payload", dangling_ref)
+def _dangling_in_a_payload(payload: Payload) -> Iterator[Fault]:
+    for function in payload.functions:
+        for mark in (
+            ("shape:dangling-ref", "shape:external-ref")
+            if function.schema and function.schema.distant
+            else ()
+        ):
+            for path, node in (
+                function.schema.sites(mark) if function.schema and mark in function.schema.marks else ()
+            ):
+                if level := _level(function, mark):
+                    message = (
+                        f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
+                    )
+                    yield Fault(
+                        message,
+                        (*function.schema_path, *path, "$ref"),
+                        "define it under `$defs`",
+                        severity=level,
+                    )
+
+
+@rule("catalog", "warning")
+def undefined_required(catalog: Catalog) -> Iterator[Fault]:
+    """`required` names a property that is not declared.
+
+    The model is told nothing about it. This is an error on a closed object, which no value then fits, and
+    wherever a provider rejects it: on Gemini, and in OpenAI's strict mode.
+
+    Bad:
+
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {type: string}}, required: [symbols]}
+
+    Good:
+
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {type: string}}, required: [symbol]}
+    """
+    for tool in catalog.variants:
+        for path, fault in _undeclared(tool.name, tool.parameters.written):
+            yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
+
+
+@also("payload", undefined_required)
+def _undefined_in_a_payload(payload: Payload) -> Iterator[Fault]:
+    for function in payload.functions:
+        for path, fault in _undeclared(function.name, function.schema) if function.schema else ():
+            level = _level(function, "shape:undefined-required") or "warning"
+            because = "rejects this" if level == "error" else ""
+            yield replace(fault, place=function.schema_path + path, severity=level, because=because)
+
+
+def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
+    for path, node in (
+        schema.sites("shape:undefined-required") if "shape:undefined-required" in schema.marks else ()
+    ):
+        for missing in undeclared_names(node):
+            yield (
+                (*path, "required"),
+                Fault(
+                    f"in {code(name)}, `required` names {code(missing)}, which is not among the properties",
+                    (),
+                    suggest(
+                        missing, as_object(node.get("properties")), "declare it, or remove it from `required`"
+                    ),
+                    severity="error" if node.get("additionalProperties") is False else None,
+                    identity=missing,
+                ),
+            )
+
+
+@rule("catalog", "error")
+def invalid_example(catalog: Catalog) -> Iterator[Fault]:
+    """An example does not fit its tool's schema.
+
+    Anthropic rejects the request, and any other reader is misled.
+
+    Bad:
+
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {type: string}}}
+            examples: [{symbol: 7}]
+
+    Good:
+
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {symbol: {type: string}}}
+            examples: [{symbol: BTC}]
+    """
+    for tool in catalog.variants:
+        if tool.examples and tool.is_sound:
+            yield from _misfits(tool.name, tool.parameters.plain, list(tool.examples), tool.at("examples"))
+
+
+@also("payload", invalid_example)
+def _examples_in_a_payload(payload: Payload) -> Iterator[Fault]:
+    for function in payload.functions:
+        if (examples := function.fields.get("input_examples")) and function.schema and function.schema.nodes:
+            yield from _misfits(
+                function.name, function.schema, as_list(examples), function.at("input_examples")
+            )
+
+
+def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[Fault]:
+    for index, example in enumerate(examples if "shape:ref-loop" not in schema.marks else ()):
+        if broken := broken_example(schema.root, example):
+            message = f"an example of {code(name)} does not fit its schema: {broken[1]}"
+            yield Fault(
+                message, (*at, index, *broken[0]), "mend the example, or the schema", identity="misfit"
+            )
+
+
+@rule("catalog", "warning")
+def invalid_default(catalog: Catalog) -> Iterator[Fault]:
+    """A default does not fit its own schema.
+
+    A model that copies it sends a value that is then refused. A null default, which generators write for
+    "none", is info.
+
+    Bad:
+
+        tools:
+          list_marks:
+            parameters: {type: object, properties: {limit: {type: integer, default: ten}}}
+
+    Good:
+
+        tools:
+          list_marks:
+            parameters: {type: object, properties: {limit: {type: integer, default: 10}}}
+    """
+    for tool in catalog.variants:
+        for path, fault in _bad_defaults(tool.name, tool.parameters.written):
+            yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
+
+
+@also("request", invalid_default)
+def _defaults_in_a_request(payload: Payload) -> Iterator[Fault]:
+    for function in payload.functions:
+        if function.schema and function.schema.marks.isdisjoint(("shape:invalid", "shape:ref-loop")):
+            for path, fault in _bad_defaults(function.name, function.schema):
+                yield replace(fault, place=function.schema_path + path)
+
+
+def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
+    for path, value, problem in broken_defaults(schema):
+        message = f"in {code(name)}, the default {code(value)} does not fit its schema: {problem}"
+        yield (
+            path,
+            Fault(
+                message,
+                (),
+                "mend it, or remove it",
+                severity="info" if value is None else None,
+                identity=problem,
+            ),
+        )
+
+
+@rule("payload", "error")
+def invalid_mcp_header(payload: Payload) -> Iterator[Fault]:
+    """An `x-mcp-header` breaks MCP's rules, so HTTP clients silently drop the tool.
+
+    It must be a token, unique in its schema, on a string, integer or boolean reached through `properties` alone.
+
+    Bad:
+
+        targets:
+          server: {api: mcp}
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {size: {type: number, x-mcp-header: Size}}}
+
+    Good:
+
+        targets:
+          server: {api: mcp}
+        tools:
+          get_mark:
+            parameters: {type: object, properties: {size: {type: integer, x-mcp-header: Size}}}
+    """
+    for function in payload.functions if payload.profile.api == "mcp" else ():
+        seen = set()
+        for path, node in function.schema.sites("keyword:x-mcp-header") if function.schema else ():
+            header = as_text(node["x-mcp-header"])
+            if not re.fullmatch(_HEADER_TOKEN, header) or header.lower() in seen:
+                problem = "is not a header name of its own"
+            elif not path or set(path[::2]) != {"properties"}:
+                problem = "is not reached through `properties` alone"
+            elif set(types_of(node)) - {"null"} not in ({"string"}, {"integer"}, {"boolean"}):
+                problem = "is not on a string, integer or boolean"
+            else:
+                seen.add(header.lower())
+                continue
+            message = f"in {code(function.name)}, the header {code(node['x-mcp-header'])} {problem}"
+            yield Fault(message, (*function.schema_path, *path, "x-mcp-header"), "mend it, or remove it")
