@@ -42,3 +42,7 @@ def suggest(word: str, options: Iterable[str], otherwise: str = "") -> str:
     if match := closest(word, valid):
         return f"did you mean {code(match)}?"
     return otherwise or f"use {names(valid, 'or', limit=20)}"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if abs(amount) >= 1 else f"${amount:.4f}"

@@ -15,6 +15,7 @@ doubtful:
   namespace: {percent: 25, name: namespaces}
   deferred_tool: {percent: 25, name: what a deferred tool leaves in the prompt}
   programmatic: {percent: 20, name: programmatic calling}
+  escaped_script: {percent: 15, name: the escaping of whole descriptions in another script}
   responses_serial: {percent: 90}
   builtin: {percent: 5}
   free_form: {percent: 25}

@@ -65,7 +65,7 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
         return
     for key, value in present(raw).items():
         if camel_case(key) != "functionDeclarations":
-            reader.builtin(camel_case(key), (*path, key), {})
+            reader.builtin(camel_case(key), (*path, key), as_object(value))
             continue
         declarations = [((*path, key), value)] if type(value) is dict else reader.objects(value, (*path, key))
         for inner, declaration in declarations:

@@ -1,5 +1,6 @@
 """A request's tools in one shape, whatever the API. Rules and token counts read this, never the catalog."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -65,7 +66,7 @@ class Choice(Struct, frozen=True):
         return self.mode in ("required", "named")
 
 
-class Payload(Struct, frozen=True, eq=False, kw_only=True):
+class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     profile: Profile
     target: str | None = None  # Its name, if this was compiled from a catalog.
     body: JsonObject  # Empty for a bare list of tools.
@@ -84,5 +85,14 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True):
         return [entry for entry in self.builtins if entry.role in roles]
 
     @property
+    def is_legible(self) -> bool:
+        """Whether every tool could be read."""
+        return not any(fault.severity is None for fault in self.malformed)
+
+    @cached_property
+    def defers(self) -> bool:
+        return any(function.deferred for function in self.functions)
+
+    @cached_property
     def loaded(self) -> list[Function]:
         return [function for function in self.functions if not function.deferred]

@@ -60,6 +60,7 @@ class Reader:
         )
 
     def complain(self, path: KeyPath, message: str, help: str, severity: Severity | None = None) -> None:
+        """A severity is given for a fault that leaves the request legible."""
         self.malformed.append(Fault(message, path, help, severity=severity))
 
     def tools(self, *path: str) -> Iterator[tuple[KeyPath, JsonObject]]:

@@ -38,7 +38,8 @@ def listed_tools(data: Json) -> list[JsonObject]:
 def api_of_file(data: Json) -> str | None:
     tools = listed_tools(data)
     votes = Counter(filter(None, map(api_of_tool, tools)))
-    if "gemini-interactions" in votes or (votes and dig(data, "generation_config", "tool_choice")):
+    is_gemini = dig(data, "generation_config") or as_text(dig(data, "model")).startswith("gemini")
+    if "gemini-interactions" in votes or ("openai-responses" in votes and is_gemini):
         return "gemini-interactions"
     if votes:
         return votes.most_common(1)[0][0]

@@ -30,7 +30,7 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
           ping: {description: Check the line.}
     """
     choice = payload.choice
-    if not choice.path or any(fault.severity != "warning" for fault in payload.malformed):
+    if not choice.path or not payload.is_legible:
         return
     tools = {entry.name: entry for entry in payload.entries if entry.name} if choice.names else {}
     tools |= {f"{f.namespace}.{f.name}": f for f in payload.functions if f.namespace and choice.names}
@@ -68,4 +68,6 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
 
 
 def _is_hidden(entry: Entry) -> bool:
-    return entry.kind == "namespace" or entry.deferred or (isinstance(entry, Function) and bool(entry.namespace))
+    return (
+        entry.kind == "namespace" or entry.deferred or (isinstance(entry, Function) and bool(entry.namespace))
+    )

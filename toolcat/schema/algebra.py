@@ -1,5 +1,6 @@
 """Combining schemas without changing what they accept."""
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from itertools import combinations
@@ -90,6 +91,18 @@ def _intersect_objects(first: JsonObject, second: JsonObject) -> JsonObject:
     if others is False:
         properties = {name: schema for name, schema in properties.items() if schema is not False}
     return {"properties": properties} | ({} if others is True else {"additionalProperties": others})
+
+
+def with_inclusive_bounds(node: JsonObject) -> JsonObject:
+    """For whole numbers, more than 0 is at least 1."""
+    if types_of(node) != ["integer"]:
+        return node
+    bounds = {}
+    if "exclusiveMinimum" in node:
+        bounds["minimum"] = math.floor(node["exclusiveMinimum"]) + 1
+    if "exclusiveMaximum" in node:
+        bounds["maximum"] = math.ceil(node["exclusiveMaximum"]) - 1
+    return intersect(without(node, "exclusiveMinimum", "exclusiveMaximum"), bounds)
 
 
 def types_for(values: list[Json]) -> list[str]:

@@ -19,6 +19,7 @@ from toolcat.schema.algebra import (
     only_type,
     or_null,
     types_for,
+    with_inclusive_bounds,
 )
 from toolcat.schema.marks import has_type, misplaced_keywords, optional_properties, undefined_required
 from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of, union_keyword
@@ -215,15 +216,7 @@ def move_literals(node: JsonObject, site: Site) -> JsonObject:
 
 
 def inclusive_bounds(node: JsonObject, site: Site) -> JsonObject:
-    """For whole numbers, more than 0 is at least 1."""
-    if types_of(node) != ["integer"] or site.dialect.verdict("keyword:minimum") != "ok":
-        return node
-    bounds = {}
-    if "exclusiveMinimum" in node:
-        bounds["minimum"] = math.floor(node["exclusiveMinimum"]) + 1
-    if "exclusiveMaximum" in node:
-        bounds["maximum"] = math.ceil(node["exclusiveMaximum"]) - 1
-    return intersect(without(node, "exclusiveMinimum", "exclusiveMaximum"), bounds)
+    return with_inclusive_bounds(node) if site.dialect.verdict("keyword:minimum") == "ok" else node
 
 
 def respell_pattern(node: JsonObject, _site: Site) -> JsonObject:

@@ -19,7 +19,9 @@ def render(function: Function) -> str:
 
 
 def _definition(function: Function, _payload: Payload, measure: Measure) -> Features:
-    return {"text": measure(render(function)), "tool": 1}
+    text = render(function)
+    is_foreign = text.count("\\u") * len("\\u0000") > len(text) / 5
+    return {"text": measure(text), "tool": 1} | ({"escaped_script": 1} if is_foreign else {})
 
 
 def _tool_frame(payload: Payload, _conversation: Conversation, measure: Measure) -> Features:

@@ -16,6 +16,7 @@ from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter
 from toolcat.tokens.rulers import Ruler, has_ctok
+from toolcat.wording import code
 
 Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "messages"]
 Progress: TypeAlias = Callable[[Sequence[Entry]], Iterable[Entry]]
@@ -133,7 +134,9 @@ def count(
     band = settings["scaled_band" if is_scaled else "band"]
     doubt = 0 if profile.measured else shared["unmeasured_model" if profile.entry else "unknown_model"]
     unconfirmed = (
-        [] if profile.measured else [f"the model {profile.model}" if profile.model else "an unnamed model"]
+        []
+        if profile.measured
+        else [f"the model {code(profile.model)}" if profile.model else "an unnamed model"]
     )
 
     def weigh(features: Features) -> float:
@@ -143,7 +146,7 @@ def count(
     for piece in pieces(payload, conversation, ruler, progress):
         name = piece.entry.title if piece.entry else piece.kind
         if piece.features is None:
-            uncounted.append(f"the built-in tool {name}")
+            uncounted.append(f"the built-in tool {code(name)}")
             continue
         tokens = max(0, weigh(piece.features))
         is_own = piece.flat is None or piece.flat is piece.features
@@ -155,7 +158,7 @@ def count(
             unconfirmed += [doubtful["name"]] if "name" in doubtful else []
         if piece.kind == "builtin" and piece.entry and piece.entry.kind in settings.get("guessed", ()):
             percent = shared["guessed_builtin"]
-            unconfirmed.append(f"the cost of {name}")
+            unconfirmed.append(f"the cost of {code(name)}")
         error = tokens * (percent + doubt) / 100
         parts.append(Part(piece.kind, name, round(tokens), round(flat), error, piece.entry))
     method = settings["scaled_method" if is_scaled else "method"]

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from toolcat.data import Json, JsonObject, as_object, as_text, dig, present
+from toolcat.wording import code
 
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _MESSAGE_KEYS = ("messages", "input", "contents")
@@ -59,7 +60,7 @@ def read_conversation(body: JsonObject) -> Conversation:
         if type(part.get("text")) is str:
             return (part["text"],)
         if part and "cachePoint" not in part and kind != "additional_tools":
-            uncounted.append(f"{kind or next(iter(part))} content")
+            uncounted.append(f"{code(kind or next(iter(part)))} content")
         return ()
 
     messages = [Message(True, texts(body[key])) for key in _SYSTEM_KEYS if body.get(key)]

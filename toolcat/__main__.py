@@ -1,0 +1,3 @@
+from toolcat.cli import run
+
+run()

@@ -1,0 +1,58 @@
+"""The Python API: `load`, `check` and `compile`."""
+
+import os
+from pathlib import Path
+from typing import TypeAlias
+
+import msgspec
+
+from toolcat.catalog.model import Catalog
+from toolcat.checking import Checked, check_catalog, open_catalog
+from toolcat.data import JsonObject
+from toolcat.errors import UsageError
+from toolcat.findings import Finding
+from toolcat.report.text import render_findings
+
+__all__ = ["Catalog", "CatalogError", "Finding", "UsageError", "check", "compile", "load"]
+
+Source: TypeAlias = Catalog | str | os.PathLike[str]
+
+
+class CatalogError(Exception):
+    """The catalog has errors. `findings` holds them, and the message shows them."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        super().__init__(findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "\n".join(["the catalog has errors\n", *render_findings(self.findings)]).rstrip()
+
+
+def load(path: str | os.PathLike[str] = "catalog") -> Catalog:
+    """Read and check a catalog. Raises CatalogError if it has errors, and UsageError if it cannot be read."""
+    return _passed(path).catalog
+
+
+def check(source: Source = "catalog") -> list[Finding]:
+    """Every finding, info included. Only a path that cannot be read raises."""
+    return check_catalog(_catalog(source)).findings
+
+
+def compile(source: Source, target: str) -> JsonObject:
+    """A target's payload, as `toolcat build` writes it. Raises CatalogError if that target has errors."""
+    body = _passed(source, target).compiled[0].payload.body
+    return msgspec.json.decode(
+        msgspec.json.encode(body), type=JsonObject
+    )  # It shares nothing with the catalog.
+
+
+def _catalog(source: Source) -> Catalog:
+    return source if isinstance(source, Catalog) else open_catalog(Path(source))
+
+
+def _passed(source: Source, *only: str) -> Checked:
+    checked = check_catalog(_catalog(source), only)
+    if errors := [finding for finding in checked.findings if finding.severity == "error"]:
+        raise CatalogError(errors)
+    return checked

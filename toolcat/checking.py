@@ -1,0 +1,46 @@
+"""From a path to findings: the steps that every command starts with."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from toolcat.catalog.load import load_catalog
+from toolcat.catalog.model import Catalog
+from toolcat.findings import Finding
+from toolcat.lint import lint_catalog
+from toolcat.providers.compiler import Compiled, compile_targets
+from toolcat.providers.payload import Payload
+from toolcat.providers.request import read_request, request_profile
+from toolcat.source.document import Document
+from toolcat.source.json_reader import read_json
+from toolcat.source.trees import disk_tree, read_file
+from toolcat.wording import plural
+
+
+class Checked(Struct, frozen=True):
+    catalog: Catalog
+    compiled: list[Compiled]
+    findings: list[Finding]
+
+    @property
+    def subject(self) -> str:
+        kind = "target" if self.catalog.targets else "assumed target"
+        return f"{plural(len(self.catalog.tools), 'tool')} for {plural(len(self.compiled), kind)}"
+
+
+def check_catalog(catalog: Catalog, only: tuple[str, ...] = ()) -> Checked:
+    compiled = compile_targets(catalog, only)
+    return Checked(catalog, compiled, lint_catalog(catalog, compiled))
+
+
+def open_catalog(path: Path) -> Catalog:
+    return load_catalog(disk_tree(path))
+
+
+def open_request(
+    file: str, api: str, model: str | None, platform: str | None
+) -> tuple[Document, Payload | None]:
+    """The payload is None where the file cannot be parsed."""
+    document = read_json(file, read_file(file))
+    profile = request_profile(document.data, api, model, platform)
+    return document, None if document.error else read_request(document.data, profile)

@@ -1,0 +1,65 @@
+"""The command line. Commands parse options and print; each imports only what it needs."""
+
+import gc
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from toolcat import __version__
+from toolcat.errors import InputError, UsageError
+
+_COMMANDS = {
+    "check": "lint",
+    "build": "lint",
+    "explain": "lint",
+    "tokens": "costs",
+    "measure": "costs",
+    "diff": "review",
+    "import": "adopt",
+    "init": "adopt",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one error boundary. Any other exception is a bug, and keeps its traceback."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this.
+        except (UsageError, InputError, OSError) as error:
+            from toolcat.report.inert import plain
+
+            click.echo(f"error: {plain(str(error))}", err=True)
+            ctx.exit(1 if isinstance(error, InputError) else 2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="toolcat")
+def main() -> None:
+    """Lint LLM tool catalogs, and compile them into each provider's payload."""
+
+
+def run() -> None:
+    gc.disable()  # A run builds large trees with no cycles, and then ends.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        main(prog_name="toolcat")
+    finally:
+        gc.freeze()  # Or the interpreter walks them all once more on its way out.

@@ -1,0 +1,115 @@
+"""Options and output that commands share."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+import click
+
+from toolcat.checking import Checked
+from toolcat.errors import UsageError
+from toolcat.facts import table
+from toolcat.findings import RANK, Finding, Severity
+from toolcat.report.inert import json_text, plain
+from toolcat.report.text import render_findings, summary
+
+T = TypeVar("T")
+Command = TypeVar("Command", bound=Callable[..., None])
+
+API = click.Choice(list(table("apis")))
+catalog_argument = click.argument("catalog", default="catalog", type=click.Path(path_type=Path))
+target_option = click.option("--target", "targets", multiple=True, metavar="NAME", help="Only this target.")
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(list(RANK)),
+    default="error",
+    show_default=True,
+    help="The least level that fails.",
+)
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    return click.option("--format", "form", type=click.Choice(formats), default=formats[0], show_default=True)
+
+
+def request_options(command: Command) -> Command:
+    for option in (
+        click.option(
+            "--platform", metavar="NAME", help="With --api: who hosts it. The default is the vendor."
+        ),
+        click.option(
+            "--model", metavar="ID", help="With --api: the model, in place of the one in each file."
+        ),
+        click.option(
+            "--api", type=API, metavar="API", help=f"Read JSON requests for: {', '.join(API.choices)}."
+        ),
+        click.argument("paths", nargs=-1, metavar="[CATALOG | FILE...]"),
+    ):
+        command = option(command)
+    return command
+
+
+def catalog_path(paths: tuple[str, ...], model: str | None, platform: str | None) -> Path:
+    if model or platform:
+        raise UsageError("`--model` and `--platform` go with `--api`; a catalog's targets name their own")
+    if len(paths) > 1:
+        raise UsageError("a catalog is one folder or one file; for several JSON requests, add `--api API`")
+    return Path(paths[0] if paths else "catalog")
+
+
+def request_files(paths: tuple[str, ...], catalog_only: bool) -> tuple[str, ...]:
+    if catalog_only:
+        raise UsageError("`--target`, `--fix` and `--diff` are for a catalog, and do not go with `--api`")
+    if not paths:
+        raise UsageError("`--api` needs at least one file")
+    return paths
+
+
+def has_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def say(text: str) -> None:
+    click.echo(text, color=True)
+
+
+def tell(text: str) -> None:
+    """Progress and notes go to standard error."""
+    click.echo(plain(text), err=True)
+
+
+def progress(items: Sequence[T], description: str, least: int) -> Iterable[T]:
+    if len(items) < least or not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, console=Console(stderr=True), transient=True)
+
+
+def print_findings(findings: Sequence[Finding], form: str, show: Severity, subject: str) -> None:
+    shown = [finding for finding in findings if RANK[finding.severity] >= RANK[show]]
+    if form == "text":
+        hidden = sum(finding.severity == "info" for finding in findings) * (show != "info")
+        say("\n".join([*render_findings(shown, has_colour()), summary(shown, hidden, subject)]))
+        return
+    from toolcat.report import machine
+
+    if form != "github":
+        say(
+            json_text(
+                machine.sarif(shown)
+                if form == "sarif"
+                else {"findings": list(map(machine.finding_json, shown))}
+            )
+        )
+    elif shown:
+        say("\n".join(map(machine.annotation, shown)))
+
+
+def stop_at_errors(checked: Checked, form: str) -> NoReturn:
+    """For commands that can work on a catalog with findings, but not on part of one."""
+    print_findings(checked.findings, "json" if form == "json" else "text", "error", checked.subject)
+    sys.exit(1)

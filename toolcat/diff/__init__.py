@@ -1,0 +1,1 @@
+"""What a change to a catalog breaks and costs."""

@@ -1,0 +1,1 @@
+"""Turning existing tool definitions into a catalog."""

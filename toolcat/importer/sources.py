@@ -1,0 +1,225 @@
+"""One source's tools in the catalog's terms, whichever API they were written for."""
+
+from msgspec import Struct
+
+from toolcat.catalog.model import Effect
+from toolcat.credentials import credentials_in
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, compact, dig, present, without
+from toolcat.errors import InputError
+from toolcat.providers.mcp import HINTS
+from toolcat.providers.payload import Entry, Function, Payload
+from toolcat.providers.plan import MOST_LOADED_TOOLS
+from toolcat.providers.recognize import api_of_file, listed_tools
+from toolcat.providers.request import read_request, request_profile
+from toolcat.schema.openapi import to_json_schema
+from toolcat.source.document import Document
+from toolcat.wording import code
+
+_NO_ARGUMENTS = {"type": "object", "properties": {}}
+_UNDERSTOOD = (
+    *(
+        "type",
+        "name",
+        "description",
+        "strict",
+        "allowed_callers",
+        "defer_loading",
+        "cache_control",
+        "input_examples",
+    ),
+    *("parameters", "parametersJsonSchema", "input_schema", "inputSchema"),
+    *("output_schema", "outputSchema", "response", "responseJsonSchema"),
+)
+_TARGETS = {
+    "openai-responses": ("openai", "gpt-5.6-terra"),
+    "openai-chat": ("chat", None),
+    "anthropic": ("claude", "claude-sonnet-5"),
+    "gemini": ("gemini", "gemini-3.8-flash"),
+    "gemini-interactions": ("interactions", "gemini-3.8-flash"),
+    "bedrock": ("bedrock", None),
+}
+
+
+class Source(Struct, frozen=True):
+    label: str  # A short name: the file's, or the server's.
+    origin: str
+    tools: dict[str, JsonObject]
+    groups: dict[str, JsonObject]
+    targets: dict[str, JsonObject]
+    notes: tuple[str, ...]
+
+
+def read_source(label: str, document: Document, api: str | None) -> Source:
+    def refuse(problem: str, help: str, offset: int = 0) -> InputError:
+        span = document.span(offset)
+        return InputError(f"{document.name}:{span.line}:{span.column}: {problem}; {help}")
+
+    if error := document.error:
+        raise refuse(error.message, error.help, error.offset)
+    if failure := dig(document.data, "error", "message"):
+        raise refuse(f"this is an error response: {code(failure)}", "save a successful one")
+    data, added = _as_request(document.data)
+    api = api or api_of_file(data)
+    if api is None:
+        raise refuse("no tool definitions were found", "give a request, a tool list or a `tools/list` result")
+    payload = read_request(data, request_profile(data, api, None, None))
+    for fault in payload.malformed:
+        if fault.severity is None:
+            assert isinstance(fault.place, tuple)
+            raise refuse(fault.message, fault.help, document.spot(fault.place[added:]).offset)
+    if not payload.functions:
+        raise refuse("no function tools were found", "a catalog needs at least one")
+
+    tools: dict[str, JsonObject] = {}
+    for function in payload.functions:
+        if function.name in tools:
+            place = document.spot(function.path[added:]).offset
+            raise refuse(f"two tools are named {code(function.name)}", "rename one", place)
+        tools[function.name] = _tool(function, payload)
+    groups = {
+        namespace.name: {
+            "description": namespace.description,
+            "tools": [
+                function.name for function in payload.functions if function.namespace == namespace.name
+            ],
+        }
+        for namespace in payload.namespaces
+    }
+    targets, notes = ({}, []) if api == "mcp" else _target(payload)
+    notes += [
+        f"{code(name)}: fields with no place in a catalog are kept under `x-imported`"
+        for name in tools
+        if "x-imported" in tools[name]
+    ]
+    if dig(data, *payload.tools_path[:-1], "nextCursor") is not None:
+        notes.append("this is one page of a longer list; import the rest too, or import from the live server")
+    return Source(label, document.name, tools, groups, targets, tuple(notes))
+
+
+def _as_request(data: Json) -> tuple[Json, int]:
+    """Wrap a lone tool, or bare functions, as a request. Also returns how many steps that puts before a path."""
+    steps = 0
+    if type(data) is dict and "name" in data and not listed_tools(data):
+        data, steps = [data], 1
+    if type(data) is dict and ("functionDeclarations" in data or "function_declarations" in data):
+        return [data], 1
+    keys = {key for tool in as_list(data) for key in as_object(tool)}
+    if "name" not in keys or not keys.isdisjoint(("type", "input_schema", "inputSchema")):
+        return data, steps
+    if api_of_file(data) == "gemini" or '"type":"OBJECT"' in compact(data):
+        return [{"functionDeclarations": data}], steps + 2
+    return {"functions": data}, steps + 1
+
+
+def _tool(function: Function, payload: Payload) -> JsonObject:
+    fields, is_mcp = present(function.fields), payload.profile.api == "mcp"
+    schema, returns = function.schema.root if function.schema else None, function.returns
+    if function.dialect.openapi and schema:
+        schema = to_json_schema(schema)
+    callers = ["direct"] * function.direct + ["code_execution"]
+    others = without(fields, *_UNDERSTOOD)
+    effect, mcp = _mcp_fields(without(others, "title")) if is_mcp else (None, None)
+    return present(
+        {
+            "title": fields.get("title") if is_mcp else None,
+            "description": fields.get("description"),
+            "effect": effect,
+            "strict": function.strict or None,
+            "allowed_callers": callers if function.programmatic else None,
+            "defer_loading": _defer_loading(function, payload),
+            "parameters": None if schema == _NO_ARGUMENTS else schema,
+            "returns": returns,
+            "examples": fields.get("input_examples") or None,
+            "mcp": mcp,
+            "x-imported": None if is_mcp else others or None,
+        }
+    )
+
+
+def _mcp_fields(fields: JsonObject) -> tuple[Effect | None, JsonObject | None]:
+    """The effect that the hints declare, and what else it takes to give the same tool back."""
+    if "annotations" not in fields:
+        return None, fields or None
+    hints = present(fields["annotations"])
+    effect: Effect | None = None
+    if hints.get("readOnlyHint") is True:
+        effect = "read"
+    elif hints.get("destructiveHint") is True:
+        effect = "destructive"
+    elif hints.get("readOnlyHint") is False:
+        effect = "write"
+    rest = without(hints, *HINTS[effect]) | {hint: None for hint in HINTS[effect] if hint not in hints}
+    return effect, (
+        without(fields, "annotations") if hints and not rest else fields | {"annotations": rest}
+    ) or None
+
+
+def _defer_loading(function: Function, payload: Payload) -> bool | None:
+    """Only where `defer: auto` would decide otherwise."""
+    if not payload.defers or (payload.choice.mode == "named" and function.name in payload.choice.names):
+        return None
+    is_marked = any(marker.on == "tools" for marker in payload.markers)
+    by_default = len(payload.functions) > MOST_LOADED_TOOLS and not function.programmatic and not is_marked
+    return None if function.deferred and by_default else function.deferred
+
+
+def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
+    profile, choice = payload.profile, payload.choice
+    name, usual_model = _TARGETS[profile.api]
+    caches = [
+        (m.ttl or "5m") if m.on == "tools" else "auto"
+        for m in payload.markers
+        if m.on in ("tools", "request")
+    ]
+    builtins = [_builtin(entry, payload) for entry in payload.builtins if not _is_implied(entry, payload)]
+    secrets = list(credentials_in(builtins))
+    for path in secrets:
+        _drop(builtins, path)
+    stays_flat = (
+        not payload.defers and len(payload.functions) > MOST_LOADED_TOOLS and profile.tool_search != "absent"
+    )
+    target = {
+        "api": profile.api,
+        "model": profile.model or usual_model,
+        "defer": "never" if stays_flat else "auto",
+        "cache": caches[0] if caches else None,
+        "tool_choice": {"tool": choice.names[0]}
+        if choice.mode == "named"
+        else choice.mode
+        if choice.path
+        else None,
+        "parallel_tool_calls": False if payload.serial else payload.body.get("parallel_tool_calls"),
+        "reasoning_effort": payload.thinking[1]
+        if payload.thinking and profile.reasoning_effort == "yes"
+        else None,
+        "schema_dialect": "openapi"
+        if any(function.dialect.openapi for function in payload.functions)
+        else None,
+        "builtin_tools": builtins or None,
+    }
+    return {name: present(target)}, [f"the credential in {code(path[-1])} was left out" for path in secrets]
+
+
+def _is_implied(entry: Entry, payload: Payload) -> bool:
+    """Whether `build` adds this very entry by itself."""
+    if without(present(entry.fields), "type", "name", "cache_control") not in ({}, {"execution": "server"}):
+        return False
+    if entry.role == "code":
+        return any(function.programmatic for function in payload.functions)
+    return entry.role == "search" and payload.defers and "regex" not in entry.kind
+
+
+def _builtin(entry: Entry, payload: Payload) -> JsonObject:
+    """The entry as it stood in `tools`, where some APIs wrap it in a key."""
+    if isinstance(entry.path[-1], int):
+        return without(entry.fields, "cache_control")
+    fields = dig(payload.body, *entry.path) or entry.fields
+    return ({"type": entry.kind} if payload.profile.api == "openai-chat" else {}) | {entry.kind: fields}
+
+
+def _drop(value: Json, path: KeyPath) -> None:
+    container = dig(value, *path[:-1])
+    if isinstance(container, dict):
+        del container[path[-1]]
+    else:
+        container[path[-1]] = ""

@@ -1,0 +1,160 @@
+"""Measuring a target by leaving out one part at a time."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from toolcat.data import JsonObject
+from toolcat.findings import Finding
+from toolcat.measure.endpoints import GREETING, Endpoint, Rejected
+from toolcat.providers import provider
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.request import read_request
+from toolcat.schema.lower import Lowered
+from toolcat.schema.survey import survey
+from toolcat.tokens.bounds import exact
+from toolcat.tokens.count import Count
+from toolcat.tokens.messages import Conversation, Message, system_only
+from toolcat.tokens.rulers import save_counts, tokenizers
+from toolcat.wording import code
+
+_LEAST_EXCESS, _INFLATED = 10, 1.25
+_NO_SCHEMA = Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}))
+
+
+class Probe(Struct, frozen=True):
+    """The request without one part."""
+
+    part: str
+    body: JsonObject
+    system: str
+    plain_tokens: int | None = None  # For a part that is only text: its count as such.
+
+
+class Measured(Struct, frozen=True):
+    part: str
+    predicted: int
+    billed: int
+    inflated: bool
+
+
+class RejectedTool(Exception):
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.message)
+        self.finding = finding
+
+
+def probes(compiled: Compiled) -> Iterator[Probe]:
+    plan, system = compiled.plan, compiled.target.system_prompt
+    if system:
+        yield Probe("the system prompt", compiled.payload.body, "")
+    yield Probe("all tools", {}, system)
+    for namespace in compiled.payload.namespaces:
+        groups = tuple(replace(g, description=g.name) if g.name == namespace.name else g for g in plan.groups)
+        text = round(tokenizers()("o200k", namespace.description))
+        yield Probe(
+            f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text
+        )
+    if plan.defers:
+        emptied = tuple(_emptied(planned) if planned.deferred else planned for planned in plan.tools)
+        yield Probe("the deferred definitions", _body(replace(plan, tools=emptied)), system)
+    for planned in plan.tools if len(plan.tools) > 1 else ():
+        if not planned.deferred and planned.name != plan.target.forced_tool:
+            yield Probe(
+                code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system
+            )
+    for index, builtin in enumerate(builtins := plan.target.builtin_tools):
+        target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
+        yield Probe(
+            code(builtin.get("type") or next(iter(builtin), "")), _body(replace(plan, target=target)), system
+        )
+
+
+def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> list[Measured]:
+    """The whole request first, then what each part adds to it. Raises RejectedTool."""
+
+    def predict(body: JsonObject, system: str) -> Count:
+        conversation = Conversation((*system_only(system).messages, Message(False, (GREETING,))))
+        return exact(read_request(body, compiled.target.profile), conversation)
+
+    def bill(body: JsonObject, system: str) -> int:
+        try:
+            return endpoint.count(body, system)
+        except Rejected as rejection:
+            raise RejectedTool(_blame(compiled, endpoint, body, str(rejection))) from None
+
+    body, system = compiled.payload.body, compiled.target.system_prompt
+    predicted, billed = predict(body, system).input_tokens, bill(body, system)
+    results = [_measured("the whole request", predicted, billed, None)]
+    for probe in parts:
+        without = predict(probe.body, probe.system).input_tokens, bill(probe.body, probe.system)
+        results.append(_measured(probe.part, predicted - without[0], billed - without[1], probe.plain_tokens))
+    save_counts()
+    return results
+
+
+def _measured(part: str, predicted: int, billed: int, plain_tokens: int | None) -> Measured:
+    expected = predicted if plain_tokens is None else min(predicted, plain_tokens)
+    return Measured(part, predicted, billed, billed > expected * _INFLATED + _LEAST_EXCESS)
+
+
+def _body(plan: Plan) -> JsonObject:
+    return provider(plan.target.profile.api).emit(plan)
+
+
+def _emptied(planned: Planned) -> Planned:
+    tool = replace(planned.tool, description=None, returns=None, examples=())
+    return replace(planned, tool=tool, lowered=_NO_SCHEMA)
+
+
+def _only(plan: Plan, tools: Sequence[Planned]) -> Plan:
+    """The plan with fewer tools, less whatever only the others needed."""
+    target = plan.target
+    if target.forced_tool not in {None, *(planned.name for planned in tools)}:
+        target = replace(target, forced_tool=None, tool_choice=None)
+    defers, runs_code = any(p.deferred for p in tools), any(p.programmatic for p in tools)
+    return replace(plan, target=target, tools=tuple(tools), defers=defers, runs_code=runs_code)
+
+
+def _blame(compiled: Compiled, endpoint: Endpoint, body: JsonObject, message: str) -> Finding:
+    def is_rejected(tools: Sequence[Planned]) -> bool:
+        try:
+            endpoint.count(_body(_only(compiled.plan, tools)), "")
+        except Rejected:
+            return True
+        return False
+
+    name = _named_in(message, compiled, body) or _bisect(compiled.plan.tools, is_rejected)
+    spot = compiled.catalog.spot(("tools", name) if name else compiled.target.at())
+    return Finding(
+        rule="provider-rejection",
+        severity="error",
+        message=f"the provider rejected {code(name) if name else 'the request'}: {code(message, 500)}",
+        help="mend what the provider names; if `toolcat check` passes it, the facts in this release are behind",
+        spans=(spot.document.span(spot.offset),),
+        targets=(compiled.target.name,),
+    )
+
+
+def _named_in(message: str, compiled: Compiled, body: JsonObject) -> str | None:
+    functions = read_request(body, compiled.target.profile).functions
+    if place := re.search(r"tools[.\[](\d+)\]?(?:\.(?:tools|function_declarations)\[(\d+)\])?", message):
+        indexes = [int(index) for index in place.groups() if index]
+        return next(
+            (f.name for f in functions if [step for step in f.path if type(step) is int] == indexes), None
+        )
+    return next((function.name for function in functions if f"'{function.name}'" in message), None)
+
+
+def _bisect(tools: Sequence[Planned], is_rejected: Callable[[Sequence[Planned]], bool]) -> str | None:
+    """The tool that is rejected alone. None if only a combination is, or if any tool at all is."""
+    while len(tools) > 1:
+        first, second = tools[: len(tools) // 2], tools[len(tools) // 2 :]
+        rejected = [half for half in (first, second) if is_rejected(half)]
+        if len(rejected) != 1:
+            return None
+        tools = rejected[0]
+    return tools[0].name

@@ -1,0 +1,171 @@
+"""Running tool calls as the catalog declares them."""
+
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from toolcat.runtime import keys
+from toolcat.runtime.arguments import encoded
+from toolcat.runtime.cache import Read, ResultCache
+from toolcat.runtime.errors import ToolboxError, ToolCallError
+from toolcat.runtime.handlers import Call, Handler
+from toolcat.runtime.manifest import Manifest, TargetEntry, read_manifest, read_payload
+from toolcat.runtime.redis_store import RedisStore
+from toolcat.runtime.stores import MemoryStore, Store
+
+
+class Toolbox:
+    """A built catalog with its handlers. Make one with `load`; threads and tasks may share it."""
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        payloads: dict[str, bytes],
+        handlers: dict[str, Handler],
+        store: Store,
+        target: str | None,
+    ) -> None:
+        self.target = target
+        self._manifest, self._payloads, self._handlers = manifest, payloads, handlers
+        self._cache = ResultCache(store)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | os.PathLike[str],
+        handlers: Mapping[str, Callable[..., Any]],
+        *,
+        target: str | None = None,
+        store: str | Store | None = None,
+    ) -> Self:
+        """Raises ToolboxError if the built files are missing or damaged, or the handlers do not fit them."""
+        manifest = read_manifest(Path(folder))
+        targets = manifest.targets if target is None else {target: _target_in(manifest, target)}
+        tools = manifest.tools
+        if target is not None:
+            tools = {name: tools[name] for name in targets[target].tools} | targets[target].overrides
+        lowered = {name for entry in targets.values() for name in entry.null_means_omitted}
+        bound = {
+            name: Handler(name, entry, handlers[name], null_means_omitted=name in lowered)
+            for name, entry in tools.items()
+            if name in handlers
+        }
+        problems = [f"{name} has no handler" for name in tools if name not in handlers]
+        problems += [f"the handler {name} has no tool" for name in handlers if name not in manifest.tools]
+        problems += [problem for handler in bound.values() for problem in handler.disagreements()]
+        if problems:
+            raise ToolboxError("the handlers and the catalog disagree: " + "; ".join(problems))
+        if isinstance(store, str):
+            store = RedisStore(store)
+        payloads = {name: read_payload(Path(folder), entry) for name, entry in targets.items()}
+        return cls(manifest, payloads, bound, store or MemoryStore(), target)
+
+    def about(self, target: str | None = None) -> TargetEntry:
+        """A target's `api`, `model`, `platform` and `betas`, the beta headers that its payload needs."""
+        return self._manifest.targets[self._named(target)]
+
+    def payload(self, target: str | None = None) -> dict[str, Any]:
+        """The part of a request that concerns tools. Each call gives a fresh copy."""
+        return msgspec.json.decode(self._payloads[self._named(target)], type=dict[str, Any])
+
+    def system_hint(self, target: str | None = None) -> str:
+        """The groups and their descriptions, for the system prompt."""
+        return self.about(target).system_hint
+
+    def stats(self) -> dict[str, dict[str, int]]:
+        """By tool: `hits`, `misses`, and `skips`, which are results that were not stored."""
+        return {name: self._cache.counts(name) for name in self._handlers}
+
+    def call(
+        self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None
+    ) -> Any:
+        """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model."""
+        handler = self._handler(name)
+        return self._call(handler, Call(name, user, session), handler.checked(arguments), _refuse_awaitable)
+
+    async def acall(
+        self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None
+    ) -> Any:
+        """As `call`. A handler that is not async runs in a thread."""
+        import asyncio
+
+        handler = self._handler(name)
+        call, checked = Call(name, user, session), handler.checked(arguments)
+        if not handler.is_async:
+            # The whole call goes there, so that a write that outlives a cancellation still invalidates.
+            loop = asyncio.get_running_loop()
+
+            def settle(_name: str, pending: Any) -> Any:
+                return asyncio.run_coroutine_threadsafe(handler.finish(call, pending), loop).result()
+
+            return await asyncio.to_thread(self._call, handler, call, checked, settle)
+
+        async def run() -> Any:
+            counters = keys.write_counters(handler.entry, checked)
+            await self._cache.ainvalidate(counters)
+            try:
+                return await handler.finish(call, handler.run(call, checked))
+            finally:
+                await self._cache.ainvalidate(counters)
+
+        read = self._read(handler, call, checked)
+        return await (self._cache.aread(read, run) if read else run())
+
+    def _call(
+        self, handler: Handler, call: Call, arguments: dict[str, Any], settle: Callable[[str, Any], Any]
+    ) -> Any:
+        def run() -> Any:
+            counters = keys.write_counters(handler.entry, arguments)
+            self._cache.invalidate(counters)  # Before as well, in case the process dies midway.
+            try:
+                result = handler.run(call, arguments)
+                return settle(call.tool, result) if inspect.isawaitable(result) else result
+            finally:
+                self._cache.invalidate(counters)
+
+        read = self._read(handler, call, arguments)
+        return self._cache.read(read, run) if read else run()
+
+    def _read(self, handler: Handler, call: Call, arguments: dict[str, Any]) -> Read | None:
+        """None for a tool without a cache."""
+        policy = handler.entry.result_cache
+        if policy is None:
+            self._cache.count(call.tool, "skips")
+            return None
+        owner = keys.identity(call.tool, policy, call.user, call.session)
+        key = encoded((call.tool, handler.entry.definition, owner, handler.arguments.normalized(arguments)))
+        return Read(call.tool, key, keys.read_counters(call.tool, policy, arguments), policy)
+
+    def _handler(self, name: str) -> Handler:
+        if name in self._handlers:
+            return self._handlers[name]
+        import difflib
+
+        near = difflib.get_close_matches(str(name)[:200], self._handlers, 3)
+        advice = f"Did you mean {' or '.join(near)}?" if near else "Use one of the tools that you were given."
+        raise ToolCallError(f"There is no tool named {str(name)[:200]!r}. {advice}")
+
+    def _named(self, target: str | None) -> str:
+        name = target or self.target
+        if name is None:
+            raise ToolboxError("name a target, here or with `Toolbox.load(..., target=)`")
+        _target_in(self._manifest, name)
+        if name not in self._payloads:
+            raise ToolboxError(f"this toolbox was loaded for the target {self.target!r}, not {name!r}")
+        return name
+
+
+def _target_in(manifest: Manifest, name: str) -> TargetEntry:
+    if name not in manifest.targets:
+        raise ToolboxError(f"there is no target {name!r}; the manifest has {', '.join(manifest.targets)}")
+    return manifest.targets[name]
+
+
+def _refuse_awaitable(name: str, pending: Any) -> Any:
+    if inspect.iscoroutine(pending):
+        pending.close()
+    raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")

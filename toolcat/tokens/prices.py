@@ -1,0 +1,85 @@
+"""What tokens cost, from the data that genai-prices ships. It is never updated over the network."""
+
+import math
+from datetime import date
+from functools import partial
+
+from msgspec import Struct
+
+from toolcat.facts.profiles import Profile
+from toolcat.tokens.memo import Memo, release_of
+
+_VENDORS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google", "bedrock": "aws"}
+_HOSTS = {"azure": "azure", "bedrock": "aws", "vertex": "google"}
+_USAGES = {
+    "input": (),
+    "cache_read": ("cache_read_tokens",),
+    "cache_write": ("cache_write_tokens",),
+    "cache_write_long": ("cache_write_tokens", "cache_write_1h_tokens"),
+}
+_TIER_STEP = 4000  # Every long-context price tier starts at a multiple of this.
+_UNKNOWN = -1.0
+
+
+class Prices(Struct, frozen=True):
+    """US dollars for a million tokens."""
+
+    input: float
+    cache_read: float | None
+    cache_writes: dict[str, float]  # By lifetime.
+
+
+class Cost(Struct, frozen=True):
+    lifetime: str | None  # None without a cache.
+    dollars: float
+    break_even: int | None = None  # The first request count at which the cache is cheaper.
+
+
+def prices_for(profile: Profile, own: dict[str, float] | None, input_tokens: int) -> Prices | None:
+    rates = own or _listed(profile, input_tokens)
+    if "input" not in rates:
+        return None
+    write = rates.get("cache_write", rates["input"] * (1.25 if profile.is_claude else 1))
+    if profile.is_claude:
+        writes = {"5m": write, "1h": rates.get("cache_write_long", rates["input"] * 2)}
+    elif profile.long_cache_write and profile.api == "openai-responses":
+        writes = {"30m": write, "12h": (own or {}).get("cache_write_long", write * profile.long_cache_write)}
+    else:
+        writes = {"automatic": write} if "yes" in (profile.auto_cache, profile.cache_marker) else {}
+    read = rates.get("cache_read")
+    return Prices(rates["input"], read if read is not None and read < rates["input"] else None, writes)
+
+
+def costs(prices: Prices, prefix: int, other: int, requests: int) -> list[Cost]:
+    """Of requests that each carry `prefix`, with `other` tokens among them all, while the cache stays warm."""
+    rest = other * prices.input
+    results = [Cost(None, (prefix * requests * prices.input + rest) / 1e6)]
+    for lifetime, write in prices.cache_writes.items() if prefix and prices.cache_read is not None else ():
+        read = prices.cache_read or 0
+        dollars = (prefix * (write + (requests - 1) * read) + rest) / 1e6
+        results.append(Cost(lifetime, dollars, math.floor((write - read) / (prices.input - read)) + 1))
+    return results
+
+
+def _listed(profile: Profile, input_tokens: int) -> dict[str, float]:
+    vendor = _VENDORS.get(profile.api.partition("-")[0])
+    if not profile.model or not vendor or profile.platform == "ollama":
+        return {}
+    size = max(1, math.ceil(input_tokens / _TIER_STEP)) * _TIER_STEP
+    memo, host = Memo("prices"), _HOSTS.get(profile.platform, vendor)
+    key = f"{release_of('genai_prices')} {date.today()} {host} {profile.model} {size}"
+    rates = {
+        name: memo.get(f"{key} {name}", partial(_rate, host, profile.model, size, name)) for name in _USAGES
+    }
+    memo.save()
+    return {name: rate for name, rate in rates.items() if rate != _UNKNOWN}
+
+
+def _rate(host: str, model: str, size: int, name: str) -> float:
+    from genai_prices import Usage, calc_price
+
+    try:
+        usage = Usage(input_tokens=size, **dict.fromkeys(_USAGES[name], size))
+        return float(calc_price(usage, model, provider_id=host).input_price * 1_000_000 / size)
+    except (LookupError, ValueError):
+        return _UNKNOWN
