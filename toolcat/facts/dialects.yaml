@@ -8,6 +8,7 @@
 # Every payload but MCP's starts from this form, which is also what the runtime validates against.
 plain:
   keyword: {lower: [nullable, dependencies]}
+  shape: {lower: [never-branch]}
 
 mcp:
   shape:

@@ -114,7 +114,7 @@ def _as_request(data: Json) -> tuple[Json, int]:
 def _tool(function: Function, payload: Payload) -> JsonObject:
     fields, is_mcp = present(function.fields), payload.profile.api == "mcp"
     schema, returns = function.schema.root if function.schema else None, function.returns
-    if function.dialect.openapi and schema:
+    if function.dialect.openapi and type(schema) is dict:
         schema = to_json_schema(schema)
     callers = ["direct"] * function.direct + ["code_execution"]
     others = without(fields, *_UNDERSTOOD)

@@ -13,7 +13,7 @@ from toolcat.rules.registry import rule
 from toolcat.schema.inline import MAX_INLINED_NODES
 from toolcat.schema.rewrites import MERGED_UNION
 from toolcat.schema.sizes import sizes
-from toolcat.schema.walk import ANNOTATIONS
+from toolcat.schema.walk import ANNOTATIONS, keywords_along
 from toolcat.wording import code, names
 
 _HAVE_OWN_RULES = frozenset(
@@ -72,7 +72,7 @@ def _constructs(function: Function, marks: tuple[str, ...], *, is_compiled: bool
         for path, node in function.schema.sites(mark):
             what, keyword, help = describe(mark, node)
             place = (*path, keyword) if keyword in node else path
-            if dialect.untouched_below in path or (place in seen and keyword in node):
+            if dialect.untouched_below in keywords_along(path) or (place in seen and keyword in node):
                 continue
             seen.add(place)
             yield Fault(

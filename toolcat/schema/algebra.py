@@ -7,7 +7,7 @@ from itertools import combinations
 
 from toolcat.data import Json, JsonObject, as_list, canonical, distinct, type_name, without
 from toolcat.schema.marks import COMBINATORS, has_type
-from toolcat.schema.walk import ANNOTATIONS, literals_of, spelled_out, types_of, union_keyword
+from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of
 
 NULL: JsonObject = {"type": "null"}
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties", "minContains")
@@ -62,6 +62,10 @@ def _combine(keyword: str, first: Json, second: Json) -> Json:
         case "enum":
             allowed = set(map(canonical, second))
             return [value for value in first if canonical(value) in allowed] or None
+        case "prefixItems" if len(first) == len(second):
+            return [intersect(spelled_out(a), spelled_out(b)) for a, b in zip(first, second, strict=True)]
+        case "items" if first is False or second is False:
+            return False
         case "items":
             return intersect(spelled_out(first), spelled_out(second))
         case "type":
@@ -184,12 +188,14 @@ def are_exclusive(branches: list[Json], resolve: Callable[[str], Json]) -> bool:
     return len(branches) <= 200 and all(exclusive(*pair) for pair in combinations(map(opened, branches), 2))
 
 
-def flat_branches(node: JsonObject) -> list[JsonObject]:
+def flat_branches(node: JsonObject, keywords: tuple[str, ...] = UNIONS) -> list[JsonObject]:
     """The branches of a union, with unions directly inside them opened up."""
-    keyword = union_keyword(node)
+    keyword = next((keyword for keyword in keywords if keyword in node), None)
     if keyword is None:
         return [node]
     rest = without(node, keyword)
     return [
-        intersect(inner, rest) for branch in node[keyword] for inner in flat_branches(spelled_out(branch))
+        intersect(inner, rest)
+        for branch in node[keyword]
+        for inner in flat_branches(spelled_out(branch), keywords)
     ]

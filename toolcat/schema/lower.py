@@ -3,23 +3,26 @@
 A construct is rewritten exactly, or moved into the description, or left for the payload rules to report.
 """
 
-from functools import cache
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from toolcat.data import JsonObject, KeyPath, compact, without
 from toolcat.facts.dialects import Dialect, objections
+from toolcat.schema.algebra import are_exclusive
 from toolcat.schema.inline import TooLarge, inline
 from toolcat.schema.marks import all_marks
 from toolcat.schema.refs import LOCAL, resolve
-from toolcat.schema.rewrites import REWRITES, Site
+from toolcat.schema.rewrites import REWRITES, Rewrite, Site, one_of_to_any_of
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.tidy import tidy
-from toolcat.schema.walk import UNIONS, rewrite, walk
+from toolcat.schema.walk import UNIONS, keywords_along, rewrite, walk
 
 _STRUCTURE = frozenset({"type", "properties", "items", "$defs", "$ref"})
 _MOVABLE = ("keyword:", "root:", "format:", "pattern:")
 _INLINED = frozenset({"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints"})
+_REWRITTEN = frozenset[str]().union(*(marks for _, marks in REWRITES))
+_MOST_ROUNDS = 6
 _MERGED = frozenset({"root:anyOf", "root:oneOf", "shape:mixed-union"})
 
 
@@ -40,7 +43,7 @@ class Lowered(Struct, frozen=True):
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
     objected = objections(dialect, schema.marks)
-    if not any(mark in _rewritten_marks() or mark.startswith(_MOVABLE) for mark in objected):
+    if not any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected):
         return Lowered(schema)
     moved: list[Moved] = []
     root = schema.root
@@ -53,26 +56,29 @@ def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
             )
     remarks: list[str] = []
 
-    def visit(node: JsonObject, path: KeyPath) -> JsonObject:
-        site = Site(path, dialect, lambda ref: resolve(root, ref), {})
-        node = _lower_node(node, site)
-        if not site.moved:
-            return node
-        moved.extend(Moved(path, keyword) for keyword in site.moved)
-        if path:
-            return _describe(node, site.moved)
-        remarks.append(_in_words(site.moved))
-        return node
+    def applying(step: Rewrite) -> Callable[[JsonObject, KeyPath], JsonObject]:
+        def visit(node: JsonObject, path: KeyPath) -> JsonObject:
+            site = Site(path, dialect, lambda ref: resolve(root, ref), {})
+            lowered = step(node, site)
+            if not site.moved:
+                return lowered
+            if {"not", "if"}.intersection(keywords_along(path)):  # Loosening here would tighten the whole.
+                return node
+            moved.extend(Moved(path, keyword) for keyword in site.moved)
+            if path:
+                return _lower_node(_describe(lowered, site.moved), site)
+            remarks.append(_in_words(site.moved))
+            return lowered
 
-    result = tidy(survey(rewrite(root, visit)), name)
+        return visit
+
+    root = rewrite(root, applying(_lower_node))
+    if moved and "keyword:oneOf" in schema.marks:
+        root = rewrite(root, applying(_loosen_one_of))
+    result = tidy(survey(root), name)
     kept = result.root.get("$defs", {})
     reachable = [item for item in moved if item.path[:1] != ("$defs",) or item.path[1] in kept]
-    return Lowered(result, tuple(reachable), "".join(remarks))
-
-
-@cache
-def _rewritten_marks() -> frozenset[str]:
-    return frozenset(mark for _, marks in REWRITES for mark in marks)
+    return Lowered(result, tuple(reachable), " ".join(remarks))
 
 
 def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObject:
@@ -113,10 +119,13 @@ def _lower_node(node: JsonObject, site: Site) -> JsonObject:
     objected = objections(site.dialect, all_marks(node, site.path))
     if not objected:
         return node
-    for rewrite_node, marks in REWRITES:
-        if any(mark in objected for mark in marks):
-            node = rewrite_node(node, site)
-            objected = objections(site.dialect, all_marks(node, site.path))
+    for _ in range(_MOST_ROUNDS):  # One rewrite can uncover work for an earlier one.
+        before = node
+        for rewrite_node, marks in REWRITES:
+            if not marks.isdisjoint(objected) and (rewritten := rewrite_node(node, site)) is not node:
+                node, objected = rewritten, objections(site.dialect, all_marks(rewritten, site.path))
+        if not objected or node is before:
+            break
     keywords = {_keyword_of(mark) for mark in objected if mark.startswith(_MOVABLE)} - _STRUCTURE
     if "patternProperties" in keywords:
         # Without the patterns, `additionalProperties` would apply to keys that they allowed.
@@ -124,6 +133,12 @@ def _lower_node(node: JsonObject, site: Site) -> JsonObject:
             return {**node, "additionalProperties": True}
         keywords.add("additionalProperties")
     return site.move(node, *(keyword for keyword in node if keyword in keywords))
+
+
+def _loosen_one_of(node: JsonObject, site: Site) -> JsonObject:
+    """With a constraint gone, a value may fit two branches, which `oneOf` would refuse."""
+    overlaps = "oneOf" in node and not are_exclusive(node["oneOf"], site.resolve)
+    return one_of_to_any_of(node, site) if overlaps else node
 
 
 def _keyword_of(mark: str) -> str:

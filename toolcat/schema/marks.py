@@ -2,7 +2,7 @@
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, type_name
 from toolcat.schema import patterns
-from toolcat.schema.walk import ANNOTATIONS, DEFINITIONS, literals_of, types_of
+from toolcat.schema.walk import ANNOTATIONS, DEFINITIONS, NEVER, literals_of, types_of
 
 COMBINATORS = frozenset({"anyOf", "oneOf", "allOf"})
 TYPED_BY = frozenset({"type", "$ref", "ref", "enum", "const", *COMBINATORS})
@@ -188,6 +188,8 @@ def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
     if "anyOf" in node:
         if len(node) > 1:
             marks.append("shape:union-siblings")
+        if len(branches) > 1 and NEVER in branches:
+            marks.append("shape:never-branch")
         if {"type": "null"} in branches:
             marks.append("shape:null-branch")
         if len(branches) > 1 and all(_is_one_text(as_object(branch)) for branch in branches):

@@ -2,7 +2,7 @@
 
 import re
 
-from toolcat.data import Json, JsonObject, KeyPath, as_text, present
+from toolcat.data import Json, JsonObject, KeyPath, as_text
 from toolcat.schema.walk import rewrite
 
 _TYPE_NUMBERS = dict(enumerate(("string", "number", "integer", "boolean", "array", "object", "null"), 1))
@@ -19,7 +19,7 @@ def normalize(schema: Json) -> Json:
 
 
 def _normalize(node: JsonObject, _path: KeyPath) -> JsonObject:
-    node = {camel_case(key): value for key, value in present(node).items()}
+    node = {camel_case(key): value for key, value in node.items() if value is not None or key == "default"}
     if type(node.get("type")) is int:
         node["type"] = _TYPE_NUMBERS.get(node["type"], node["type"])
     elif type(node.get("type")) is str:

@@ -22,7 +22,7 @@ from toolcat.schema.algebra import (
     with_inclusive_bounds,
 )
 from toolcat.schema.marks import has_type, misplaced_keywords, optional_properties, undefined_required
-from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of, union_keyword
+from toolcat.schema.walk import ANNOTATIONS, NEVER, UNIONS, literals_of, spelled_out, types_of, union_keyword
 
 MERGED_UNION = "one of"
 
@@ -49,6 +49,11 @@ Rewrite: TypeAlias = Callable[[JsonObject, Site], JsonObject]
 def nullable_to_type(node: JsonObject, site: Site) -> JsonObject:
     rest = without(node, "nullable")
     return or_null(rest) if node["nullable"] is True and site.path else rest
+
+
+def drop_never_branches(node: JsonObject, _site: Site) -> JsonObject:
+    """Zod writes `{not: {}}` for undefined."""
+    return {**node, "anyOf": [branch for branch in node["anyOf"] if branch != NEVER] or [NEVER]}
 
 
 def split_dependencies(node: JsonObject, _site: Site) -> JsonObject:
@@ -104,7 +109,7 @@ def _any_of_property(branches: list[JsonObject], name: str, parent: JsonObject) 
     forms = distinct(
         branch["properties"][name] for branch in branches if name in branch.get("properties", {})
     )
-    forms = [spelled_out(form) for form in forms if form is not False] or [{"not": {}}]
+    forms = [spelled_out(form) for form in forms if form is not False] or [NEVER]
     if len(forms) > 1 and all(
         literals_of(form) and form.keys() <= {"type", "enum", "const"} for form in forms
     ):
@@ -134,7 +139,7 @@ def separate_union(node: JsonObject, site: Site) -> JsonObject:
         for branch in branches
         if not any("type" in part for part in branch.get("allOf", ())) or not types
     ]
-    return {keyword: branches or [common], **annotations_of(node)}
+    return {keyword: branches, **annotations_of(node)} if branches else site.move(node, keyword)
 
 
 def one_of_to_any_of(node: JsonObject, site: Site) -> JsonObject:
@@ -153,7 +158,7 @@ def union_to_enum(node: JsonObject, _site: Site) -> JsonObject:
 def to_openapi_union(node: JsonObject, _site: Site) -> JsonObject:
     """OpenAPI has one type a node, `nullable` for null, and nothing beside `anyOf`."""
     if "anyOf" in node:
-        branches = flat_branches({"anyOf": node["anyOf"]})
+        branches = flat_branches({"anyOf": node["anyOf"]}, ("anyOf",))
     else:
         branches = [only_type(node, name) for name in types_of(node)]
         branches = [branch for branch in branches if branch.get("enum", True)] or branches
@@ -297,33 +302,34 @@ def optional_to_nullable(node: JsonObject, site: Site) -> JsonObject:
 
 
 # In order: a rewrite runs where the dialect objects to one of its marks.
-REWRITES: tuple[tuple[Rewrite, tuple[str, ...]], ...] = (
-    (split_dependencies, ("keyword:dependencies",)),
-    (nullable_to_type, ("keyword:nullable",)),
-    (merge_union, ("root:anyOf", "root:oneOf")),
-    (separate_union, ("shape:mixed-union",)),
-    (wrap_reference, ("shape:ref-siblings", "shape:ref-constraints")),
-    (move_prefix_items, ("keyword:prefixItems",)),
-    (spell_out_booleans, ("shape:boolean-schema",)),
-    (one_of_to_any_of, ("keyword:oneOf",)),
-    (union_to_enum, ("shape:enum-union",)),
-    (const_to_enum, ("keyword:const",)),
-    (infer_type, ("shape:untyped", "shape:untyped-enum")),
-    (to_openapi_union, ("shape:type-list", "shape:union-siblings", "shape:null-branch")),
-    (drop_unreachable_literals, ("shape:enum-type-mismatch",)),
-    (move_literals, ("shape:quoted-literal", "shape:compound-enum", "shape:non-string-enum")),
-    (move_literals, ("shape:empty-enum-string", "shape:enum-on-number")),
-    (drop_type_beside_enum, ("shape:enum-with-type-list",)),
-    (inclusive_bounds, ("keyword:exclusiveMinimum", "keyword:exclusiveMaximum")),
-    (respell_pattern, ("pattern:nested-class", "pattern:nul")),
-    (drop_misplaced_keywords, ("shape:misplaced-keyword",)),
-    (allow_any_items, ("shape:array-without-items",)),
-    (move_min_items, ("shape:min-items",)),
-    (declare_required, ("shape:undefined-required", "shape:bare-required")),
-    (drop_implied_constraints, ("keyword:propertyNames", "keyword:uniqueItems")),
-    (drop_implied_constraints, ("keyword:unevaluatedProperties", "keyword:additionalProperties")),
-    (add_properties, ("shape:root-without-properties", "shape:object-without-properties")),
-    (drop_empty_properties, ("shape:empty-properties",)),
-    (close_object, ("shape:open-object",)),
-    (optional_to_nullable, ("shape:optional-property",)),
+REWRITES: tuple[tuple[Rewrite, set[str]], ...] = (
+    (split_dependencies, {"keyword:dependencies"}),
+    (drop_never_branches, {"shape:never-branch"}),
+    (nullable_to_type, {"keyword:nullable"}),
+    (merge_union, {"root:anyOf", "root:oneOf"}),
+    (separate_union, {"shape:mixed-union"}),
+    (wrap_reference, {"shape:ref-siblings", "shape:ref-constraints"}),
+    (move_prefix_items, {"keyword:prefixItems"}),
+    (spell_out_booleans, {"shape:boolean-schema"}),
+    (one_of_to_any_of, {"keyword:oneOf"}),
+    (union_to_enum, {"shape:enum-union"}),
+    (const_to_enum, {"keyword:const"}),
+    (infer_type, {"shape:untyped", "shape:untyped-enum"}),
+    (to_openapi_union, {"shape:type-list", "shape:union-siblings", "shape:null-branch"}),
+    (drop_unreachable_literals, {"shape:enum-type-mismatch"}),
+    (move_literals, {"shape:quoted-literal", "shape:compound-enum", "shape:non-string-enum"}),
+    (move_literals, {"shape:empty-enum-string", "shape:enum-on-number"}),
+    (drop_type_beside_enum, {"shape:enum-with-type-list"}),
+    (inclusive_bounds, {"keyword:exclusiveMinimum", "keyword:exclusiveMaximum"}),
+    (respell_pattern, {"pattern:nested-class", "pattern:nul"}),
+    (drop_misplaced_keywords, {"shape:misplaced-keyword"}),
+    (allow_any_items, {"shape:array-without-items"}),
+    (move_min_items, {"shape:min-items"}),
+    (declare_required, {"shape:undefined-required", "shape:bare-required"}),
+    (drop_implied_constraints, {"keyword:propertyNames", "keyword:uniqueItems"}),
+    (drop_implied_constraints, {"keyword:unevaluatedProperties", "keyword:additionalProperties"}),
+    (add_properties, {"shape:root-without-properties", "shape:object-without-properties"}),
+    (drop_empty_properties, {"shape:empty-properties"}),
+    (close_object, {"shape:open-object"}),
+    (optional_to_nullable, {"shape:optional-property"}),
 )

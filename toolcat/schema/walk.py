@@ -20,6 +20,8 @@ ANNOTATIONS = frozenset(
     {"description", "title", "default", "examples", "example", "deprecated", "readOnly", "writeOnly"}
 )
 
+NEVER: JsonObject = {"not": {}}
+
 Visit: TypeAlias = Callable[[JsonObject, KeyPath], Json]
 
 
@@ -91,4 +93,14 @@ def union_keyword(node: JsonObject) -> str | None:
 
 def spelled_out(schema: JsonObject | bool) -> JsonObject:
     """`true` and `false` as schema objects."""
-    return schema if isinstance(schema, dict) else {} if schema else {"not": {}}
+    return schema if isinstance(schema, dict) else {} if schema else NEVER
+
+
+def keywords_along(path: KeyPath) -> list[str | int]:
+    """The keywords in a path, less the names of properties and definitions."""
+    keywords: list[str | int] = []
+    is_name = False
+    for step in path:
+        keywords += [] if is_name or type(step) is int else [step]
+        is_name = not is_name and step in MAPS
+    return keywords

@@ -196,7 +196,9 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
         if isinstance(part.entry, Function | Namespace) and not part.entry.deferred
     ]
     if payload.profile.is_claude:
-        texts = [text for function in payload.loaded for text in _descriptions(function) if not text.isascii()]
+        texts = [
+            text for function in payload.loaded for text in _descriptions(function) if not text.isascii()
+        ]
         excess = sum(measure(text) - round(tokenizers()(vocabulary, text)) for text in texts)
         yield "write the loaded tools' descriptions in English; Claude bills others escaped", excess
     for part in sorted(loaded, key=lambda part: -part.tokens)[:_MOST_SAVINGS]:
@@ -212,7 +214,11 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
                 ideas.append(
                     (f"replace the {len(values)}-value enum of {name}", measure(", ".join(map(str, values))))
                 )
-            if payload.defers and not part.entry.programmatic and payload.profile.api != "gemini-interactions":
+            if (
+                payload.defers
+                and not part.entry.programmatic
+                and payload.profile.api != "gemini-interactions"
+            ):
                 ideas.append((f"defer {name}", part.tokens))
         yield max(ideas, key=lambda idea: idea[1])
 
@@ -220,7 +226,10 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
 def _descriptions(function: Function) -> list[str]:
     """The function's own, then its arguments'."""
     nodes = function.schema.nodes if function.schema else []
-    return [function.description, *(as_text(node.get("description")) for _, node in nodes if "description" in node)]
+    return [
+        function.description,
+        *(as_text(node.get("description")) for _, node in nodes if "description" in node),
+    ]
 
 
 def _with_savings(bill: Bill, payload: Payload, ideas: list[tuple[str, int]]) -> Bill:

@@ -1,0 +1,109 @@
+"""What the source takes can be said in the lowered schema; and the reverse, but for what was reported as moved."""
+
+from random import Random
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.schema.generators import root_schema, value_for
+from tests.support import checked, spec
+from toolcat.data import without
+from toolcat.runtime.arguments import Arguments
+from toolcat.runtime.errors import ToolCallError
+from toolcat.schema.algebra import LOWER_BOUNDS, UPPER_BOUNDS
+from toolcat.schema.walk import ANNOTATIONS, rewrite
+
+pytestmark = pytest.mark.filterwarnings("ignore:Possible nested set")
+
+DIALECTS = {
+    "openai": ("openai", False),
+    "openai-strict": ("openai", True),
+    "anthropic": ("claude", False),
+    "anthropic-strict": ("claude", True),
+    "bedrock-strict": ("bedrock", True),
+    "gemini": ("gemini", False),
+    "gemini-interactions": ("interactions", False),
+    "gemini-openapi": (("gemini", {"schema_dialect": "openapi"}), False),
+    "vertex-openapi": (("gemini", {"schema_dialect": "openapi", "platform": "vertex"}), False),
+    "ollama": (("chat", {"platform": "ollama"}), False),
+    "nova": (("bedrock", {"model": "amazon.nova-pro-v1:0"}), False),
+}
+SIMPLE_CONSTRAINTS = {*LOWER_BOUNDS, *UPPER_BOUNDS, "multipleOf", "pattern", "uniqueItems", "not"}
+IMPOSSIBLE = ("recursive `$ref`", "strict tools have", "free-form map", "not among the properties")
+
+
+def valid(schema, value):
+    return jsonschema.Draft202012Validator(schema).is_valid(value)
+
+
+def declared_only(source):
+    """Lowering keeps the arguments that a schema declares, not those that an open object merely tolerates."""
+    branches = source.get("anyOf", source.get("oneOf", []))
+    closed = [branch | {"additionalProperties": False} for branch in branches if "properties" in branch]
+    return {"$defs": source.get("$defs", {}), "anyOf": closed or [True]}
+
+
+def from_openapi(node, _path):
+    return {"anyOf": [without(node, "nullable"), {"type": "null"}]} if node.get("nullable") else node
+
+
+def with_nulls(value, node, root):
+    """Every way in which a strict model could send the value: with null for each omitted property."""
+    if "$ref" in node:
+        return with_nulls(value, root["$defs"][node["$ref"].rpartition("/")[2]], root)
+    if "anyOf" in node:
+        forms = (with_nulls(value, branch, root) for branch in node["anyOf"])
+        return next((form for form in forms if valid({**node, "$defs": root.get("$defs", {})}, form)), value)
+    if isinstance(value, list) and "items" in node:
+        return [with_nulls(item, node["items"], root) for item in value]
+    if isinstance(value, dict) and "properties" in node:
+        own = node["properties"]
+        return value | {
+            name: with_nulls(value[name], own[name], root) if name in value else None for name in own
+        }
+    return value
+
+
+def lowered_for(source, dialect):
+    target, strict = DIALECTS[dialect]
+    result = checked(spec({"t": {"parameters": source, "strict": strict}}, target))
+    errors = [finding.message for finding in result.findings if finding.severity == "error"]
+    assert [message for message in errors if not any(construct in message for construct in IMPOSSIBLE)] == []
+    return None if errors else (result, result.compiled[0].plan.tools[0])
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@given(seed=st.integers(0, 2**32))
+def test_lowering_keeps_meaning(dialect, seed):
+    random = Random(seed)
+    source = root_schema(random)
+    if not (outcome := lowered_for(source, dialect)):
+        return
+    result, planned = outcome
+    lowered = rewrite(planned.schema, from_openapi)
+    nulls = dialect == "openai-strict"
+    for value in (value_for(random, source, source) for _ in range(8)):
+        if valid(source, value) and valid(declared_only(source), value):
+            assert valid(lowered, with_nulls(value, lowered, lowered) if nulls else value), (
+                source,
+                lowered,
+                value,
+            )
+
+    moved = {item.keyword for item in planned.lowered.moved}
+    assert bool(moved) == any(finding.rule == "moved-constraint" for finding in result.findings)
+    # A moved constraint is taken out of the source; one that changes its structure leaves nothing to compare.
+    binding = moved - ANNOTATIONS
+    if binding <= SIMPLE_CONSTRAINTS and not (
+        binding and ("oneOf" in str(source) or "prefixItems" in str(source))
+    ):
+        relaxed = rewrite(planned.tool.parameters.plain.root, lambda node, _: without(node, *moved))
+        runtime = Arguments("t", relaxed, null_means_omitted=nulls)
+        for value in (value_for(random, planned.schema, planned.schema) for _ in range(8)):
+            if valid(lowered, value):
+                try:
+                    runtime.checked(value)
+                except ToolCallError as error:
+                    pytest.fail(f"{error}\n{source}\n{lowered}\n{value}")

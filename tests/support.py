@@ -1,0 +1,176 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.conformance import findings_for
+from toolcat.catalog.load import load_catalog
+from toolcat.checking import check_catalog
+from toolcat.cli import main
+from toolcat.importer.yaml_writer import to_yaml
+from toolcat.source.trees import Tree
+
+ROOT = Path(__file__).parents[1]
+TARGETS = {
+    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
+    "chat": {"api": "openai-chat", "model": "gpt-5.4"},
+    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
+    "gemini": {"api": "gemini", "model": "gemini-3.8-flash"},
+    "interactions": {"api": "gemini-interactions", "model": "gemini-3.8-flash"},
+    "bedrock": {"api": "bedrock", "model": "us.anthropic.claude-sonnet-4-6"},
+    "mcp": {"api": "mcp"},
+}
+STRING, INTEGER = {"type": "string"}, {"type": "integer"}
+
+
+def obj(*required, **properties):
+    return {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
+
+
+def spec(tools, *targets, **sections):
+    """A catalog with every tool in one group. A target is a name in TARGETS, or that and its further settings."""
+    pairs = [(target, {}) if isinstance(target, str) else target for target in targets]
+    data = {"targets": {name: TARGETS.get(name, {}) | extra for name, extra in pairs}}
+    return (
+        data
+        | {"groups": {"things": {"description": "Things.", "tools": list(tools)}}, "tools": tools}
+        | sections
+    )
+
+
+def many(count, words=12, prefix="thing"):
+    text = " ".join(["Look up the stored record by its key."] * max(1, words // 8))
+    return {
+        f"{prefix}_{index:03}": {"description": text, "parameters": obj("key", key=STRING)}
+        for index in range(count)
+    }
+
+
+def load(source):
+    """From a catalog as data or as YAML, or from a list of those, a file each."""
+    parts = source if isinstance(source, list) else [source]
+    files = {
+        f"catalog/{i}.yaml": dedent(p) if isinstance(p, str) else to_yaml(p) for i, p in enumerate(parts)
+    }
+    return load_catalog(Tree("catalog", tuple(files), lambda name: files[name].encode()))
+
+
+def checked(source):
+    return check_catalog(load(source))
+
+
+def found(source, *, info=False):
+    return [finding for finding in checked(source).findings if info or finding.severity != "info"]
+
+
+def levels(findings):
+    return [(finding.rule, finding.severity) for finding in findings]
+
+
+def places(findings):
+    return [(finding.rule, finding.line, finding.column) for finding in findings]
+
+
+def request_levels(request, api, model=None, platform=None):
+    findings = findings_for(request, api, model, platform)
+    return levels(f for f in findings if f.severity != "info" and f.rule != "retired-model")
+
+
+def payload(source):
+    """The body of the only target, which must have no errors."""
+    result = checked(source)
+    assert [finding.message for finding in result.findings if finding.severity == "error"] == []
+    (compiled,) = result.compiled
+    return compiled.payload.body
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content, indent=1) if path.suffix == ".json" else to_yaml(content)
+    path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
+    return path
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def run_json(*arguments, status=0):
+    return json.loads(run(*arguments, "--format", "json", status=status).stdout)
+
+
+def process(*arguments, env=None, **options):
+    """The real program, in a process of its own."""
+    command = [sys.executable, "-m", "toolcat", *map(str, arguments)]
+    return subprocess.run(command, env=environment(**env or {}), capture_output=True, check=False, **options)
+
+
+def environment(**extra):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    identity = {
+        f"GIT_{who}_{what}": "t@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
+    }
+    own = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    return own | identity | {"PATH": path} | extra
+
+
+def git(*arguments, **options):
+    result = subprocess.run(
+        ["git", *map(str, arguments)], env=environment(), capture_output=True, text=True, **options
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout.strip()
+
+
+def commit_all():
+    git("init", "-q", "-b", "main")
+    git("add", "-A")
+    git("commit", "-q", "--allow-empty", "-m", "change")
+
+
+def needs(thing, reason):
+    """Skips where an outside program or file is missing, except in CI, which installs them all."""
+    if not thing:
+        (pytest.fail if os.environ.get("TOOLCAT_REQUIRE_ALL") else pytest.skip)(reason)
+    return thing
+
+
+@contextmanager
+def loopback(answer):
+    """A server that replies with `answer(path, body)`: a status and JSON. Yields its URL and what it received."""
+    received = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            received.append(body)
+            status, reply = answer(self.path, body)
+            content = json.dumps(reply).encode()
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}", received
+    finally:
+        server.shutdown()
+        server.server_close()
