@@ -12,7 +12,6 @@ from toolcat.providers.compiler import Compiled, compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request, request_profile
 from toolcat.source.document import Document
-from toolcat.source.json_reader import read_json
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.wording import plural
 
@@ -41,6 +40,8 @@ def open_request(
     file: str, api: str, model: str | None, platform: str | None
 ) -> tuple[Document, Payload | None]:
     """The payload is None where the file cannot be parsed."""
+    from toolcat.source.json_reader import read_json
+
     document = read_json(file, read_file(file))
     profile = request_profile(document.data, api, model, platform)
     return document, None if document.error else read_request(document.data, profile)

@@ -16,7 +16,6 @@ from toolcat.providers.payload import Payload
 from toolcat.rules.registry import CHECKS, RULES, Rule, Scope
 from toolcat.source.document import Document, Spot
 from toolcat.source.ignores import Ignore, covering_lines, read_ignores
-from toolcat.tokens.rulers import save_counts
 from toolcat.wording import code, suggest
 
 
@@ -101,7 +100,6 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled]) -> list[Finding]:
         name, who = each.target.name, _describe(each.target.name, each.target.profile)
         collector.run("target", each, target=name, who=who)
         collector.run("payload", each.payload, origin=each.origin, target=name, who=who)
-    save_counts()
 
     ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
     unused = _silence(collector, ignores)
@@ -122,7 +120,6 @@ def lint_request(document: Document, payload: Payload | None) -> list[Finding]:
     elif payload:
         for scope in ("payload", "request"):
             collector.run(scope, payload, who=_describe(payload.profile.api, payload.profile))
-    save_counts()
     return collector.findings()
 
 

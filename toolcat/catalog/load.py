@@ -28,8 +28,8 @@ _COPIED_TARGET_KEYS = (
 
 def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     """What is unchanged from the catalog `like` is taken from it, not read again."""
-    known = {document.name: document for document in like.documents} if like else {}
-    documents = tuple(_document(name, tree.read(name), known.get(name)) for name in tree.files)
+    known = {document.text.encode(): document for document in like.documents if document.data} if like else {}
+    documents = tuple(_document(name, tree.read(name), known) for name in tree.files)
     merged = Merged(documents)
     sections = merged.sections
     schemas = SchemaLoader(sections, merged.faults, merged.is_whole)
@@ -60,8 +60,10 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     )
 
 
-def _document(name: str, content: bytes, earlier: Document | None) -> Document:
-    return earlier if earlier and earlier.text.encode() == content and content else read_yaml(name, content)
+def _document(name: str, content: bytes, known: dict[bytes, Document]) -> Document:
+    if same := known.get(content):
+        return Document(name, same.text, same.data, same.offsets, repeats=same.repeats)
+    return read_yaml(name, content)
 
 
 def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:

@@ -48,7 +48,7 @@ class SchemaLoader:
             return None
         if used:
             schema = survey(embed_shared(schema.root, self._shared, strict=strict))
-        for path, _ in schema.sites("shape:ref-loop") if "shape:ref-loop" in schema.marks else ():
+        for path, _ in schema.sites("shape:ref-loop") if "shape:ref-loop" in schema.distant else ():
             place = trace(self._sections, at, (*path, "$ref"))
             help = "point it at a schema that says what the value is"
             self._faults["dangling-ref"].append(
@@ -72,7 +72,7 @@ class SchemaLoader:
     def _follow(self, schema: Survey, at: KeyPath, used: set[str]) -> Iterator[Fault]:
         everything = {"schemas": self._shared}
         for mark in ("shape:dangling-ref", "shape:external-ref"):
-            for path, node in schema.sites(mark) if mark in schema.marks else ():
+            for path, node in schema.sites(mark) if mark in schema.distant else ():
                 ref = node["$ref"]
                 target = pointer(everything, ref) if ref.startswith(SHARED) else None
                 if target and (len(target) == 2 or is_valid_schema(dig(everything, *target))):

@@ -1,8 +1,5 @@
 """The command line. Commands parse options and print; each imports only what it needs."""
 
-import gc
-import io
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -52,14 +49,3 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="toolcat")
 def main() -> None:
     """Lint LLM tool catalogs, and compile them into each provider's payload."""
-
-
-def run() -> None:
-    gc.disable()  # A run builds large trees with no cycles, and then ends.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
-    try:
-        main(prog_name="toolcat")
-    finally:
-        gc.freeze()  # Or the interpreter walks them all once more on its way out.

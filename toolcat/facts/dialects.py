@@ -25,6 +25,7 @@ class Dialect(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     name: str
     verdicts: dict[str, Verdict]  # By mark, such as `keyword:oneOf` or `format:*`.
     limits: dict[str, Limit]
+    has_wildcard: bool
     strict: bool = False
     openapi: bool = False
     property_keys: NameRule | None = None
@@ -37,12 +38,15 @@ class Dialect(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
 @lru_cache(maxsize=4096)
 def objections(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
     """Those of the marks that the dialect does not simply take."""
-    return tuple(sorted(mark for mark in marks if dialect.verdict(mark) != "ok"))
+    suspects = marks if dialect.has_wildcard else marks.intersection(dialect.verdicts)
+    return tuple(sorted(mark for mark in suspects if dialect.verdict(mark) != "ok"))
 
 
 @cache
 def dialect_named(name: str) -> Dialect:
-    return msgspec.convert({**_inherited(name), "name": name}, Dialect)
+    facts = _inherited(name)
+    has_wildcard = any(mark.endswith(":*") for mark in facts["verdicts"])
+    return msgspec.convert({**facts, "name": name, "has_wildcard": has_wildcard}, Dialect)
 
 
 def _inherited(name: str) -> JsonObject:

@@ -16,6 +16,7 @@ from toolcat.findings import Severity
 Support: TypeAlias = Literal["yes", "disputed", "unknown", "no", "absent"]
 _SUPPORT_ORDER = get_args(Support)
 
+_UNKNOWN_CACHE_MINIMUM = 1024
 _PLATFORM_PREFIX = (
     r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
 )
@@ -96,6 +97,10 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def is_claude(self) -> bool:
         return self.meter.startswith("claude")
+
+    @property
+    def least_cached(self) -> int:
+        return _UNKNOWN_CACHE_MINIMUM if self.cache_minimum is None else self.cache_minimum
 
     def dialect(self, mode: str) -> Dialect:
         return dialect_named(self.dialects.get(mode) or self.dialects["plain"])

@@ -1,6 +1,7 @@
 """What the providers' readers share: collecting entries, and noting all that is not in the API's shape."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Literal
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
@@ -37,6 +38,7 @@ class Reader:
         self.serial: KeyPath | None = None
         self.thinking: tuple[KeyPath, str] | None = None
         self.malformed: list[Fault] = []
+        self._dialect = cache(profile.dialect)
         self._known_fields = {
             kind: frozenset(("type", *spec.needs, *spec.takes, *(("name",) if spec.name else ())))
             for kind, spec in profile.entries.items()
@@ -109,7 +111,7 @@ class Reader:
                 description=as_text(fields.get("description")),
                 schema=None if schema is None else self.survey(schema),
                 schema_path=path + schema_steps,
-                dialect=self.profile.dialect("strict" if strict else mode),
+                dialect=self._dialect("strict" if strict else mode),
                 strict=strict,
                 returns=returns,
                 namespace=namespace,
@@ -182,7 +184,8 @@ class Reader:
     def _is_usable(self, kind: str, path: KeyPath, fields: JsonObject) -> bool:
         """Check an entry's fields against its kind's. False if it cannot be read any further."""
         spec = self.profile.entries.get(kind, _ANY_KIND)
-        if missing := [key for key in spec.needs if fields.get(key) is None]:
+        if None in map(fields.get, spec.needs):
+            missing = [key for key in spec.needs if fields.get(key) is None]
             self.foreign(path, fields, f"it lacks {names(missing)}", f"add {names(missing)}")
             return False
         is_usable = True

@@ -1,6 +1,5 @@
 """Making text stay text in a terminal, a CI log, JSON and Markdown."""
 
-import json
 import re
 
 from toolcat.data import Json
@@ -34,6 +33,8 @@ def _escaped(text: str) -> str:
 
 
 def json_text(value: Json) -> str:
+    import json
+
     text = json.dumps(value, indent=2, ensure_ascii=False)
     text = text.replace("##[", "##\\u005b")
     return text if text.isascii() and "\x7f" not in text else re.sub(_UNSAFE_IN_JSON, _unicode_escape, text)

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from toolcat.data import KeyPath
+from toolcat.data import KeyPath, canonical
 from toolcat.findings import Fault
 from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Payload
 from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
 from toolcat.rules.registry import also, rule
-from toolcat.tokens.bounds import estimate
 from toolcat.wording import code, plural
 
-_SURELY_WORTH_DEFERRING = 40
+_SURELY_WORTH_DEFERRING, _SURELY_WORTH_DEFERRING_BYTES = 100, 12_000
 
 
 @rule("target", "warning")
@@ -91,6 +90,10 @@ def needless_deferral(payload: Payload) -> Iterator[Fault]:
         e.deferred or "mcp" in e.kind for e in payload.builtins
     ):
         return
+    if len(canonical([f.fields for f in payload.functions if f.deferred])) > _SURELY_WORTH_DEFERRING_BYTES:
+        return
+    from toolcat.tokens.bounds import estimate
+
     count = estimate(payload)
     if count.tool_tokens > count.flat_tool_tokens:
         yield Fault(

@@ -12,8 +12,6 @@ from toolcat.providers.plan import is_ever_deferred
 from toolcat.rules.hints import unhinted_tools
 from toolcat.rules.registry import also, rule
 from toolcat.source.edits import Remove, Replace
-from toolcat.tokens.openai import escaped
-from toolcat.tokens.rulers import tokenizers
 from toolcat.wording import closest, code, names
 
 MOST_GROUP_TOOLS = 15
@@ -292,7 +290,11 @@ def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
 def _non_ascii(name: str, description: str, place: KeyPath, severity: Severity) -> Iterator[Fault]:
     if description.isascii():
         return
+    from toolcat.tokens.openai import escaped
+    from toolcat.tokens.rulers import save_counts, tokenizers
+
     plain, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
+    save_counts()
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
     swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
     yield Fault(

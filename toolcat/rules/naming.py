@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
-from toolcat.data import KeyPath, as_object
+from toolcat.data import KeyPath, as_object, dig
 from toolcat.facts import exceeded
 from toolcat.findings import Fault
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
@@ -54,16 +55,15 @@ def invalid_name(payload: Payload) -> Iterator[Fault]:
             yield Fault(message, entry.at("name"), "use `_` instead", because=risky.why, severity="warning")
     for function in payload.functions:
         if function.schema and (keys := function.dialect.property_keys):
-            is_valid = re.compile(keys.pattern).fullmatch
-            for key in as_object(as_object(function.schema.root).get("properties")):
-                if not is_valid(key):
-                    yield Fault(
-                        f"{code(function.name)} has an argument named {code(key)}",
-                        (*function.schema_path, "properties", key),
-                        "rename the argument",
-                        because=f"takes only {keys.allows}",
-                        severity=keys.level,
-                    )
+            arguments = as_object(dig(function.schema.root, "properties"))
+            for key in filterfalse(re.compile(keys.pattern).fullmatch, arguments):
+                yield Fault(
+                    f"{code(function.name)} has an argument named {code(key)}",
+                    (*function.schema_path, "properties", key),
+                    "rename the argument",
+                    because=f"takes only {keys.allows}",
+                    severity=keys.level,
+                )
 
 
 @rule("payload", "error")

@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from toolcat.data import KeyPath
+from toolcat.data import KeyPath, canonical
 from toolcat.facts import exceeded
 from toolcat.findings import Fault
 from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Payload
 from toolcat.rules.registry import also, rule
-from toolcat.tokens.bounds import at_most, exact, is_surely_long
-from toolcat.tokens.count import Count
-from toolcat.tokens.messages import Conversation, read_conversation, system_only
-from toolcat.tokens.prefix import cached_prefix, minimum_for
 from toolcat.wording import code, series
 
-_WORTH_CACHING = 1500  # By the lower bound, which is about two thirds of the count.
+# The token counter is imported only where a threshold is set, so that a plain check starts fast.
+
+_WORTH_CACHING, _BYTES_A_TOKEN = 2000, 4
 
 
 @rule("target", "error")
@@ -45,25 +43,22 @@ def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
     support = target.profile.auto_cache if target.cache == "auto" else target.profile.cache_marker
     is_complete = compiled.catalog.is_whole and all(planned.tool.is_sound for planned in compiled.plan.tools)
     if target.cache != "none" and support not in ("absent", "no") and is_complete:
-        yield from _short_prefix(payload, system_only(target.system_prompt), target.at("cache"))
+        yield from _short_prefix(payload, target.system_prompt, target.at("cache"))
 
 
 @also("request", cache_prefix_too_short)
 def _in_a_request(payload: Payload) -> Iterator[Fault]:
     on_tools = [marker for marker in payload.markers if marker.on == "tools"]
-    conversation = read_conversation(payload.body)
-    if payload.markers and payload.profile.is_claude and (on_tools or not conversation.uncounted):
-        yield from _short_prefix(payload, conversation, (on_tools or payload.markers)[-1].path)
+    if payload.markers and payload.profile.is_claude:
+        yield from _short_prefix(payload, "", (on_tools or payload.markers)[-1].path)
 
 
-def _short_prefix(payload: Payload, conversation: Conversation, place: KeyPath) -> Iterator[Fault]:
-    minimum, places = minimum_for(payload), {marker.on for marker in payload.markers}
-    conversation = Conversation() if "tools" in places else conversation
-    if is_surely_long(payload, conversation, lambda count: cached_prefix(payload, count).least >= minimum):
+def _short_prefix(payload: Payload, system_prompt: str, place: KeyPath) -> Iterator[Fault]:
+    from toolcat.tokens.bounds import short_prefix
+
+    if not (prefix := short_prefix(payload, system_prompt)):
         return
-    prefix = cached_prefix(payload, exact(payload, conversation))
-    if prefix.least >= minimum:
-        return
+    minimum, places = payload.profile.least_cached, {marker.on for marker in payload.markers}
     if prefix.most >= minimum:
         verdict, help = "too near to be sure of", "lengthen the prefix, or look for cache reads in `usage`"
     elif "tools" in places:
@@ -75,9 +70,7 @@ def _short_prefix(payload: Payload, conversation: Conversation, place: KeyPath) 
     else:
         verdict, help = "under", "nothing is cached until messages fill the prefix"
         help += (
-            "; count the system prompt with `system_prompt`"
-            if payload.target and not conversation.messages
-            else ""
+            "; count the system prompt with `system_prompt`" if payload.target and not system_prompt else ""
         )
     is_certain = (
         prefix.most < minimum and places == {"tools"} and bool(payload.target or payload.profile.model)
@@ -115,7 +108,7 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
           # ...and 60 more tools
     """
     target = compiled.target
-    if compiled.catalog.targets and _is_worth_caching(compiled.payload, system_only(target.system_prompt)):
+    if compiled.catalog.targets and _is_worth_caching(compiled.payload, target.system_prompt):
         setting = (
             "auto"
             if target.profile.auto_cache == "yes" and (compiled.plan.defers or target.system_prompt)
@@ -127,18 +120,16 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
 
 @also("request", uncached_prefix)
 def _uncached_request(payload: Payload) -> Iterator[Fault]:
-    if "messages" in payload.body and _is_worth_caching(payload, Conversation()):
+    if "messages" in payload.body and _is_worth_caching(payload, ""):
         message = "this request pays full price for a long list of tools"
         yield Fault(message, payload.tools_path, "put a cache marker on the last tool that is loaded")
 
 
-def _is_worth_caching(payload: Payload, conversation: Conversation) -> bool:
-    def is_long(count: Count) -> bool:
-        own = sum(part.tokens for part in count.parts if part.kind in ("tool", "messages"))
-        return own >= max(minimum_for(payload), _WORTH_CACHING)
-
-    could_cache = payload.profile.cache_marker == "yes" and not payload.markers
-    return could_cache and is_surely_long(payload, conversation, is_long)
+def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
+    if payload.profile.cache_marker != "yes" or payload.markers:
+        return False
+    size = len(canonical([system_prompt, *(function.fields for function in payload.loaded)]))
+    return size / _BYTES_A_TOKEN >= max(payload.profile.least_cached, _WORTH_CACHING)
 
 
 @rule("payload", "error")
@@ -203,11 +194,9 @@ def over_budget(compiled: Compiled) -> Iterator[Fault]:
     target, payload = compiled.target, compiled.payload
     if target.budget is None:
         return
-    conversation = system_only(target.system_prompt)
-    count = at_most(payload, conversation)
-    if count.tool_tokens + count.tool_error > target.budget:
-        count = exact(payload, conversation)
-    if count.tool_tokens + count.tool_error <= target.budget:
+    from toolcat.tokens.bounds import near_or_over
+
+    if not (count := near_or_over(payload, target.system_prompt, target.budget)):
         return
     is_certain = count.tool_tokens - count.tool_error > target.budget
     largest = sorted((part for part in count.parts if part.entry), key=lambda part: -part.tokens)[:3]

@@ -136,7 +136,7 @@ def undefined_required(catalog: Catalog) -> Iterator[Fault]:
             parameters: {type: object, properties: {symbol: {type: string}}, required: [symbol]}
     """
     for tool in catalog.variants:
-        for path, fault in _undeclared(tool.name, tool.parameters.written):
+        for path, fault in _undeclared(tool.name, tool.parameters.plain):
             yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
 
 
@@ -231,7 +231,7 @@ def invalid_default(catalog: Catalog) -> Iterator[Fault]:
             parameters: {type: object, properties: {limit: {type: integer, default: 10}}}
     """
     for tool in catalog.variants:
-        for path, fault in _bad_defaults(tool.name, tool.parameters.written):
+        for path, fault in _bad_defaults(tool.name, tool.parameters.plain):
             yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
 
 

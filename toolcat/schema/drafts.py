@@ -8,9 +8,11 @@ from toolcat.schema.walk import rewrite
 
 def modernize(schema: Survey) -> Survey:
     """The schema need not be valid."""
-    if schema.marks.isdisjoint(("shape:tuple-items", "shape:boolean-bound")):
+    if "shape:invalid" not in schema.distant:
         return schema
     root = rewrite(schema.root, _modernize)
+    if root is schema.root:
+        return schema
     return survey({**root, "$schema": DRAFT_2020} if "$schema" in root else root)
 
 

@@ -8,16 +8,12 @@ from toolcat.schema.survey import Survey
 from toolcat.schema.validate import first_violation, is_valid_pattern, schema_faults
 from toolcat.wording import code
 
-_SUSPECT = ("shape:invalid", "pattern:not-python", "pattern:unicode-property", "keyword:patternProperties")
-
 
 def invalidity(schema: Survey, at: KeyPath) -> Iterator[Fault]:
     """Breaches of the meta-schema, and patterns that no engine compiles."""
-    if schema.marks.isdisjoint(_SUSPECT):
-        return
     for path in schema.distant.get("shape:invalid", ()):
         yield from schema_faults(dig(schema.root, *path), at + path)
-    for path, node in schema.nodes:
+    for path, node in () if schema.keywords.isdisjoint(("pattern", "patternProperties")) else schema.nodes:
         patterns: list[tuple[KeyPath, Json]] = [(("pattern",), node.get("pattern"))]
         patterns += [(("patternProperties", key), key) for key in as_object(node.get("patternProperties"))]
         for steps, pattern in patterns:
@@ -28,7 +24,7 @@ def invalidity(schema: Survey, at: KeyPath) -> Iterator[Fault]:
 
 def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, str]]:
     """Each default that its own schema refuses: its path, its value and how."""
-    if "keyword:default" in schema.marks:
+    if "default" in schema.keywords:
         for path, node in schema.sites("keyword:default"):
             if violation := first_violation(schema.root, node, node["default"]):
                 yield (*path, "default"), node["default"], _in_words(*violation)

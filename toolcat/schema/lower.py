@@ -43,7 +43,7 @@ class Lowered(Struct, frozen=True):
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
     objected = objections(dialect, schema.marks)
-    if not any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected):
+    if not objected or not any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected):
         return Lowered(schema)
     moved: list[Moved] = []
     root = schema.root

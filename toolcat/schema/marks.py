@@ -14,6 +14,8 @@ _FRAGMENTS = frozenset(
 )
 _SCALARS = frozenset({"string", "number", "integer", "boolean"})
 _HARMLESS = frozenset({"type", "minimum", "maximum", "minLength", "maxLength", *ANNOTATIONS})
+_VALUE_KEYWORDS = frozenset({"exclusiveMinimum", "exclusiveMaximum", "format", "pattern"})
+_NULL = {"type": "null"}
 _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 
 
@@ -25,13 +27,14 @@ def is_plain(node: JsonObject) -> bool:
 
 def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
     """The marks of one node, apart from its keywords."""
+    if path and node == _NULL:
+        return ["shape:null-type"]
     types = types_of(node)
     marks = [] if path else _root_marks(node, types)
-    is_fragment = _position(path) in _FRAGMENTS
     if not types:
         if "enum" in node or "const" in node:
             marks.append("shape:untyped-enum")
-        elif path and not is_fragment and TYPED_BY.isdisjoint(node):
+        elif path and TYPED_BY.isdisjoint(node) and _position(path) not in _FRAGMENTS:
             marks.append("shape:untyped")
             if len(path) == 2 and path[0] == "properties" and "properties" not in node:
                 marks.append("shape:untyped-property")
@@ -41,7 +44,7 @@ def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
         marks.append("shape:null-type")
 
     if "object" in types or "properties" in node or "required" in node:
-        marks += _object_marks(node, path, types, is_fragment)
+        marks += _object_marks(node, path, types)
     if "array" in types or "items" in node:
         marks += _array_marks(node, types)
     if "enum" in node or "const" in node:
@@ -56,6 +59,11 @@ def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
             )
     if types and not node.keys().isdisjoint(KEYWORD_TYPES) and misplaced_keywords(node):
         marks.append("shape:misplaced-keyword")
+    return marks if _VALUE_KEYWORDS.isdisjoint(node) else marks + _value_marks(node, types)
+
+
+def _value_marks(node: JsonObject, types: list[str]) -> list[str]:
+    marks = []
     if type(node.get("exclusiveMinimum")) is bool or type(node.get("exclusiveMaximum")) is bool:
         marks.append("shape:boolean-bound")
     if type(name := node.get("format")) is str:
@@ -113,12 +121,12 @@ def _root_marks(node: JsonObject, types: list[str]) -> list[str]:
     return marks
 
 
-def _object_marks(node: JsonObject, path: KeyPath, types: list[str], is_fragment: bool) -> list[str]:
+def _object_marks(node: JsonObject, path: KeyPath, types: list[str]) -> list[str]:
     marks = []
     properties = as_object(node.get("properties"))
     is_composed = "$ref" in node or not COMBINATORS.isdisjoint(node)
     if "required" in node and undefined_required(node) and not is_composed:
-        is_part = is_fragment or _position(path) in COMBINATORS
+        is_part = _position(path) in _FRAGMENTS | COMBINATORS
         whole = not is_part or node.get("additionalProperties") is False
         marks.append(
             "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"
@@ -178,7 +186,7 @@ def _literal_marks(node: JsonObject, types: list[str]) -> list[str]:
 
 def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
     marks = []
-    if any("$ref" in as_object(part) for part in as_list(node.get("allOf"))):
+    if "allOf" in node and any("$ref" in as_object(part) for part in as_list(node["allOf"])):
         marks.append("shape:ref-in-all-of")
     branches = as_list(node.get("anyOf", node.get("oneOf")))
     if branches and (types or "properties" in node):
@@ -190,9 +198,13 @@ def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
             marks.append("shape:union-siblings")
         if len(branches) > 1 and NEVER in branches:
             marks.append("shape:never-branch")
-        if {"type": "null"} in branches:
+        if _NULL in branches:
             marks.append("shape:null-branch")
-        if len(branches) > 1 and all(_is_one_text(as_object(branch)) for branch in branches):
+        if (
+            len(branches) > 1
+            and _NULL not in branches
+            and all(_is_one_text(as_object(branch)) for branch in branches)
+        ):
             marks.append("shape:enum-union")
     return marks
 

@@ -1,7 +1,7 @@
 """One walk over a schema that notes its marks, so that lowering and rules can skip what is not there."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -14,11 +14,19 @@ from toolcat.schema.walk import DEFINITIONS, children, walk
 _IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
 
 
-class Survey(Struct, frozen=True, eq=False):
+class Survey(Struct, frozen=True, eq=False, dict=True):
     root: Json
     nodes: list[tuple[KeyPath, JsonObject]]
-    marks: frozenset[str]
+    keywords: frozenset[str]
     distant: dict[str, list[KeyPath]]  # Marks that no single node shows, with the nodes to blame.
+
+    @cached_property
+    def marks(self) -> frozenset[str]:
+        marks = {*self.distant}
+        for path, node in self.nodes:
+            if not path or not is_plain(node):
+                marks.update(shape_marks(node, path))
+        return _all_marks(self.keywords, frozenset(marks))
 
     def sites(self, mark: str) -> Iterator[tuple[KeyPath, JsonObject]]:
         """The nodes that have a mark."""
@@ -31,23 +39,20 @@ class Survey(Struct, frozen=True, eq=False):
             yield from ((path, node) for path, node in self.nodes if mark in all_marks(node, path))
 
 
-def survey(root: Json) -> Survey:
+def survey(root: Json, *, is_valid: bool = False) -> Survey:
+    """`is_valid` skips the meta-schema, for a schema that is known to pass it."""
     nodes = walk(root)
     if not nodes:
-        return Survey(root, nodes, frozenset({"shape:root-not-object"}), {"shape:root-not-object": [()]})
+        return Survey(root, nodes, frozenset(), {"shape:root-not-object": [()]})
     keywords = frozenset[str]().union(*[node for _, node in nodes])
     distant = _reference_marks(root, nodes) if "$ref" in keywords else {}
     if "$ref" in keywords:
         keywords = keywords.union(*[node for _, node in nodes])
-    if not is_valid_schema(root):
+    if not is_valid and not is_valid_schema(root):
         distant.setdefault("shape:invalid", []).insert(0, ())
     if "$defs" in root and "definitions" in root:
         distant["shape:both-defs"] = [()]
-    marks = {*distant}
-    for path, node in nodes:
-        if not path or not is_plain(node):
-            marks.update(shape_marks(node, path))
-    return Survey(root, nodes, _all_marks(keywords, frozenset(marks)), distant)
+    return Survey(root, nodes, keywords, distant)
 
 
 @lru_cache(maxsize=4096)

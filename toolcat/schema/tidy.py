@@ -1,6 +1,7 @@
 """Dropping what is billed and says nothing."""
 
 import re
+from functools import lru_cache, partial
 
 from toolcat.data import JsonObject, KeyPath, without
 from toolcat.schema.refs import gather
@@ -8,8 +9,7 @@ from toolcat.schema.survey import Survey, survey
 from toolcat.schema.walk import APPLICATORS, DEFINITIONS, rewrite
 
 _SILENT = frozenset({"$schema", "$id", "$comment"})
-_LINKED = frozenset(f"keyword:{keyword}" for keyword in ("$ref", "$anchor", *DEFINITIONS))
-_NOISY = frozenset(f"keyword:{keyword}" for keyword in ("title", *_SILENT))
+_LINKED = frozenset({"$ref", "$anchor", *DEFINITIONS})
 _ROOT_TITLE_ENDINGS = ("", "arguments", "args", "input", "params", "parameters", "output", "schema")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
@@ -17,25 +17,28 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 def tidy(schema: Survey, name: str) -> Survey:
     """Drop unreachable definitions, `$schema`, `x-*` keys, and titles that repeat a key or the tool's name."""
     root = schema.root
-    if not _LINKED.isdisjoint(schema.marks):
+    if not _LINKED.isdisjoint(schema.keywords):
         # A root key that only holds definitions, as `components` does, goes with them.
         holders = {str(path[0]) for path, _ in schema.nodes if path} - APPLICATORS
         root = gather(root, {})[0]
         root = without(root, *holders)
-    if not _NOISY.isdisjoint(schema.marks) or any(mark.startswith("keyword:x-") for mark in schema.marks):
-        root = rewrite(root, lambda node, path: _quieten(node, path, name))
-    return schema if root is schema.root else survey(root)
+    silent = _SILENT.union(keyword for keyword in schema.keywords if keyword.startswith("x-"))
+    if "title" in schema.keywords or not silent.isdisjoint(schema.keywords):
+        root = rewrite(root, partial(_quieten, silent, name))
+    return schema if root is schema.root else survey(root, is_valid="shape:invalid" not in schema.distant)
 
 
-def _quieten(node: JsonObject, path: KeyPath, name: str) -> JsonObject:
-    noise = [keyword for keyword in node if keyword in _SILENT or keyword.startswith("x-")]
-    if "title" in node:
-        title = _letters(node["title"])
-        if title in (
-            [_letters(str(path[-1]))] if path else [_letters(name) + end for end in _ROOT_TITLE_ENDINGS]
-        ):
-            noise.append("title")
-    return without(node, *noise) if noise else node
+def _quieten(silent: frozenset[str], name: str, node: JsonObject, path: KeyPath) -> JsonObject:
+    if "title" in node and _is_repeat(node["title"], str(path[-1]) if path else name, is_root=not path):
+        node = node.copy()
+        del node["title"]
+    return node if silent.isdisjoint(node) else without(node, *silent)
+
+
+@lru_cache(maxsize=4096)
+def _is_repeat(title: str, key: str, *, is_root: bool) -> bool:
+    title, key = _letters(title), _letters(key)
+    return title.startswith(key) and title[len(key) :] in (_ROOT_TITLE_ENDINGS if is_root else ("",))
 
 
 def _letters(text: str) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import jsonschema_rs
+import msgspec
 from msgspec.structs import replace
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, dig, type_name
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, compact, dig, type_name, without
 from toolcat.findings import Fault
 from toolcat.schema.patterns import compiles_in_python
 from toolcat.source.edits import Append, Remove, Replace
@@ -49,6 +50,7 @@ def is_valid_schema(schema: Json) -> bool:
     return _meta_schema().is_valid(schema)
 
 
+@lru_cache(maxsize=1024)
 def is_valid_pattern(pattern: str) -> bool:
     try:
         return compiles_in_python(pattern) or bool(validator({"pattern": pattern}))
@@ -86,12 +88,22 @@ def mismatch(error: jsonschema_rs.ValidationError) -> str:
 
 def first_violation(root: JsonObject, node: JsonObject, value: Json) -> tuple[KeyPath, str] | None:
     """How a value breaks one node of a schema, if it does. A schema that cannot be compiled passes."""
-    definitions = {keyword: root[keyword] for keyword in ("$defs", "definitions") if keyword in root}
+    text = compact(without(node, "description", "title", "default", "$schema"))
+    if '"$ref"' in text:
+        text = compact(
+            {keyword: root[keyword] for keyword in ("$defs", "definitions") if keyword in root}
+            | without(node, "$schema")
+        )
     try:
-        errors = validator({**definitions, **node, "$schema": DRAFT_2020}).iter_errors(value)
+        errors = _validator_of(text).iter_errors(value)
     except ValueError:
         return None
     return next(((tuple(error.instance_path), mismatch(error)) for error in errors), None)
+
+
+@lru_cache(maxsize=1024)
+def _validator_of(text: str) -> jsonschema_rs.Validator:
+    return validator(msgspec.json.decode(text))
 
 
 def schema_faults(schema: JsonObject, at: KeyPath) -> Iterator[Fault]:

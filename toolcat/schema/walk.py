@@ -53,8 +53,6 @@ def walk(root: Json, path: KeyPath = ()) -> list[tuple[KeyPath, JsonObject]]:
 
 def map_children(node: JsonObject, path: KeyPath, visit: Visit) -> JsonObject:
     """The node with each child replaced. Only what changes is copied."""
-    if APPLICATORS.isdisjoint(node):
-        return node
     result = node
     for steps, child in children(node):
         if type(child) is not dict or (changed := visit(child, path + steps)) is child:
@@ -75,7 +73,12 @@ def rewrite(
     root: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject], path: KeyPath = ()
 ) -> JsonObject:
     """Rewrite each node, and then the children that it has afterwards."""
-    return map_children(visit(root, path), path, lambda child, at: rewrite(child, visit, at))
+
+    def descend(node: JsonObject, at: KeyPath) -> JsonObject:
+        node = visit(node, at)
+        return node if APPLICATORS.isdisjoint(node) else map_children(node, at, descend)
+
+    return descend(root, path)
 
 
 def types_of(node: JsonObject) -> list[str]:

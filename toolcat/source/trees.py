@@ -27,7 +27,8 @@ def read_file(name: str) -> bytes:
     """A file's bytes, but no more than it takes to see that there are too many."""
     try:
         with Path(name).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            size = os.fstat(file.fileno()).st_size or MAX_FILE_BYTES  # A pipe has none.
+            return file.read(min(size, MAX_FILE_BYTES) + 1)
     except OSError as error:
         raise UsageError(f"cannot read {name}: {error.strerror}") from None
 

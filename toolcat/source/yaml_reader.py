@@ -30,6 +30,7 @@ _CONSTANTS = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 _NUMBER_STARTS = frozenset("0123456789+-.")
+_TYPED_STARTS = _NUMBER_STARTS.union(text[:1] for text in _CONSTANTS)
 _NUMBER = re.compile(
     r"(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
     r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
@@ -101,7 +102,7 @@ class _Builder:
             kind = type(event)
             if kind is ScalarEvent:
                 value = event.value
-                if key is not _NO_KEY and (event.tag or not event.style):
+                if key is not _NO_KEY and (event.tag or (value[:1] in _TYPED_STARTS and not event.style)):
                     value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
                 if event.anchor:
                     self._anchors[event.anchor] = value

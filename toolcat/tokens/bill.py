@@ -15,7 +15,7 @@ from toolcat.tokens.bounds import exact
 from toolcat.tokens.count import Count, Part, Progress, count, settings_for
 from toolcat.tokens.messages import read_conversation, system_only
 from toolcat.tokens.openai import escaped
-from toolcat.tokens.prefix import cached_prefix, minimum_for
+from toolcat.tokens.prefix import cached_prefix
 from toolcat.tokens.prices import Cost, costs, prices_for
 from toolcat.tokens.rulers import save_counts, tokenizers
 from toolcat.wording import code
@@ -125,7 +125,7 @@ def _bill(
     ]
     cache = None
     if "yes" in (profile.auto_cache, profile.cache_marker):
-        prefix, minimum = cached_prefix(payload, counted), minimum_for(payload)
+        prefix, minimum = cached_prefix(payload, counted), profile.least_cached
         cache = CacheLine(
             prefix.tokens,
             minimum,

@@ -1,12 +1,13 @@
 """Counts for rules: as cheap as the question allows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from toolcat.providers.payload import Entry, Payload
 from toolcat.tokens.count import Count, count
-from toolcat.tokens.messages import Conversation
-from toolcat.tokens.rulers import ceiling, floor, rough, tokenizers
+from toolcat.tokens.messages import Conversation, read_conversation, system_only
+from toolcat.tokens.prefix import Prefix, cached_prefix
+from toolcat.tokens.rulers import ceiling, floor, rough, save_counts, tokenizers
 
 _NO_MESSAGES = Conversation()
 _ENOUGH_TOOLS = 120  # To show that a prefix is long, a part of it will do.
@@ -17,26 +18,36 @@ def estimate(payload: Payload, conversation: Conversation = _NO_MESSAGES) -> Cou
     return count(payload, conversation, rough)
 
 
+def exact(payload: Payload, conversation: Conversation) -> Count:
+    """Of what is billed up front. What loading a deferred tool would add is not measured."""
+    return count(payload, conversation, tokenizers(), up_front_only=True)
+
+
+def short_prefix(payload: Payload, system_prompt: str) -> Prefix | None:
+    """The cached prefix, unless it surely reaches the model's minimum."""
+    conversation = _NO_MESSAGES
+    if not any(marker.on == "tools" for marker in payload.markers):
+        conversation = system_only(system_prompt) if payload.target else read_conversation(payload.body)
+    minimum = payload.profile.least_cached
+    if (
+        conversation.uncounted
+        or cached_prefix(payload, count(payload, conversation, floor, _first_loaded)).least >= minimum
+    ):
+        return None
+    prefix = cached_prefix(payload, exact(payload, conversation))
+    save_counts()
+    return prefix if prefix.least < minimum else None
+
+
+def near_or_over(payload: Payload, system_prompt: str, budget: int) -> Count | None:
+    """The count, unless the tools surely fit the budget."""
+    for ruler in (ceiling, tokenizers()):
+        counted = count(payload, system_only(system_prompt), ruler, up_front_only=True)
+        save_counts()
+        if counted.tool_tokens + counted.tool_error <= budget:
+            return None
+    return counted
+
+
 def _first_loaded(entries: Sequence[Entry]) -> Iterable[Entry]:
     return islice((entry for entry in entries if not entry.deferred), _ENOUGH_TOOLS)
-
-
-def is_surely_long(payload: Payload, conversation: Conversation, is_long: Callable[[Count], bool]) -> bool:
-    """Whether the test holds even for the least that the payload could cost."""
-    return is_long(count(payload, conversation, floor, _first_loaded))
-
-
-def at_most(payload: Payload, conversation: Conversation) -> Count:
-    return count(payload, conversation, ceiling)
-
-
-def exact(payload: Payload, conversation: Conversation) -> Count:
-    """Of what is billed up front. Deferred tools that cost nothing there are not even measured."""
-    is_free = payload.profile.is_claude
-
-    def billed(entries: Sequence[Entry]) -> Iterable[Entry]:
-        return (
-            e for e in entries if not (e.deferred and (is_free or getattr(e, "namespace", None) is not None))
-        )
-
-    return count(payload, conversation, tokenizers(), billed)

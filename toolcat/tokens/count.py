@@ -89,7 +89,12 @@ def settings_for(profile: Profile) -> JsonObject:
 
 
 def pieces(
-    payload: Payload, conversation: Conversation, ruler: Ruler, progress: Progress = iter
+    payload: Payload,
+    conversation: Conversation,
+    ruler: Ruler,
+    progress: Progress = iter,
+    *,
+    up_front_only: bool = False,
 ) -> Iterator[Piece]:
     settings = settings_for(payload.profile)
     meter = _METERS[settings["family"]]
@@ -102,7 +107,7 @@ def pieces(
         yield Piece("overhead", None, frame, {**frame, "deferral_without_search": 0})
     for entry in progress(payload.entries):
         if isinstance(entry, Function):
-            loaded = meter.definition(entry, payload, measure)
+            loaded = {} if up_front_only and entry.deferred else meter.definition(entry, payload, measure)
             yield Piece("tool", entry, meter.summary(entry, measure) if entry.deferred else loaded, loaded)
         elif isinstance(entry, Namespace):
             yield Piece("group", entry, openai.namespace(entry, measure), {} if defers else None)
@@ -125,7 +130,9 @@ def count(
     conversation: Conversation,
     ruler: Ruler,
     progress: Progress = iter,
+    *,
     settings: JsonObject | None = None,
+    up_front_only: bool = False,
 ) -> Count:
     profile = payload.profile
     settings = settings or settings_for(profile)
@@ -143,7 +150,7 @@ def count(
         return float(sum([weights.get(name, 0) * amount for name, amount in features.items()]))
 
     parts, uncounted = [], list(conversation.uncounted)
-    for piece in pieces(payload, conversation, ruler, progress):
+    for piece in pieces(payload, conversation, ruler, progress, up_front_only=up_front_only):
         name = piece.entry.title if piece.entry else piece.kind
         if piece.features is None:
             uncounted.append(f"the built-in tool {code(name)}")

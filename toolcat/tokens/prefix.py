@@ -8,18 +8,11 @@ from toolcat.facts import table
 from toolcat.providers.payload import Payload
 from toolcat.tokens.count import Count
 
-UNKNOWN_MINIMUM = 1024
-
 
 class Prefix(Struct, frozen=True):
     tokens: int
     least: float
     most: float
-
-
-def minimum_for(payload: Payload) -> int:
-    stated = payload.profile.cache_minimum
-    return UNKNOWN_MINIMUM if stated is None else stated
 
 
 def cached_prefix(payload: Payload, count: Count) -> Prefix:
