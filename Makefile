@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 # Check the example catalog and write its payloads.
 run: $(VENV)/.installed
-	$(BIN)/toolcat build catalog --out payloads
+	$(BIN)/toolcat build catalog --out payloads $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n 2 $(ARGS)

@@ -29,4 +29,4 @@ def nouns(name: str) -> list[str]:
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    return re.sub(r"(?<=...)(?:ies|ing|ions?|ed|es|(?<!s)s|e|y)$", "", word)
+    return re.sub(r"(?<=...)(?:(?<=([bgmnprt]))\1(?:ed|ing)|ies|ing|ions?|ed|es|(?<!s)s|e|y)$", "", word)

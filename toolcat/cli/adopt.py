@@ -8,13 +8,16 @@ from toolcat.cli import common
 from toolcat.cli.common import say, tell
 from toolcat.errors import UsageError
 from toolcat.importer.assemble import import_sources, read_groups, with_prefixes
+from toolcat.importer.hook import CONFIG, hook_snippet, install_hook, require_hook_setup
 from toolcat.importer.live import is_url, read_server
 from toolcat.importer.sources import read_source
-from toolcat.importer.starter import hook_snippet, write_starter
+from toolcat.importer.starter import write_starter
 from toolcat.report.inert import plain
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
 from toolcat.wording import plural
+
+_hook_option = click.option("--hook", is_flag=True, help=f"Also write {CONFIG}, and install the hook.")
 
 
 @click.command("import")
@@ -50,6 +53,7 @@ from toolcat.wording import plural
 @click.option(
     "--api", type=common.API, metavar="API", help="The files' API, where their shape does not show it."
 )
+@_hook_option
 def import_command(
     given: tuple[str, ...],
     into: Path,
@@ -59,12 +63,15 @@ def import_command(
     timeout: float,
     prefixes: tuple[str, ...],
     api: str | None,
+    hook: bool,
 ) -> None:
     """Turn tool lists, requests or a live MCP server into a catalog."""
     if not given and not commands:
         raise UsageError("name a JSON file, a server's URL, or a server's command with `--stdio`")
     if headers and sum(map(is_url, given)) != 1:
         raise UsageError("`--header` goes with exactly one URL, so that it is sent to no other server")
+    if hook:
+        require_hook_setup()
     sent, prefixed = _pairs(headers, ":", "--header"), _pairs(prefixes, "=", "--prefix")
     given_groups = read_groups(groups) if groups else None
     sources = [
@@ -82,6 +89,8 @@ def import_command(
     line += f" No group lists {result.ungrouped:,} of them." if result.ungrouped else ""
     line += " Review the group descriptions marked TODO." if result.drafts else ""
     say(plain(line))
+    if hook:
+        _install(into)
 
 
 def _pairs(values: tuple[str, ...], separator: str, option: str) -> dict[str, str]:
@@ -92,8 +101,20 @@ def _pairs(values: tuple[str, ...], separator: str, option: str) -> dict[str, st
 
 @click.command("init")
 @common.catalog_argument
-def init_command(catalog: Path) -> None:
+@_hook_option
+def init_command(catalog: Path, hook: bool) -> None:
     """Write a small catalog to start from."""
+    if hook:
+        require_hook_setup()
     for path in write_starter(catalog):
         say(plain(f"wrote {path}"))
-    say(f"\nTo check it on every commit, put this in .pre-commit-config.yaml:\n\n{hook_snippet(catalog)}")
+    if hook:
+        _install(catalog)
+    else:
+        say(f"\nTo check it on every commit, put this in {CONFIG}, and run `pre-commit install`:\n")
+        say(hook_snippet(catalog).rstrip())
+
+
+def _install(catalog: Path) -> None:
+    install_hook(catalog)
+    say(f"Wrote {CONFIG}, and installed the hook.")

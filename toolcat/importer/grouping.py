@@ -8,9 +8,7 @@ from toolcat.facts import table
 from toolcat.wording import series
 
 LARGEST_SINGLE_GROUP = 20
-_MOST, _AIM, _FEW = 13, 10, 4
-
-Cluster = tuple[tuple[str, ...], list[str]]  # The stems that its tools share, and the tools.
+_MOST, _AIM, _FEW = 13, 10, 5
 
 
 def group_name(text: str) -> str:
@@ -34,42 +32,46 @@ def propose_groups(label: str, tools: list[str]) -> list[tuple[str, list[str]]]:
     spelled = {stem(word): word for name in reversed(tools) for word in nouns(name)}
     stems = {name: list(dict.fromkeys(map(stem, nouns(name)))) for name in tools}
     uses = Counter(key for keys in stems.values() for key in keys)
-    everywhere = tuple(key for key, count in uses.items() if count > 0.7 * len(tools))  # A product's name.
-    clusters = _packed(
-        _split((), tools, {name: [k for k in keys if k not in everywhere] for name, keys in stems.items()})
-    )
-    return [
-        (group_name("_".join(spelled[key] for key in keys[:2]) or label), members)
-        for keys, members in clusters
-    ]
+    everywhere = {key for key, count in uses.items() if count > 0.7 * len(tools)}  # A product's name.
+    stems = {name: [key for key in keys if key not in everywhere] for name, keys in stems.items()}
+    groups: list[tuple[str, list[str]]] = []
+    titles: set[str] = set()
+    for members in _split(frozenset(), tools, stems):
+        options = ["_".join(spelled[key] for key in keys) for keys in _titles(members, stems)]
+        titles.add(
+            title := next(
+                (option for option in options if option not in titles), options[0] if options else label
+            )
+        )
+        groups.append((group_name(title), members))
+    return groups
 
 
-def _split(shared: tuple[str, ...], tools: list[str], stems: dict[str, list[str]]) -> list[Cluster]:
-    """Each tool goes to the commonest of its nouns; a part that is still too large is split again."""
+def _split(shared: frozenset[str], tools: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
+    """Each tool goes to the commonest of its nouns. Large parts are split again, and small ones put together."""
     if len(tools) <= _MOST:
-        return [(shared, tools)]
+        return [tools]
     uses = Counter(key for name in tools for key in stems[name] if key not in shared)
     parts: dict[str, list[str]] = {}
     for name in tools:
-        parts.setdefault(
-            max((k for k in stems[name] if k not in shared), key=uses.__getitem__, default=""), []
-        ).append(name)
+        own = (key for key in stems[name] if key not in shared)
+        parts.setdefault(max(own, key=uses.__getitem__, default=""), []).append(name)
     bare = parts.pop("", [])
-    clusters = [(shared, bare[start : start + _AIM]) for start in range(0, len(bare), _AIM)]
+    clusters = [bare[start : start + _AIM] for start in range(0, len(bare), _AIM)]
     clusters += [
-        cluster for key, members in parts.items() for cluster in _split((*shared, key), members, stems)
+        cluster for key, members in parts.items() for cluster in _split(shared | {key}, members, stems)
     ]
-    return _packed(clusters, keep=len(shared)) if shared else clusters
-
-
-def _packed(clusters: list[Cluster], keep: int | None = None) -> list[Cluster]:
-    """Put small clusters together. With `keep`, a merged one is named by that many stems, which all share."""
-    packed = [cluster for cluster in clusters if len(cluster[1]) >= _FEW]
-    bins: list[Cluster] = []
-    for keys, members in sorted((c for c in clusters if len(c[1]) < _FEW), key=lambda c: (-len(c[1]), c[0])):
-        if bins and len(bins[-1][1]) + len(members) <= _AIM:
-            merged = tuple(dict.fromkeys(bins[-1][0] + keys))
-            bins[-1] = merged[:keep], bins[-1][1] + members
+    bins: list[list[str]] = []
+    for small in sorted((cluster for cluster in clusters if len(cluster) < _FEW), key=len, reverse=True):
+        if bins and len(bins[-1]) + len(small) <= _AIM:
+            bins[-1] += small
         else:
-            bins.append((keys, members))
-    return packed + bins
+            bins.append(small.copy())
+    return [cluster for cluster in clusters if len(cluster) >= _FEW] + bins
+
+
+def _titles(members: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
+    """The nouns that could name a group, the fewest first: those that all its tools have, then the commonest."""
+    ranked = Counter(key for name in members for key in stems[name]).most_common(4)
+    least = sum(count == len(members) for _, count in ranked) or 2
+    return [[key for key, _ in ranked[:size]] for size in range(min(least, 3), 5) if ranked]

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from toolcat import __version__
 from toolcat.catalog.format import schema_text
 from toolcat.errors import UsageError
 from toolcat.files import write_files
@@ -66,16 +65,3 @@ def write_starter(folder: Path) -> list[Path]:
     refuse_to_overwrite(list(files))
     write_files(files)
     return list(files)
-
-
-def hook_snippet(folder: Path) -> str:
-    from toolcat.data import compact
-
-    arguments = "" if folder == Path("catalog") else f"\n        args: [{compact(folder.as_posix())}]"
-    return f"""\
-repos:
-  - repo: TOOLCAT_GIT_URL  # Where you cloned toolcat {__version__} from.
-    rev: main  # `pre-commit autoupdate --bleeding-edge` pins it.
-    hooks:
-      - id: toolcat-check{arguments}
-      - id: toolcat-build-check{arguments}"""

@@ -1,9 +1,7 @@
 """Whether a group's description would lead a model to each of its tools. It errs toward yes."""
 
-from collections import Counter
-
 from toolcat.catalog.model import Group, Tool
-from toolcat.catalog.words import nouns, stem
+from toolcat.catalog.words import nouns, stem, words
 
 _LEAD_CHARACTERS = 160
 _FULL_DESCRIPTION_WORDS = 12
@@ -15,17 +13,16 @@ def unhinted_tools(group: Group, tools: list[Tool]) -> list[str]:
     title, said = _stems(group.name), _stems(group.description)
     known = title | said
     names = [_stems(tool.name) for tool in tools]
-    # A word that nearly every name has, such as a product's, tells no tool from another.
-    common = {
-        word for word, uses in Counter(w for name in names for w in name).items() if uses == len(tools) > 2
-    }
+    # A prefix that every name has, as in `market_marks`, tells no tool from another.
+    firsts = {"".join(words(tool.name)[:1]) for tool in tools}
+    common = set(map(stem, firsts)) if len(firsts) == 1 else set()
     unhinted = []
     for tool, name in zip(tools, names, strict=True):
         telling = name - common
         if not telling or any(_is_known(word, known) for word in telling):
             continue
         lead = _stems((tool.description or "")[:_LEAD_CHARACTERS])
-        # A description in another script cannot be compared; a long one of the group's is taken on trust.
+        # Failing its name, the tool's own description may share words with the group's.
         shared = (lead & said) - title - common
         if len(shared) < (1 if len(said) >= _FULL_DESCRIPTION_WORDS else 2):
             unhinted.append(tool.name)

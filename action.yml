@@ -1,0 +1,33 @@
+name: toolcat
+description: Lint an LLM tool catalog, and show what a pull request breaks and costs. It needs only `contents:read`.
+
+inputs:
+  catalog:
+    description: The catalog's folder or file.
+    default: catalog
+  base:
+    description: The revision to compare with. Without one, the catalog is only checked.
+    default: ${{ github.event.pull_request.base.sha }}
+  allow-label:
+    description: The pull request label that accepts breaking changes.
+    default: breaking-tool-change
+  fail-on:
+    description: The least level of finding that fails the job, error or warning.
+    default: error
+
+runs:
+  using: composite
+  steps:
+    - name: Install toolcat
+      shell: bash
+      run: |
+        python3 -m venv "$RUNNER_TEMP/toolcat"
+        "$RUNNER_TEMP/toolcat/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Check the catalog, and compare it with the base
+      shell: bash
+      env:
+        CATALOG: ${{ inputs.catalog }}
+        BASE: ${{ inputs.base }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        ALLOW_BREAKING: ${{ contains(github.event.pull_request.labels.*.name, inputs.allow-label) }}
+      run: PATH="$RUNNER_TEMP/toolcat/bin:$PATH" bash "$GITHUB_ACTION_PATH/scripts/review.sh"
