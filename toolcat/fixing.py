@@ -2,11 +2,14 @@
 
 import codecs
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import pairwise
+
+import msgspec
 
 from toolcat.catalog.load import load_catalog
 from toolcat.checking import Checked, check_catalog
-from toolcat.data import Json, KeyPath, canonical, dig
+from toolcat.data import Json, KeyPath, canonical, compact, dig
 from toolcat.findings import Finding
 from toolcat.source.document import Document
 from toolcat.source.edits import Append, Edit, Remove, Replace
@@ -84,10 +87,10 @@ def _applied(document: Document, fixes: list[tuple[Finding, list[Splice]]]) -> s
 
 
 def _means(text: str, before: Json, findings: list[Finding]) -> bool:
-    """Whether the text reads as the data would with the findings' edits. Aliases share what is edited."""
-    from copy import deepcopy
-
-    expected = deepcopy(before)
+    """Whether the text reads as the data would with the findings' edits."""
+    # A mended text is right wherever it is aliased. A moved key is right only in the place that was reported.
+    is_shared = all(isinstance(edit, Replace) for finding in findings for edit in finding.fix)
+    expected = deepcopy(before) if is_shared else msgspec.json.decode(compact(before))
     places = [
         (finding.path, edit, _container(expected, finding.path, edit))
         for finding in findings

@@ -15,6 +15,7 @@ class Merged:
         self.homes: dict[tuple[str, str], Document] = {}
         self.faults: dict[str, list[Fault]] = defaultdict(list)
         self.is_whole = True
+        self._targets: dict[str, str] = {}
         for document in documents:
             self._add(document)
         # Nothing may depend on the order or the names of files.
@@ -36,8 +37,10 @@ class Merged:
             data = self._pruned(data, breach.path, breach.rule)
         for section in SECTIONS:
             for name, entry in as_object(data.get(section)).items():
-                if first_home := self.homes.get((section, name)):
-                    places = (home.spot((section, name)) for home in (document, first_home))
+                # Targets become files, whose names may ignore case.
+                same = self._targets.setdefault(name.lower(), name) if section == "targets" else name
+                if home := self.homes.get((section, same)):
+                    places = document.spot((section, name)), home.spot((section, same))
                     self._defined_twice(f"the {section[:-1]} {code(name)}", *places)
                 else:
                     self.homes[section, name] = document

@@ -3,6 +3,7 @@
 import logging
 import os
 import shlex
+import sys
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -48,6 +49,7 @@ async def _list_tools(address: str, headers: dict[str, str], timeout: float) -> 
     import anyio
     import httpx2
     from mcp import Client, StdioServerParameters
+    from mcp.client.stdio import stdio_client
     from mcp.client.streamable_http import streamable_http_client
 
     with anyio.fail_after(timeout):
@@ -56,7 +58,8 @@ async def _list_tools(address: str, headers: dict[str, str], timeout: float) -> 
                 server: Any = streamable_http_client(address, http_client=http, max_sse_event_size=None)
             else:
                 command, *arguments = shlex.split(address)
-                server = StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
+                parameters = StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
+                server = stdio_client(parameters, errlog=sys.__stderr__ or sys.stderr)
             async with Client(server) as client:
                 tools: list[JsonObject] = []
                 cursor, seen = None, set[str]()

@@ -9,7 +9,7 @@ from toolcat.errors import InputError
 from toolcat.providers.mcp import HINTS
 from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.providers.plan import MOST_LOADED_TOOLS
-from toolcat.providers.recognize import api_of_file, listed_tools
+from toolcat.providers.recognize import api_of_file, api_of_tool, listed_tools
 from toolcat.providers.request import read_request, request_profile
 from toolcat.schema.openapi import to_json_schema
 from toolcat.source.document import Document
@@ -99,10 +99,8 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
 def _as_request(data: Json) -> tuple[Json, int]:
     """Wrap a lone tool, or bare functions, as a request. Also returns how many steps that puts before a path."""
     steps = 0
-    if type(data) is dict and "name" in data and not listed_tools(data):
+    if type(data) is dict and not listed_tools(data) and (api_of_tool(data) or "parameters" in data):
         data, steps = [data], 1
-    if type(data) is dict and ("functionDeclarations" in data or "function_declarations" in data):
-        return [data], 1
     keys = {key for tool in as_list(data) for key in as_object(tool)}
     if "name" not in keys or not keys.isdisjoint(("type", "input_schema", "inputSchema")):
         return data, steps

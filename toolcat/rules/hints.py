@@ -19,7 +19,7 @@ def unhinted_tools(group: Group, tools: list[Tool]) -> list[str]:
     unhinted = []
     for tool, name in zip(tools, names, strict=True):
         telling = name - common
-        if not telling or any(_is_known(word, known) for word in telling):
+        if not telling or any(_is_known(word, known - common) for word in telling):
             continue
         lead = _stems((tool.description or "")[:_LEAD_CHARACTERS])
         # Failing its name, the tool's own description may share words with the group's.

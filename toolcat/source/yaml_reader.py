@@ -226,8 +226,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
     line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return Unreadable("a tab is used for indentation", offset, "indent with spaces")
-    if line.startswith(("<<<<<<<", "=======")) or "\n<<<<<<< " in text:
-        return Unreadable("the file holds a merge conflict", offset, "resolve the conflict")
+    if "nesting depth" in problem:
+        return too_deep(offset)
+    if conflict := re.search("(?m)^<<<<<<< ", text):
+        return Unreadable("the file holds a merge conflict", conflict.start(), "resolve the conflict")
     if "Unicode character escape" in problem:
         return Unreadable("this escape is not a whole character", offset, "write the character itself")
     if "mapping values are not allowed" in problem:

@@ -1,0 +1,263 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import ROOT, STRING, TARGETS, many, obj, run, run_json, spec, write
+from toolcat import load
+from toolcat.checking import open_catalog
+from toolcat.importer.grouping import propose_groups
+from toolcat.importer.yaml_writer import section
+from toolcat.source.yaml_reader import read_yaml
+
+SCHEMA = obj("title", title=STRING)
+BARE = {"name": "find", "description": "Find.", "parameters": SCHEMA}
+MCP = {"name": "find", "description": "Find.", "inputSchema": SCHEMA}
+UPPER = BARE | {
+    "parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}
+}
+SERVER = f"{sys.executable} {ROOT / 'tests/importer/server.py'}"
+
+
+def written(folder="catalog"):
+    return open_catalog(Path(folder)).written
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"tools": [MCP]},
+        [MCP],
+        MCP,
+        {"jsonrpc": "2.0", "id": 1, "result": {"tools": [MCP | {"annotations": None}]}},
+        [BARE],
+        [UPPER],
+        {"functions": [BARE], "messages": []},
+        [{"type": "function", "function": BARE}],
+        {"model": "gpt-5.6-terra", "input": "Hi", "tools": [{"type": "function", **BARE, "strict": False}]},
+        {
+            "model": "claude-sonnet-5",
+            "tools": [{"name": "find", "description": "Find.", "input_schema": SCHEMA}],
+        },
+        {"contents": [], "tools": [{"function_declarations": [UPPER]}]},
+        {"functionDeclarations": [UPPER]},
+        {
+            "toolConfig": {
+                "tools": [
+                    {"toolSpec": {"name": "find", "description": "Find.", "inputSchema": {"json": SCHEMA}}}
+                ]
+            }
+        },
+    ],
+)
+def test_every_shape_gives_the_same_tool(source, here):
+    run("import", write("books.json", source))
+    assert written()["tools"] == {"find": {"description": "Find.", "parameters": SCHEMA}}
+    assert written()["groups"]["books"]["tools"] == ["find"]
+    run("build")
+
+
+@pytest.mark.parametrize("target", ["openai", "claude", "local"])
+def test_a_built_payload_comes_back_with_its_own_target(target, here):
+    original = json.loads((ROOT / f"payloads/{target}.json").read_bytes())
+    run("import", ROOT / f"payloads/{target}.json")
+    run("build")
+    (name,) = written()["targets"]
+    assert json.loads(Path(f"payloads/{name}.json").read_bytes()) == original
+
+
+@pytest.mark.parametrize("name", ["openai", "claude", "gemini", "interactions", "bedrock"])
+def test_settings_come_back(name, here):
+    builtins = {
+        "openai": [{"type": "web_search"}],
+        "gemini": [{"googleSearch": {}}],
+        "interactions": [{"type": "url_context"}],
+    }
+    settings = {"tool_choice": {"tool": "thing_001"}, "builtin_tools": builtins.get(name, [])}
+    settings |= {"cache": "1h"} if name in ("claude", "bedrock") else {}
+    run("build", write("c.yaml", spec(many(24), (name, settings))))
+    run("import", f"payloads/{name}.json", "--api", TARGETS[name]["api"])
+    run("build", "--out", "again")
+    assert Path(f"again/{name}.json").read_bytes() == Path(f"payloads/{name}.json").read_bytes()
+
+
+@pytest.mark.parametrize("read_only", [True, False, None])
+@pytest.mark.parametrize("destructive", [True, False, None])
+def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
+    hints = {
+        key: value
+        for key, value in (("readOnlyHint", read_only), ("destructiveHint", destructive))
+        if value is not None
+    }
+    tool = MCP | {
+        "annotations": hints,
+        "title": "Find",
+        "_meta": {"a/b": 1},
+        "outputSchema": SCHEMA,
+        "vendor": [1],
+    }
+    run("import", write("a.json", [tool]))
+    effect = (
+        "read" if read_only else "destructive" if destructive else "write" if read_only is False else None
+    )
+    assert written()["tools"]["find"].get("effect") == effect
+    write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
+    run("build")
+    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"] == [tool]
+
+
+def test_a_clash_offers_a_prefix_that_works(here):
+    files = write("a.json", [MCP]), write("b.json", [MCP])
+    message = run("import", *files, status=1).stderr
+    assert not Path("catalog").exists()
+    run("import", *files, *message.split()[-2:])
+    assert list(load().tools) == ["b_find", "find"]
+
+
+def test_nothing_is_overwritten_and_a_catalog_can_grow(here):
+    write("catalog/targets.yaml", "# Mine.\n")
+    assert "would be overwritten" in run("import", write("a.json", [MCP]), status=2).stderr
+    assert [path.read_text() for path in Path("catalog").iterdir()] == ["# Mine.\n"]
+    run("init", "grown")
+    run("import", "a.json", "--into", "grown")
+    assert "find" in load("grown").tools
+    run("import", "a.json", "--into", "grown", status=1)
+
+
+@pytest.mark.parametrize(
+    "groups", [{"../x": {"description": "X.", "tools": ["find"]}}, {"g": ["find"]}, ["g"], "a: ["]
+)
+def test_a_bad_groups_file_writes_nothing(groups, here):
+    result = run("import", write("a.json", [MCP]), "--groups", write("groups.yaml", groups), status=1)
+    assert result.stderr.startswith("error: groups.yaml:1: ")
+    assert sorted(path.name for path in here.iterdir()) == ["a.json", "groups.yaml"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["", "{", "[]", "[1]", '{"tools": []}', '{"name": "x", "version": "1"}', '{"error": {"message": "no"}}'],
+)
+def test_a_file_without_tools_is_refused(source, here):
+    assert run("import", write("a.json", source), status=1).stderr.startswith("error: a.json:1:")
+
+
+def test_a_credential_is_left_out(here):
+    remote = {
+        "type": "mcp",
+        "server_label": "a",
+        "server_url": "https://a.example",
+        "headers": {"Authorization": "Bearer hunter2"},
+    }
+    result = run("import", write("a.json", [{"type": "function", **BARE}, remote]))
+    assert "credential" in result.stderr
+    assert "hunter2" not in result.output + str(written())
+
+
+def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
+    names = [
+        f"acme_{verb}_{noun}"
+        for noun in ("invoice", "user", "ticket")
+        for verb in ("get", "list", "create", "update", "delete", "search", "close", "copy")
+    ]
+    assert [(name, len(members)) for name, members in propose_groups("acme", names)] == [
+        ("invoice", 8),
+        ("user", 8),
+        ("ticket", 8),
+    ]
+    run("import", write("acme.json", [MCP | {"name": name, "description": "Word. " * 30} for name in names]))
+    assert "# TODO: review" in Path("catalog/invoice.yaml").read_text()
+    assert run_json("check")["findings"] == []
+
+
+TEXT = st.text(
+    st.sampled_from(list("a1 \n\t#:-'\"{,.e|>é😀\r\x85\u2028\x00\ufeff")), max_size=8
+) | st.sampled_from(
+    [
+        "no",
+        "1e3",
+        "0o7",
+        "09",
+        "~",
+        "<<",
+        "=",
+        "12:30",
+        "2026-06-01",
+        ".5",
+        "word " * 40,
+        " indented\nlines\n",
+        "x" * 200,
+    ]
+)
+VALUES = st.recursive(
+    TEXT | st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(TEXT, st.dictionaries(TEXT, VALUES, max_size=3), min_size=1, max_size=3))
+def test_written_yaml_loses_nothing(entries):
+    text = section("tools", entries)
+    assert repr(read_yaml("f", text.encode()).data) == repr(yaml.safe_load(text)) == repr({"tools": entries})
+
+
+def test_a_live_server_over_stdio_with_pages(here):
+    run("import", "--stdio", SERVER)
+    assert written()["groups"]["library"]["tools"] == ["find_book", "lend_book", "return_book"]
+    assert written()["tools"]["find_book"] == {
+        "description": "find a book",
+        "effect": "read",
+        "parameters": SCHEMA,
+    }
+
+
+def test_a_live_server_over_http(here):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}/mcp?token=hunter2"
+    assert "hunter2" not in run("import", url, status=2).stderr
+    with subprocess.Popen([*SERVER.split(), str(port)]) as server:
+        try:
+            for _ in range(300):
+                with socket.socket() as probe:
+                    if not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.1)
+            run("import", url, "--header", "X-Team: books")
+        finally:
+            server.terminate()
+    assert len(load().tools) == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "timeout", "says"),
+    [
+        (f"{SERVER} hang", 2, "within 2 seconds"),
+        (f"{SERVER} loop", 60, "never end"),
+        ("no-such-program", 60, "no-such-program"),
+    ],
+    ids=["hang", "loop", "missing"],
+)
+def test_a_server_that_misbehaves(command, timeout, says, here):
+    assert says in run("import", "--stdio", command, "--timeout", timeout, status=2).stderr
+    assert not Path("catalog").exists()
+
+
+def test_init_gives_a_clean_catalog_once(here):
+    assert "id: toolcat-check" in run("init").stdout
+    assert run_json("check", "--show", "info") == {"findings": []}
+    schema = (
+        Path("catalog/orders.yaml")
+        .read_text()
+        .splitlines()[0]
+        .removeprefix("# yaml-language-server: $schema=")
+    )
+    assert Path("catalog", schema).read_bytes() == (ROOT / "schemas/catalog.schema.json").read_bytes()
+    run("init", status=2)

@@ -1,0 +1,301 @@
+"""The result cache's contract, on both stores."""
+
+import asyncio
+import itertools
+import json
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from tests.runtime.conftest import TOOLS
+from toolcat.runtime import IdentityError, MemoryStore, RedisStore, Toolbox, current_call
+
+ME = {"user": "u1", "session": "s1"}
+
+
+def toolbox(built, store, **handlers):
+    """Unless given, a handler returns a new number each time that it runs."""
+    numbers = itertools.count()
+    return Toolbox.load(built, dict.fromkeys(TOOLS, lambda **_: next(numbers)) | handlers, store=store)
+
+
+@pytest.fixture
+def load(built, new_store):
+    return lambda **handlers: toolbox(built, new_store(), **handlers)
+
+
+def fail(**_):
+    raise OSError("down")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_hit"),
+    [
+        ({"id": 1, "limit": 5}, {"limit": 5, "id": 1.0}, True),
+        ({}, {"limit": 10}, True),
+        ({"filter": {}}, {"filter": {"page": 1}}, True),
+        ({"id": 1}, '{"id": 1}', True),
+        ({"id": 1}, {"id": True}, False),
+        ({"id": 1}, {"id": "1"}, False),
+        ({"id": 1}, {"id": 1.5}, False),
+        ({}, {"limit": 11}, False),
+    ],
+)
+def test_arguments_that_mean_the_same_share_a_key(first, second, is_hit, load):
+    box = load()
+    assert (box.call("get", first, **ME) == box.call("get", second, **ME)) == is_hit
+
+
+@pytest.mark.parametrize(
+    ("tool", "other", "is_hit"),
+    [
+        ("get", {"user": "u1", "session": "s2"}, True),
+        ("get", {"user": "u2", "session": "s1"}, False),
+        ("mine", {"user": "u1", "session": "s2"}, False),
+        ("mine", {"user": "u2", "session": "s1"}, False),
+        ("mine", {"session": "s1"}, False),
+        ("public", {}, True),
+    ],
+)
+def test_scopes(tool, other, is_hit, load):
+    box = load()
+    assert (box.call(tool, **ME) == box.call(tool, **other)) == is_hit
+
+
+@pytest.mark.parametrize(
+    ("tool", "identity"), [("get", {"session": "s"}), ("get", {"user": ""}), ("mine", {"user": "u"})]
+)
+def test_a_call_without_its_identity_is_refused(tool, identity, load):
+    with pytest.raises(IdentityError):
+        load(get=fail, mine=fail).call(tool, **identity)
+
+
+def test_failures_are_not_stored(load):
+    results = iter([fail, lambda: {"isError": True}, lambda: "fine"])
+    box = load(get=lambda **_: next(results)())
+    with pytest.raises(OSError, match="down"):
+        box.call("get", **ME)
+    assert [box.call("get", **ME) for _ in range(3)] == [{"isError": True}, "fine", "fine"]
+
+
+@pytest.mark.parametrize("result", ["x" * 30, (1, 2), {1: 2}, {1, 2}, b"ab", float("inf"), object()])
+def test_what_is_too_large_or_not_json_is_returned_and_not_stored(result, load):
+    box = load(small=lambda **_: result)
+    assert all(box.call("small", **ME) is result for _ in range(2))
+    assert box.stats()["small"] == {"hits": 0, "misses": 2, "skips": 2}
+
+
+@pytest.mark.parametrize("result", [None, "", 0, 1.0, {"설명 a": [10**30, "x y"]}])
+def test_a_hit_equals_the_miss(result, load):
+    box = load(get=lambda **_: result)
+    assert [repr(box.call("get", **ME)) for _ in range(2)] == [repr(result)] * 2
+    assert box.stats()["get"] == {"hits": 1, "misses": 1, "skips": 0}
+
+
+def test_changing_a_result_does_not_change_the_cache(load):
+    box = load(get=lambda **_: {"items": [1]})
+    for _ in range(2):
+        box.call("get", **ME)["items"].append(2)
+    assert box.call("get", **ME) == {"items": [1]}
+
+
+def test_results_expire(load):
+    box = load()
+    first = box.call("brief", **ME)
+    time.sleep(0.15)
+    assert box.call("brief", **ME) != first
+
+
+@pytest.mark.parametrize(
+    ("write", "arguments", "outdated"),
+    [
+        ("write", {}, [True, True, True, True]),
+        ("write_get", {}, [True, True, True, False]),
+        ("write_one", {"key": 1}, [True, False, True, False]),
+        ("write_one", {"key": "1"}, [True, False, True, False]),
+        ("write_one", {}, [True, True, True, False]),
+        ("notify", {}, [False] * 4),
+        ("live", {}, [False] * 4),
+    ],
+)
+def test_a_write_invalidates_for_all_users_even_when_it_fails(write, arguments, outdated, load):
+    box = load(**{write: fail})
+    reads = [("get", {"id": 1}), ("get", {"id": 2}), ("get", {}), ("other", {"id": 1})]
+    before = [box.call(*read, **ME) for read in reads]
+    with pytest.raises(OSError, match="down"):
+        box.call(write, arguments, user="someone else")
+    assert [box.call(*read, **ME) != old for read, old in zip(reads, before, strict=True)] == outdated
+
+
+def test_a_read_in_flight_neither_serves_nor_restores_the_old_value(load):
+    state, has_read, may_finish = ["old"], threading.Event(), threading.Event()
+
+    def get(**_):
+        value = state[0]
+        has_read.set()
+        return value if value == "new" or may_finish.wait(10) else None
+
+    box = load(get=get, write=lambda **_: state.__setitem__(0, "new"))
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(box.call, "get", **ME)
+        has_read.wait(10)
+        box.call("write")
+        assert box.call("get", **ME) == "new"
+        may_finish.set()
+        assert slow.result() == "old"
+    assert box.call("get", **ME) == "new"
+
+
+def test_a_read_during_a_write_is_not_kept(load):
+    box = load(write=lambda **_: box.call("get", **ME))
+    assert box.call("write") != box.call("get", **ME)
+
+
+@pytest.mark.parametrize("tool", ["get", "small"])
+def test_identical_calls_in_threads_run_once(tool, load):
+    runs = []
+    box = load(**{tool: lambda **_: (runs.append(1), time.sleep(0.5), ["x" * 30])[2]})
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda _: box.call(tool, **ME), range(8)))
+    assert (len(runs), results) == (1, [["x" * 30]] * 8)
+    assert len(set(map(id, results))) == 8
+
+
+def test_identical_calls_in_tasks_run_once_and_survive_a_cancelled_leader(load):
+    runs = []
+
+    async def get(**_):
+        runs.append(current_call().user)
+        await asyncio.sleep(0.3)
+        return len(runs)
+
+    async def main():
+        box = load(get=get)
+        assert await asyncio.gather(*(box.acall("get", **ME) for _ in range(8))) == [1] * 8
+        leader = asyncio.create_task(box.acall("get", user="u2"))
+        while len(runs) < 2:
+            await asyncio.sleep(0.005)
+        waiters = [asyncio.create_task(box.acall("get", user="u2")) for _ in range(3)]
+        await asyncio.sleep(0.05)
+        leader.cancel()
+        waiters[0].cancel()
+        assert await asyncio.gather(*waiters[1:]) == [3, 3]
+
+    asyncio.run(main())
+    assert runs == ["u1", "u2", "u2"]
+
+
+@pytest.mark.parametrize("is_async", [True, False])
+def test_a_cancelled_write_still_invalidates(is_async, load):
+    started, may_finish = threading.Event(), threading.Event()
+
+    async def slow_async(**_):
+        started.set()
+        await asyncio.sleep(10)
+
+    box = load(write=slow_async if is_async else lambda **_: (started.set(), may_finish.wait(10)))
+
+    async def main():
+        writing = asyncio.create_task(box.acall("write"))
+        await asyncio.to_thread(started.wait, 10)
+        during = await box.acall("get", **ME)
+        writing.cancel()
+        await asyncio.gather(writing, return_exceptions=True)
+        may_finish.set()
+        return during
+
+    assert asyncio.run(main()) != box.call("get", **ME)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_stale_read_and_no_value_crossing_users(seed, load):
+    random, versions, failing = Random(seed), dict.fromkeys(range(3), 0), [False]
+
+    def truth(id):
+        return list(versions.values()) if id is None else versions[id]
+
+    def read(id=None, **_):
+        if failing[0]:
+            raise OSError
+        return [current_call().user, truth(id), time.monotonic()]
+
+    def write(key=None):
+        for id in versions if key is None else [key]:
+            versions[id] += 1
+        if failing[0]:
+            raise OSError
+
+    box = load(get=read, mine=read, brief=read, write=write, write_one=write)
+    for _ in range(400):
+        who = {"user": random.choice(["u1", "u2", "u3"]), "session": random.choice(["s1", "s2"])}
+        id, action, failing[0] = random.choice([0, 1, 2, None]), random.random(), random.random() < 0.1
+        tool = random.choice(["get", "mine", "brief"]) if seed % 2 else "get"
+        try:
+            if action < 0.01:
+                time.sleep(0.11)
+            elif action < 0.12:
+                box.call("write" if seed % 2 else "write_one", {} if id is None else {"key": id}, **who)
+            else:
+                asked = time.monotonic()
+                user, value, made = box.call(tool, {} if id is None else {"id": id}, **who)
+                assert (user, value) == (who["user"], truth(id))
+                assert tool != "brief" or asked - made < 0.2
+        except OSError:
+            assert failing[0]
+    assert box.stats()["get"]["hits"] > 0
+
+
+def test_the_memory_store_is_bounded(built):
+    box = toolbox(built, MemoryStore(max_bytes=5000))
+    first = [box.call("get", {"id": id}, **ME) for id in range(100)]
+    assert box.call("get", {"id": 99}, **ME) == first[99]
+    assert box.call("get", {"id": 0}, **ME) != first[0]
+
+
+def test_two_processes_share_hits_and_invalidations(built, server):
+    def elsewhere(tool):
+        code = (
+            "import sys; from toolcat.runtime import Toolbox\n"
+            f"box = Toolbox.load(sys.argv[1], dict.fromkeys({list(TOOLS)}, lambda **_: 'theirs'), store=sys.argv[2])\n"
+            f"print(box.call({tool!r}, user='u1'))"
+        )
+        return subprocess.run(
+            [sys.executable, "-c", code, built, server.url], capture_output=True, text=True
+        ).stdout.strip()
+
+    box = toolbox(built, server.url)
+    assert str(box.call("get", **ME)) == elsewhere("get") == "0"
+    elsewhere("write")
+    assert box.call("get", **ME) == 1
+    assert [
+        json.loads(server.client.get(key).partition(b" ")[2]) for key in server.client.keys("*:result:*")
+    ] == [1]
+
+
+@pytest.mark.parametrize("when", ["while down", "before the crash"])
+def test_calls_go_on_without_redis_and_a_lost_invalidation_is_no_stale_hit(when, built, server):
+    box = toolbox(built, RedisStore(server.url, retry_after=0, timeout=10))
+    old = box.call("get", **ME)
+    server.client.save()
+    if when == "before the crash":
+        box.call("write_get")
+    server.kill()
+    if when == "while down":
+        box.call("write_get")
+        assert box.call("get", **ME) != box.call("get", **ME)
+    server.start()
+    assert server.client.keys("*:result:*")
+    assert box.call("get", **ME) == box.call("get", **ME) != old
+
+
+def test_losing_the_counters_outdates_everything(built, server):
+    box = toolbox(built, server.url)
+    old = box.call("get", **ME)
+    toolbox(built, server.url).call("write")
+    server.client.delete("toolcat:generations")
+    assert box.call("get", **ME) != old

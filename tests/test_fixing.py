@@ -1,0 +1,125 @@
+from textwrap import dedent
+
+import pytest
+
+from tests.support import run, write
+
+BEFORE = """\
+# Orders.
+groups:
+    orders:    # odd spacing stays
+        description: 'The desk\u2019s orders \u2014 all of them'   # why
+        tools:
+        - place
+        - place  # again
+        - "amend"
+    notes:
+        description: >-  # \u2019 in a comment stays
+            \u201cNotes\u201d, kept
+            as they are\u2026
+        tools: [note, other, note, note]
+
+tools:
+    place:
+        description: Keeps \u2014 its dash.
+        parameters:
+            type: dict
+            properties:
+                symbol:
+                    type: "str"
+                    required: true  # needed
+                size: {required: true, type: int}
+                note: {type: [str, "null"], required: false}
+    amend:
+        parameters:
+            required:
+              - id
+            properties:
+                id: {type: string, required: true}
+                price:
+                    required: true
+                    type: float
+    note: {parameters: {properties: {text: {type: string, required: true}}}}
+    other: {}
+"""
+AFTER = """\
+# Orders.
+groups:
+    orders:    # odd spacing stays
+        description: 'The desk''s orders - all of them'   # why
+        tools:
+        - place
+        # again
+        - "amend"
+    notes:
+        description: >-  # \u2019 in a comment stays
+            "Notes", kept
+            as they are...
+        tools: [note, other]
+
+tools:
+    place:
+        description: Keeps \u2014 its dash.
+        parameters:
+            type: object
+            properties:
+                symbol:
+                    type: "string"
+                    # needed
+                size: {type: integer}
+                note: {type: [string, "null"]}
+            required: [symbol, size]
+    amend:
+        parameters:
+            required:
+              - id
+              - price
+            properties:
+                id: {type: string}
+                price:
+                    type: number
+    note: {parameters: {properties: {text: {type: string}}, required: [text]}}
+    other: {}
+"""
+
+
+@pytest.mark.parametrize(
+    "save", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()]
+)
+def test_fixes_change_nothing_else_and_settle(save, here):
+    path = write("c.yaml", save(BEFORE).encode())
+    path.chmod(0o640)
+    run("check", "c.yaml", "--fix")
+    assert path.read_bytes().decode() == save(AFTER)
+    assert path.stat().st_mode & 0o777 == 0o640
+    assert "fixed" not in run("check", "c.yaml", "--fix").stderr
+
+
+def test_diff_previews_and_writes_nothing(here):
+    path = write("c.yaml", BEFORE)
+    assert (
+        "-            type: dict\n+            type: object\n"
+        in run("check", "c.yaml", "--diff", status=1).stdout
+    )
+    assert path.read_text("utf-8") == BEFORE
+
+
+def test_a_plain_description_gains_quotes_if_it_needs_them(here):
+    path = write(
+        "c.yaml", "tools: {a: {}}\ngroups:\n  g:\n    description: \u201cA\u201d things\n    tools: [a]\n"
+    )
+    run("check", "c.yaml", "--fix")
+    assert "description: '\"A\" things'\n" in path.read_text("utf-8")
+
+
+def test_a_fix_that_would_change_more_than_it_says_is_left_out(here):
+    source = """\
+        groups: {g: {description: G., tools: [a, b]}}
+        x-id: &id {type: string, required: true}
+        tools:
+          a: {parameters: {properties: {id: *id}}}
+          b: {parameters: {properties: {id: *id}}}
+        """
+    path = write("c.yaml", source)
+    run("check", "c.yaml", "--fix", status=1)
+    assert path.read_text() == dedent(source)

@@ -1,0 +1,110 @@
+"""`measure`, with the real SDKs against a server on this machine."""
+
+import json
+
+import pytest
+
+from tests.support import loopback, many, run, run_json, spec, write
+
+KEY = "test-key-that-must-not-be-shown"
+
+
+@pytest.fixture
+def provider(here, monkeypatch):
+    """Starts a counting endpoint, and points every SDK at it."""
+    started = []
+
+    def start(answer):
+        started.append(loopback(answer))
+        url, received = started[-1].__enter__()
+        for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
+            monkeypatch.setenv(name, url)
+        for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
+            monkeypatch.setenv(name, KEY)
+        for name in ("ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY"):
+            monkeypatch.delenv(name, raising=False)
+        return received
+
+    yield start
+    for server in started:
+        server.__exit__(None, None, None)
+
+
+def refusal(message, status=400):
+    return status, {
+        "type": "error",
+        "error": {"type": "invalid_request_error", "code": status, "message": message},
+    }
+
+
+@pytest.mark.parametrize(
+    ("target", "path"),
+    [
+        ("claude", "/v1/messages/count_tokens"),
+        ("openai", "/responses/input_tokens"),
+        ("gemini", ":countTokens"),
+    ],
+)
+def test_each_part_is_left_out_in_turn(target, path, provider):
+    def answer(asked, body):
+        assert path in asked
+        text = json.dumps(body)
+        total = 10 + 30 * ("thing_000" in text) + 900 * ("thing_001" in text) + 4 * ("Be brief" in text)
+        return 200, {"input_tokens": total, "totalTokens": total}
+
+    received = provider(answer)
+    write("prompt.txt", "Be brief.")
+    write("c.yaml", spec(many(2), (target, {"system_prompt": "prompt.txt"})))
+    result = run("measure", "c.yaml", "--target", target, "--format", "json")
+    parts = {part["part"]: part for part in json.loads(result.stdout)["parts"]}
+    billed = {
+        "the whole request": 944,
+        "the system prompt": 4,
+        "all tools": 930,
+        "`thing_000`": 30,
+        "`thing_001`": 900,
+    }
+    assert {name: part["billed"] for name, part in parts.items()} == billed
+    assert (parts["`thing_000`"]["inflated"], parts["`thing_001`"]["inflated"]) == (False, True)
+    assert f"Sending {len(received)} counting requests" in result.stderr
+
+
+def test_an_escaped_namespace_description_is_flagged(provider):
+    provider(lambda _path, body: (200, {"input_tokens": 500 + 4 * json.dumps(body).count("\\u")}))
+    catalog = spec(many(2), ("openai", {"defer": "always"}))
+    catalog["groups"]["things"]["description"] = "종목의 기준가와 주문 규격을 조회한다."
+    parts = run_json("measure", write("c.yaml", catalog), "--target", "openai")["parts"]
+    assert [part["part"] for part in parts[1:] if part["inflated"]] == ["the description of `things`"]
+
+
+@pytest.mark.parametrize("message", ["tools.3.custom.input_schema: bad", "Schema is too complex."])
+def test_a_rejection_is_shown_at_its_tool(message, provider):
+    provider(lambda _path, body: refusal(message) if "thing_003" in str(body) else (200, {"input_tokens": 1}))
+    output = run("measure", write("c.yaml", spec(many(6), "claude")), "--target", "claude", status=1).stdout
+    assert f"rejected `thing_003`: `{message}`" in output
+    assert "|   thing_003:" in output
+
+
+@pytest.mark.parametrize("status", [400, 401, 404])
+def test_a_key_is_never_printed(status, provider):
+    provider(lambda _path, _body: refusal(f"cannot use {KEY}", status))
+    result = run(
+        "measure",
+        write("c.yaml", spec(many(1), "openai")),
+        "--target",
+        "openai",
+        status=1 if status == 400 else 2,
+    )
+    assert result.output and KEY not in result.output
+
+
+def test_nothing_is_sent_on_a_dry_run_or_without_a_key(provider, monkeypatch):
+    received = provider(lambda _path, _body: (200, {}))
+    write("c.yaml", spec(many(2), "openai", "chat"))
+    assert (
+        "Would send 4 counting requests" in run("measure", "c.yaml", "--target", "openai", "--dry-run").stdout
+    )
+    assert "works for" in run("measure", "c.yaml", "--target", "chat", status=2).stderr
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert "OPENAI_API_KEY" in run("measure", "c.yaml", "--target", "openai", status=2).stderr
+    assert received == []

@@ -1,0 +1,179 @@
+import gzip
+import hashlib
+import json
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.accuracy import percent_off, row_of
+from benchmarks.fit import samples
+from tests.support import ROOT, STRING, checked, many, obj, run, run_json, spec, write
+from toolcat.facts.profiles import profile_for
+from toolcat.providers.request import read_request
+from toolcat.report.text import cell_width
+from toolcat.tokens import rulers
+from toolcat.tokens.count import count
+from toolcat.tokens.messages import Conversation
+from toolcat.tokens.prices import costs, prices_for
+
+KOREAN = [
+    "계좌 잔고와 보유 종목, 수익률을 조회한다.",
+    "시세와 호가, 거래 규격을 읽는다.",
+    "수집기 상태를 보고 서비스를 다시 띄운다.",
+]
+ENGLISH = [
+    "Account balances, holdings and returns.",
+    "Quotes, order books and trading rules.",
+    "Collector status and restarts.",
+]
+
+
+def tool_tokens(tools, api="openai-responses", model="gpt-5.6-terra"):
+    return count(
+        read_request(tools, profile_for(api, model)), Conversation(), rulers.tokenizers()
+    ).tool_tokens
+
+
+def namespaces(descriptions):
+    deferred = {"type": "function", "name": "f", "description": "Long. " * 200, "defer_loading": True}
+    names = ["portfolio", "market", "orders", "research", "strategy", "risk", "operations"]
+    pairs = zip(names, descriptions or names, strict=False)
+    return [
+        *({"type": "namespace", "name": n, "description": d, "tools": [deferred]} for n, d in pairs),
+        {"type": "tool_search"},
+    ]
+
+
+def test_the_vocabulary_is_the_one_that_tiktoken_pins():
+    digest = hashlib.sha256(gzip.decompress(rulers.VOCABULARY_FILE.read_bytes())).hexdigest()
+    assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+
+
+def test_the_split_pattern_is_tiktokens(monkeypatch):
+    from tiktoken_ext import openai_public
+
+    monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: {})
+    assert openai_public.o200k_base()["pat_str"] == rulers._O200K_SPLIT
+
+
+def test_seven_name_only_namespaces():
+    assert tool_tokens(namespaces(None)) == pytest.approx(495, abs=10)
+
+
+@pytest.mark.parametrize(("descriptions", "least", "most"), [(KOREAN, 3, 5), (ENGLISH, 0.9, 1.1)])
+def test_what_namespace_descriptions_cost(descriptions, least, most):
+    billed = tool_tokens(namespaces(descriptions)) - tool_tokens(namespaces(["x"] * 3)) + 3
+    assert least <= billed / sum(map(rulers.o200k_count, descriptions)) <= most
+
+
+def test_eight_requests_on_sonnet_5():
+    prices = prices_for(profile_for("anthropic", "claude-sonnet-5"), None, 3305)
+    uncached, five_minutes, one_hour = costs(prices, prefix=3305, other=1260, requests=8)
+    assert (round(uncached.dollars, 4), round(five_minutes.dollars, 4)) == (0.0554, 0.0154)
+    assert (five_minutes.break_even, one_hour.break_even) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("api", "model"), [("openai-responses", "gpt-5.6-terra"), ("gemini-interactions", "gemini-3.8-flash")]
+)
+def test_a_deferred_tool_at_the_top_is_billed_for_its_description_alone(api, model):
+    def cost(**fields):
+        return tool_tokens([{"type": "function", "name": "f", "defer_loading": True} | fields], api, model)
+
+    assert cost(parameters=obj(a=STRING, b=STRING)) == cost()
+    assert cost(description="word " * 50) >= cost() + 50
+
+
+@pytest.mark.parametrize("target", ["openai", "claude", "interactions"])
+def test_the_flat_count_is_that_of_the_flat_payload(target, here):
+    def report(defer):
+        write("c.yaml", spec(many(30), (target, {"defer": defer})))
+        return run_json("tokens", "c.yaml")["reports"][0]
+
+    deferred, flat = report("always"), report("never")
+    assert (
+        deferred["flat_tool_tokens"]
+        == flat["tool_tokens"]
+        == flat["flat_tool_tokens"]
+        > deferred["tool_tokens"]
+    )
+    assert deferred["groups"][0]["loading_adds"] == sum(tool["tokens"] for tool in flat["tools"])
+    assert {
+        "change": "defer the tools: `defer: always`",
+        "tokens": flat["tool_tokens"] - deferred["tool_tokens"],
+    }.items() <= next(saving for saving in flat["savings"] if saving["tokens"]).items()
+
+
+def test_the_cheap_bounds_hold():
+    for compiled in checked([path.read_text("utf-8") for path in (ROOT / "catalog").glob("*.yaml")]).compiled:
+        least, exact, most = (
+            count(compiled.payload, Conversation(), ruler).flat_tool_tokens
+            for ruler in (rulers.floor, rulers.tokenizers(), rulers.ceiling)
+        )
+        assert exact / 3 < least < exact < most
+
+
+def test_a_prefix_far_above_the_minimum_loads_no_tokenizer(here):
+    write("catalog/c.yaml", spec(many(20, words=100), ("claude", {"cache": "5m"}), "openai"))
+    code = "import sys, toolcat; toolcat.load(); print([m for m in ('tiktoken', 'ctok', 'rich') if m in sys.modules])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_request_counts_its_text_and_names_the_rest(here):
+    content = [{"type": "text", "text": "<|endoftext|> " + "word " * 100}, {"type": "image", "source": {}}]
+    write("r.json", {"model": "claude-sonnet-4-6", "messages": [{"role": "user", "content": content}]})
+    (report,) = run_json("tokens", "--api", "anthropic", "r.json")["reports"]
+    assert (report["name"], report["tool_tokens"], report["uncounted"]) == ("r.json", 0, ["`image` content"])
+    assert 105 < report["input_tokens"] < 130
+
+
+def test_own_prices_and_a_wider_band_for_an_unknown_model(here):
+    write(
+        "c.yaml",
+        spec(many(3), "chat", ("new", {"api": "openai-chat", "model": "qwen3", "prices": {"input": 2}})),
+    )
+    known, new = run_json("tokens", "c.yaml", "--requests", "500")["reports"]
+    assert new["costs"][0]["dollars"] == pytest.approx(new["input_tokens"] / 1000)
+    assert new["error_percent"] > known["error_percent"] + 20
+    assert new["unconfirmed"] == ["the model `qwen3`"]
+
+
+def test_the_report_fits_80_columns(here):
+    catalog = spec(many(3, prefix="a" * 58), "claude", "gemini")
+    catalog["groups"] = {"아주 긴 한국어 묶음 이름" * 5: catalog["groups"]["things"]}
+    assert max(map(cell_width, run("tokens", write("c.yaml", catalog)).stdout.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("damage", [b"\x00garbage", b'{"a": "b"}', None])
+def test_a_damaged_or_unusable_count_cache_only_costs_time(damage, here, monkeypatch):
+    monkeypatch.setenv("TOOLCAT_CACHE_DIR", "cache")
+    write("cache/counts.json" if damage else "cache", damage or b"a file, not a folder")
+    ruler = rulers.Tokenizers()
+    assert ruler("o200k", "one two three") == 3
+    ruler.memo.save()
+    assert not damage or list(json.loads((here / "cache/counts.json").read_bytes()).values()) == [3]
+
+
+def test_a_count_is_remembered(here, monkeypatch):
+    monkeypatch.setenv("TOOLCAT_CACHE_DIR", "cache")
+    first = rulers.Tokenizers()
+    first("o200k", "one two three")
+    first.memo.save()
+    monkeypatch.setattr(rulers, "o200k_count", None)
+    assert rulers.Tokenizers()("o200k", "one two three") == 3
+
+
+def test_the_shipped_weights_meet_the_targets(corpus):
+    claude = (0.3, 2) if rulers.has_ctok() else (1.5, 10)
+    targets = {
+        "Claude": claude,
+        "OpenAI, both APIs, gpt-4o and later": (0.5, 4),
+        "Gemini API, 2.5 and later": (5, 22),
+    }
+    results = [(row_of(sample), sample, sample.count(rulers.tokenizers())) for sample in samples()]
+    for row, (median, high) in targets.items():
+        errors = sorted(percent_off(sample, counted) for own, sample, counted in results if own == row)
+        assert errors[len(errors) // 2] <= median, row
+        assert errors[int(len(errors) * 0.95)] <= high, row
+    assert sum(percent_off(sample, c) <= c.error_percent for _, sample, c in results) >= 0.95 * len(results)
