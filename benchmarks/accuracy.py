@@ -20,17 +20,13 @@ def row_of(sample: Sample) -> str | None:
     if not sample.payload.functions or not sample.has_only_functions:
         return None
     if sample.record["api"].startswith("openai"):
-        return (
-            None if model == "gpt-4" or model.startswith(OLD_GPT) else "OpenAI, both APIs, gpt-4o and later"
-        )
+        return None if model == "gpt-4" or model.startswith(OLD_GPT) else "OpenAI, both APIs, gpt-4o and later"
     if meter in ("gemini-2.5", "gemini-3"):
         return "Gemini API, 2.5 and later"
     return {"claude": "Claude", "nova": "Nova"}.get(meter.partition("-")[0])
 
 
-def held_out(
-    everything: list[Sample], ruler: Tokenizers, scaled: Tokenizers
-) -> Iterator[tuple[Sample, Count, Count]]:
+def held_out(everything: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> Iterator[tuple[Sample, Count, Count]]:
     repositories = sorted({sample.record["source"]["repo"] for sample in everything})
     for fold in range(FOLDS):
         left_out = set(repositories[fold::FOLDS])
@@ -57,26 +53,21 @@ def main() -> None:
             rows[row].append((sample, count))
         rows["Every record, with built-in tools and without tools"].append((sample, count))
 
-    print(
-        "| Records | Count | Median error | 95th percentile | Inside the stated band |\n|---|--:|--:|--:|--:|"
-    )
+    print("| Records | Count | Median error | 95th percentile | Inside the stated band |\n|---|--:|--:|--:|--:|")
     for row, results in sorted(rows.items(), key=lambda item: (item[0].startswith("Every"), item[0])):
         errors = [percent_off(*result) for result in results]
-        inside = np.mean(
-            [error <= count.error_percent for error, (_, count) in zip(errors, results, strict=True)]
-        )
+        inside = np.mean([error <= count.error_percent for error, (_, count) in zip(errors, results, strict=True)])
         print(
             f"| {row} | {len(errors):,} | {np.median(errors):.2f}% | {np.quantile(errors, 0.95):.1f}% | {inside:.1%} |"
         )
 
     for vocabulary in ("claude-3", "claude-4.7") if has_ctok() else ():
         totals = [
-            [sum(r(vocabulary, t) for t in tools) for r in (scaled, ruler)]
-            for tools in rendered_catalogs().values()
+            [sum(r(vocabulary, t) for t in tools) for r in (scaled, ruler)] for tools in rendered_catalogs().values()
         ]
         gaps = [100 * abs(estimate - exact) / exact for estimate, exact in totals]
         print(
-            f"\nWhole real catalogs, 3.11 against ctok ({vocabulary}): {np.median(gaps):.1f}% median, {max(gaps):.1f}% most"
+            f"\nReal catalogs, 3.11 against ctok ({vocabulary}): {np.median(gaps):.1f}% median, {max(gaps):.1f}% most"
         )
     ruler.memo.save()
 

@@ -14,13 +14,10 @@ from toolcat.source.json_reader import parse_json
 # These say that money or accuracy is lost. They predict no rejection.
 NOT_REJECTIONS = {"missing-result-shape", "cache-prefix-too-short", "non-ascii-group-description"}
 UNEXPLAINED = {
-    **dict.fromkeys(
-        ("bf793a4c1978", "86c9705c0b3c"), "adaptive thinking with a forced call is also accepted"
-    ),
+    **dict.fromkeys(("bf793a4c1978", "86c9705c0b3c"), "adaptive thinking with a forced call is also accepted"),
     **dict.fromkeys(("79998e7f0c95", "882974c1b758"), "too complex, under every published limit"),
     **dict.fromkeys(
-        ("680e174e4833", "92fb71cb6374", "e1d413439f9b", "e7482d5eacfa"),
-        "the response format is not in the record",
+        ("680e174e4833", "92fb71cb6374", "e1d413439f9b", "e7482d5eacfa"), "the response format is not in the record"
     ),
 }
 
@@ -50,18 +47,12 @@ def rejection_figures() -> Iterator[Figure]:
     def is_noticed(id: str) -> bool:
         return bool({f.message for f in found[id]} - {f.message for f in twins[id]})
 
+    yield Figure("Current rejections that give an error", len(certain), [id for id in certain if not errors(found[id])])
     yield Figure(
-        "Current rejections that give an error", len(certain), [id for id in certain if not errors(found[id])]
+        "Other current or unknown cases that give a finding", len(others), [i for i in others if not is_noticed(i)]
     )
     yield Figure(
-        "Other current or unknown cases that give a finding",
-        len(others),
-        [i for i in others if not is_noticed(i)],
-    )
-    yield Figure(
-        "Mended twins without an error",
-        len(twins),
-        [f"{id} {errors(f)}" for id, f in twins.items() if errors(f)],
+        "Mended twins without an error", len(twins), [f"{id} {errors(f)}" for id, f in twins.items() if errors(f)]
     )
 
 
@@ -70,8 +61,7 @@ def recorded_figures() -> Iterator[Figure]:
         (
             record,
             errors(
-                findings_for(record["request"], record["api"], record["model"], platform_of(record)),
-                NOT_REJECTIONS,
+                findings_for(record["request"], record["api"], record["model"], platform_of(record)), NOT_REJECTIONS
             ),
         )
         for record in records("recorded/verdicts.jsonl")
@@ -79,13 +69,9 @@ def recorded_figures() -> Iterator[Figure]:
     accepted = [(record["id"], found) for record, found in results if record["status"] == 200]
     rejected = [(r["id"], found) for r, found in results if r["status"] != 200 and r["id"] not in UNEXPLAINED]
     yield Figure(
-        "Accepted requests without an error",
-        len(accepted),
-        [f"{id} {found}" for id, found in accepted if found],
+        "Accepted requests without an error", len(accepted), [f"{id} {found}" for id, found in accepted if found]
     )
-    yield Figure(
-        "Explicable recorded rejections caught", len(rejected), [id for id, found in rejected if not found]
-    )
+    yield Figure("Explicable recorded rejections caught", len(rejected), [id for id, found in rejected if not found])
 
 
 def main() -> None:

@@ -19,9 +19,7 @@ def records(name: str) -> list[JsonObject]:
 def catalogs() -> dict[str, list[JsonObject]]:
     if not CORPUS.is_dir():
         raise SystemExit(ABSENT)
-    return {
-        path.stem: json.loads(path.read_bytes())["tools"] for path in sorted(CORPUS.glob("catalogs/*.json"))
-    }
+    return {path.stem: json.loads(path.read_bytes())["tools"] for path in sorted(CORPUS.glob("catalogs/*.json"))}
 
 
 def platform_of(record: JsonObject) -> str:

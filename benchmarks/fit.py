@@ -102,8 +102,7 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
         if key in stated and with_tools:
             counts = [sample.count(used, settings) for sample in with_tools]
             misses = [
-                abs(c.input_tokens - s.billed) - c.error + c.base_error
-                for c, s in zip(counts, with_tools, strict=True)
+                abs(c.input_tokens - s.billed) - c.error + c.base_error for c, s in zip(counts, with_tools, strict=True)
             ]
             fitted[key] = stated[key] | {"tokens": max(4, int(np.ceil(np.quantile(misses, BAND_QUANTILE))))}
     return fitted

@@ -46,9 +46,7 @@ def distinct_tools(pool: list[JsonObject], count: int) -> list[JsonObject]:
     for index in range(count):
         tool, copy = pool[index % len(pool)], index // len(pool)
 
-        def vary(
-            node: JsonObject, _path: object = None, mark: str = f" (Set {copy}.)" if copy else ""
-        ) -> JsonObject:
+        def vary(node: JsonObject, _path: object = None, mark: str = f" (Set {copy}.)" if copy else "") -> JsonObject:
             return node | {"description": node["description"] + mark} if node.get("description") else node
 
         name = f"{tool['name'][:56]}_{index}" if tool["name"] in names else tool["name"]
@@ -86,34 +84,22 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
         head, _, rest = original.partition("\ntools:\n")
         file.write_text(
             f"{head}\ntools:\n"
-            + rest.replace(
-                "\n    parameters:\n", f"\n    parameters:\n      description: Edit {time.time_ns()}.\n", 1
-            )
+            + rest.replace("\n    parameters:\n", f"\n    parameters:\n      description: Edit {time.time_ns()}.\n", 1)
         )
 
     def plant_faults() -> None:
         shutil.rmtree("faulty", ignore_errors=True)
         for path in shutil.copytree(Path("catalog"), Path("faulty")).glob("*.yaml"):
-            path.write_text(
-                path.read_text().replace("\n          type: string\n", "\n          type: str\n", 1)
-            )
+            path.write_text(path.read_text().replace("\n          type: string\n", "\n          type: str\n", 1))
 
     def remover(folder: str) -> Callable[[], None]:
         return lambda: shutil.rmtree(folder, ignore_errors=True)
 
     jobs = {
         "start-up": Job([sys.executable, "-c", "import click, yaml, jsonschema_rs"]),
-        "agent-friend": Job(
-            [shutil.which("agent-friend", path=BIN), "validate", "tools.json"], statuses=(0, 1)
-        ),
+        "agent-friend": Job([shutil.which("agent-friend", path=BIN), "validate", "tools.json"], statuses=(0, 1)),
         "schemafit": Job(
-            [
-                shutil.which("schemafit", path=BIN),
-                "lint",
-                "--provider",
-                "openai,anthropic,gemini",
-                "schema.json",
-            ],
+            [shutil.which("schemafit", path=BIN), "lint", "--provider", "openai,anthropic,gemini", "schema.json"],
             statuses=(0, 1),
         ),
         "check": Job([program, "check"]),
@@ -123,9 +109,7 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
         "import": Job([program, "import", "tools.json", "--into", "imported"], remover("imported")),
         "check --fix": Job([program, "check", "--fix", "faulty"], plant_faults),
         "check --api": Job([program, "check", "--api", "anthropic", "built/claude.json"]),
-        "Python API": Job(
-            [sys.executable, "-c", "import toolcat; toolcat.compile(toolcat.load(), 'claude')"]
-        ),
+        "Python API": Job([sys.executable, "-c", "import toolcat; toolcat.compile(toolcat.load(), 'claude')"]),
     }
     return {name: job for name, job in jobs.items() if job.command[0]}
 
@@ -145,10 +129,7 @@ def run_once(job: Job) -> Timing:
 def time_jobs(jobs: dict[str, Job], runs: int) -> dict[str, Timing]:
     """In turns, so that a busy moment hits all alike. The first round fills the count cache and is not kept."""
     rounds = [{name: run_once(job) for name, job in jobs.items()} for _ in range(runs + 1)][1:]
-    return {
-        name: Timing(*map(statistics.median, zip(*(each[name] for each in rounds), strict=True)))
-        for name in jobs
-    }
+    return {name: Timing(*map(statistics.median, zip(*(each[name] for each in rounds), strict=True))) for name in jobs}
 
 
 def print_table(columns: dict[str, dict[str, Timing]]) -> None:
@@ -168,27 +149,18 @@ def print_table(columns: dict[str, dict[str, Timing]]) -> None:
     ]
     for one, other in ratios:
         if one in names and other in names:
-            row(
-                f"**{one} / {other}**",
-                lambda t, one=one, other=other: f"{t[one].seconds / t[other].seconds:.2f}",
-            )
+            row(f"**{one} / {other}**", lambda t, one=one, other=other: f"{t[one].seconds / t[other].seconds:.2f}")
     row("**check, peak memory**", lambda times: f"{times['check'].megabytes:.0f} MB")
 
 
 def memory_hit_microseconds() -> float:
     example = Path(__file__).parents[1] / "examples/timesheet"
-    subprocess.run(
-        [sys.executable, "-m", "toolcat", "build", example, "--out", "hit"], check=True, capture_output=True
-    )
+    subprocess.run([sys.executable, "-m", "toolcat", "build", example, "--out", "hit"], check=True, capture_output=True)
     hours = {"name": "Ada", "billable_hours": 120.5, "utilization": 0.72}
-    box = Toolbox.load(
-        "hit", {"list_employees": list, "get_employee_hours": lambda employee_id, month: hours}
-    )
+    box = Toolbox.load("hit", {"list_employees": list, "get_employee_hours": lambda employee_id, month: hours})
 
     def call() -> object:
-        return box.call(
-            "get_employee_hours", {"employee_id": "E001", "month": "2026-06"}, user="u", session="s"
-        )
+        return box.call("get_employee_hours", {"employee_id": "E001", "month": "2026-06"}, user="u", session="s")
 
     return statistics.median(timeit.repeat(call, number=20_000, repeat=5)) / 20_000 * 1e6
 
@@ -214,13 +186,9 @@ def main() -> None:
                 os.chdir(tempfile.mkdtemp(dir=scratch))
                 jobs = jobs_for(distinct_tools(pools[name], size))
                 jobs = {key: job for key, job in jobs.items() if key in (*(options.only or jobs), "check")}
-                columns[f"{name} {size:,}"] = time_jobs(
-                    jobs, runs=11 if size < 500 else 5 if size < 5000 else 1
-                )
+                columns[f"{name} {size:,}"] = time_jobs(jobs, runs=11 if size < 500 else 5 if size < 5000 else 1)
         print_table(columns)
-        print(
-            f"\nA memory hit with validation: {memory_hit_microseconds():.1f} µs. Python {sys.version.split()[0]}."
-        )
+        print(f"\nA memory hit with validation: {memory_hit_microseconds():.1f} µs. Python {sys.version.split()[0]}.")
 
 
 if __name__ == "__main__":

@@ -77,9 +77,5 @@ def fits(value, hint):
 
 def _fits_fields(value, typed_dict):
     hints = _hints(typed_dict)
-    required = {
-        key for key, hint in _hints(typed_dict, True).items() if typing.get_origin(hint) is typing.Required
-    }
-    return required <= value.keys() and all(
-        key in hints and fits(item, hints[key]) for key, item in value.items()
-    )
+    required = {key for key, hint in _hints(typed_dict, True).items() if typing.get_origin(hint) is typing.Required}
+    return required <= value.keys() and all(key in hints and fits(item, hints[key]) for key, item in value.items())

@@ -39,27 +39,20 @@ def spec(tools, *targets, **sections):
     """A catalog with every tool in one group. A target is a name in TARGETS, or that and its further settings."""
     pairs = [(target, {}) if isinstance(target, str) else target for target in targets]
     data = {"targets": {name: TARGETS.get(name, {}) | extra for name, extra in pairs}}
-    return (
-        data
-        | {"groups": {"things": {"description": "Things.", "tools": list(tools)}}, "tools": tools}
-        | sections
-    )
+    return data | {"groups": {"things": {"description": "Things.", "tools": list(tools)}}, "tools": tools} | sections
 
 
 def many(count, words=12, prefix="thing"):
     text = " ".join(["Look up the stored record by its key."] * max(1, words // 8))
     return {
-        f"{prefix}_{index:03}": {"description": text, "parameters": obj("key", key=STRING)}
-        for index in range(count)
+        f"{prefix}_{index:03}": {"description": text, "parameters": obj("key", key=STRING)} for index in range(count)
     }
 
 
 def load(source):
     """From a catalog as data or as YAML, or from a list of those, a file each."""
     parts = source if isinstance(source, list) else [source]
-    files = {
-        f"catalog/{i}.yaml": dedent(p) if isinstance(p, str) else to_yaml(p) for i, p in enumerate(parts)
-    }
+    files = {f"catalog/{i}.yaml": dedent(p) if isinstance(p, str) else to_yaml(p) for i, p in enumerate(parts)}
     return load_catalog(Tree("catalog", tuple(files), lambda name: files[name].encode()))
 
 
@@ -119,17 +112,13 @@ def process(*arguments, env=None, **options):
 
 def environment(**extra):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    identity = {
-        f"GIT_{who}_{what}": "t@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
-    }
+    identity = {f"GIT_{who}_{what}": "t@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
     own = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     return own | identity | {"PATH": path} | extra
 
 
 def git(*arguments, **options):
-    result = subprocess.run(
-        ["git", *map(str, arguments)], env=environment(), capture_output=True, text=True, **options
-    )
+    result = subprocess.run(["git", *map(str, arguments)], env=environment(), capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout.strip()
 

@@ -20,13 +20,8 @@ def test_the_bytes_do_not_depend_on_files_locale_or_hash_seed(here):
     written = open_catalog(ROOT / "catalog").written
     names = list(reversed(written["tools"]))
     for index in range(5):
-        write(
-            f"moved/{9 - index}/x.yml", {"tools": {name: written["tools"][name] for name in names[index::5]}}
-        )
-    write(
-        "moved/0.yaml",
-        {key: dict(reversed(written[key].items())) for key in ("targets", "schemas", "groups")},
-    )
+        write(f"moved/{9 - index}/x.yml", {"tools": {name: written["tools"][name] for name in names[index::5]}})
+    write("moved/0.yaml", {key: dict(reversed(written[key].items())) for key in ("targets", "schemas", "groups")})
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONHASHSEED": "7"}
     write("moved/1.yaml", {"rules": {"global-cache-scope": "ignore"}})
     assert process("build", "moved", env=ascii_only).returncode == 0
@@ -80,8 +75,7 @@ def test_two_builds_at_once_leave_one_of_them_whole(here):
         run("build", f"{name}.yaml", "--out", name)
     command = [sys.executable, "-m", "toolcat", "build"]
     builds = [
-        subprocess.Popen([*command, f"{name}.yaml"], stdout=subprocess.DEVNULL, env=environment())
-        for name in "abab"
+        subprocess.Popen([*command, f"{name}.yaml"], stdout=subprocess.DEVNULL, env=environment()) for name in "abab"
     ]
     assert [build.wait() for build in builds] == [0] * 4
     assert contents("payloads") in (contents("a"), contents("b"))
@@ -93,7 +87,8 @@ def test_a_build_killed_midway_is_noticed_and_mended(here):
     write("catalog/c.yaml", spec({"a": {"description": "New."}}, "claude", "openai"))
     dying = (
         "import os, sys; from toolcat.cli import main\n"
-        "sys.addaudithook(lambda event, paths: event == 'os.rename' and 'openai' in str(paths[1]) and os.kill(os.getpid(), 9))\n"
+        "def die(event, paths): event == 'os.rename' and 'openai' in str(paths[1]) and os.kill(os.getpid(), 9)\n"
+        "sys.addaudithook(die)\n"
         "main(['build'])"
     )
     assert subprocess.run([sys.executable, "-c", dying], capture_output=True).returncode == -9
@@ -117,8 +112,7 @@ def test_format_1_still_opens(here):
     shutil.copytree(ROOT / "tests/data/format-1", "stored")
     assert list(toolcat.load("stored/catalog.yaml").tools) == ["market_marks", "place_order"]
     box = Toolbox.load(
-        "stored/payloads",
-        {"market_marks": lambda symbol: [symbol], "place_order": lambda instrument, note="": note},
+        "stored/payloads", {"market_marks": lambda symbol: [symbol], "place_order": lambda instrument, note="": note}
     )
     assert [box.call("market_marks", {"symbol": "BTC"}, session="s") for _ in range(2)] == [["BTC"]] * 2
     assert box.call("place_order", {"instrument": "BTC", "note": None}) == ""

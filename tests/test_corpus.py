@@ -29,9 +29,7 @@ def imported(corpus, name, targets=TARGETS):
 def as_mended(tool):
     tool = present(tool) | {"inputSchema": {"type": "object", **tool["inputSchema"]}}
     tool |= {"annotations": present(tool["annotations"])} if "annotations" in tool else {}
-    return tool | (
-        {"outputSchema": modernize(survey(tool["outputSchema"])).root} if "outputSchema" in tool else {}
-    )
+    return tool | ({"outputSchema": modernize(survey(tool["outputSchema"])).root} if "outputSchema" in tool else {})
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -43,9 +41,7 @@ def test_a_real_catalog_builds_for_every_api_and_comes_back(name, corpus, here):
     write("groups.json", groups)
     for target, settings in targets.items():
         body = json.loads((here / f"payloads/{target}.json").read_bytes())
-        assert (
-            errors(findings_for(body, settings["api"], settings.get("model"), settings.get("platform"))) == []
-        )
+        assert errors(findings_for(body, settings["api"], settings.get("model"), settings.get("platform"))) == []
         sdk_types.validate(settings["api"], body)
 
         run("import", f"payloads/{target}.json", "--into", target, "--groups", "groups.json")
@@ -105,13 +101,9 @@ def test_github_with_its_own_groups(corpus, here):
 
     groups["issues"]["tools"].remove("get_label")
     for name in (f["message"].split("`")[1] for f in faults if f["rule"] == "ungrouped-tool"):
-        groups["issues" if "issue" in name else "pull_requests" if "pull" in name else "repos"][
-            "tools"
-        ].append(name)
+        groups["issues" if "issue" in name else "pull_requests" if "pull" in name else "repos"]["tools"].append(name)
     run("import", source, "--groups", write("groups.json", groups))
-    write(
-        "catalog/targets.yaml", {"targets": {name: TARGETS[name] for name in ("openai", "claude", "gemini")}}
-    )
+    write("catalog/targets.yaml", {"targets": {name: TARGETS[name] for name in ("openai", "claude", "gemini")}})
     assert len(run_json("check")["findings"]) <= 20
     (report,) = run_json("tokens", "--target", "openai")["reports"]
     assert report["tool_tokens"] <= 0.1 * report["flat_tool_tokens"]

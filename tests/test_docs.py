@@ -37,9 +37,7 @@ def test_shown_output_is_current(page, request):
         program, *arguments = shlex.split(match[2])
         if program == "python":
             request.getfixturevalue("corpus")
-            output = subprocess.run(
-                [sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True
-            ).stdout
+            output = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True).stdout
             return match[1] + "".join(re.findall(r"(?m)^\|.*\n", output))
         output = process(*arguments, cwd=ROOT).stdout.decode()
         if match[3] == "all but prices":  # Those change with the date.

@@ -83,9 +83,7 @@ tools:
 """
 
 
-@pytest.mark.parametrize(
-    "save", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()]
-)
+@pytest.mark.parametrize("save", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()])
 def test_fixes_change_nothing_else_and_settle(save, here):
     path = write("c.yaml", save(BEFORE).encode())
     path.chmod(0o640)
@@ -97,17 +95,12 @@ def test_fixes_change_nothing_else_and_settle(save, here):
 
 def test_diff_previews_and_writes_nothing(here):
     path = write("c.yaml", BEFORE)
-    assert (
-        "-            type: dict\n+            type: object\n"
-        in run("check", "c.yaml", "--diff", status=1).stdout
-    )
+    assert "-            type: dict\n+            type: object\n" in run("check", "c.yaml", "--diff", status=1).stdout
     assert path.read_text("utf-8") == BEFORE
 
 
 def test_a_plain_description_gains_quotes_if_it_needs_them(here):
-    path = write(
-        "c.yaml", "tools: {a: {}}\ngroups:\n  g:\n    description: \u201cA\u201d things\n    tools: [a]\n"
-    )
+    path = write("c.yaml", "tools: {a: {}}\ngroups:\n  g:\n    description: \u201cA\u201d things\n    tools: [a]\n")
     run("check", "c.yaml", "--fix")
     assert "description: '\"A\" things'\n" in path.read_text("utf-8")
 

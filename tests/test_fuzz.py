@@ -58,11 +58,7 @@ def test_damaged_schemas(seed):
     tool = {"parameters": damaged(random, schema), "returns": damaged(random, schema), "examples": [{"a": 1}]}
     tool |= random.choice([{}, {"strict": True}, {"allowed_callers": ["code_execution"]}])
     result = checked(
-        spec(
-            {"t": tool},
-            *EVERY_TARGET,
-            schemas={"A": damaged(random, root_schema(random))} if seed % 2 else {},
-        )
+        spec({"t": tool}, *EVERY_TARGET, schemas={"A": damaged(random, root_schema(random))} if seed % 2 else {})
     )
     assert_reportable(result.findings)
     if result.catalog.is_sound:
@@ -73,15 +69,8 @@ def test_damaged_schemas(seed):
 @given(SEEDS)
 def test_damaged_catalogs(seed):
     random = Random(seed)
-    read = {
-        "effect": "read",
-        "result_cache": {"ttl": "5m", "scope": "user"},
-        "mcp": {"annotations": {"title": "R"}},
-    }
-    write = {
-        "invalidates": [{"tool": "r", "match": {"a": "a"}}, "r"],
-        "overrides": {"claude": {"strict": True}},
-    }
+    read = {"effect": "read", "result_cache": {"ttl": "5m", "scope": "user"}, "mcp": {"annotations": {"title": "R"}}}
+    write = {"invalidates": [{"tool": "r", "match": {"a": "a"}}, "r"], "overrides": {"claude": {"strict": True}}}
     claude = {
         "cache": "1h",
         "budget": 900,
@@ -93,9 +82,7 @@ def test_damaged_catalogs(seed):
         "builtin_tools": [{"type": "web_search_20250305", "name": "web_search"}],
         "capabilities": {"strict": True},
     }
-    data = spec(
-        {"r": read, "w": write}, ("claude", claude), "openai", "mcp", rules={"empty-group": "info"}, version=1
-    )
+    data = spec({"r": read, "w": write}, ("claude", claude), "openai", "mcp", rules={"empty-group": "info"}, version=1)
     result = checked([damaged(random, data)])
     assert_reportable(result.findings)
     if not fails(result.findings):

@@ -24,20 +24,14 @@ def test_a_fault_in_a_shared_schema_is_one_finding_at_its_source():
     assert places(found([source, GROUP])) == [("unsupported-schema", 2, 24)]
 
 
-@pytest.mark.parametrize(
-    ("level", "expected"), [("warning", [("ungrouped-tool", "warning")]), ("ignore", [])]
-)
+@pytest.mark.parametrize(("level", "expected"), [("warning", [("ungrouped-tool", "warning")]), ("ignore", [])])
 def test_a_level_in_the_catalog(level, expected):
     assert levels(found({"tools": {"a": {}}, "rules": {"ungrouped-tool": level}})) == expected
 
 
 def test_unreadable_input_cannot_be_lowered_or_ignored():
     findings = found(
-        [
-            "rules: {unknown-key: ignore}",
-            "tools: {a: {}, b: {stict: true}}  # toolcat: ignore[unknown-key]",
-            GROUP,
-        ]
+        ["rules: {unknown-key: ignore}", "tools: {a: {}, b: {stict: true}}  # toolcat: ignore[unknown-key]", GROUP]
     )
     assert levels(findings) == [("unknown-name", "error"), ("unknown-key", "error")]
 
@@ -52,20 +46,15 @@ def test_unreadable_input_cannot_be_lowered_or_ignored():
             [4],
         ),
         (
-            f"  # toolcat: ignore[cached-volatile, cached-side-effect]\n  a:\n    {CACHED}\n    volatile: true\n  b: {{}}",
+            "  b: {}\n  # toolcat: ignore[invalid-ttl, cached-side-effect]\n  a: {result_cache: {}}",
             [],
         ),
-        (
-            f"  a:\n    {CACHED}\n    description: |\n      # toolcat: ignore[cached-side-effect]\n  b: {{}}",
-            [4],
-        ),
+        (f"  a:\n    {CACHED}\n    description: |\n      # toolcat: ignore[cached-side-effect]\n  b: {{}}", [4]),
         ('  b: {}\n  a: {result_cache: {ttl: 1s}, title: " # toolcat: ignore[cached-side-effect]"}', [3]),
     ],
 )
 def test_an_ignore_covers_its_line_or_block(tools, left):
-    assert [(f.rule, f.line) for f in found([f"tools:\n{tools}\n", GROUP])] == [
-        ("cached-side-effect", n) for n in left
-    ]
+    assert [(f.rule, f.line) for f in found([f"tools:\n{tools}\n", GROUP])] == [("cached-side-effect", n) for n in left]
 
 
 @pytest.mark.parametrize(
@@ -83,14 +72,13 @@ def test_an_unused_ignore_is_reported(comment, says):
 
 
 def test_global_scope_needs_a_reason():
-    tools = "tools:\n  b: {}\n  a: {effect: read, result_cache: {ttl: 1s, scope: global}}  # toolcat: ignore[global-cache-scope]"
+    tools = "tools:\n  b: {}\n  a: {effect: read, result_cache: {ttl: 1s, scope: global}}"
+    tools += "  # toolcat: ignore[global-cache-scope]"
     assert [f.rule for f in found([tools, GROUP])] == ["global-cache-scope", "unused-ignore"]
     assert found([tools + " public data", GROUP]) == []
 
 
 def test_an_ignore_for_a_target_left_out_is_not_unused(here):
     tool = "{strict: true, allowed_callers: [code_execution], returns: {type: string}}"
-    write(
-        "catalog/a.yaml", f"{GROUP}tools:\n  b: {{}}\n  a: {tool}  # toolcat: ignore[strict-programmatic]\n"
-    )
+    write("catalog/a.yaml", f"{GROUP}tools:\n  b: {{}}\n  a: {tool}  # toolcat: ignore[strict-programmatic]\n")
     assert run_json("check", "--target", "openai") == {"findings": []}

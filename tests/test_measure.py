@@ -31,19 +31,12 @@ def provider(here, monkeypatch):
 
 
 def refusal(message, status=400):
-    return status, {
-        "type": "error",
-        "error": {"type": "invalid_request_error", "code": status, "message": message},
-    }
+    return status, {"type": "error", "error": {"type": "invalid_request_error", "code": status, "message": message}}
 
 
 @pytest.mark.parametrize(
     ("target", "path"),
-    [
-        ("claude", "/v1/messages/count_tokens"),
-        ("openai", "/responses/input_tokens"),
-        ("gemini", ":countTokens"),
-    ],
+    [("claude", "/v1/messages/count_tokens"), ("openai", "/responses/input_tokens"), ("gemini", ":countTokens")],
 )
 def test_each_part_is_left_out_in_turn(target, path, provider):
     def answer(asked, body):
@@ -57,13 +50,7 @@ def test_each_part_is_left_out_in_turn(target, path, provider):
     write("c.yaml", spec(many(2), (target, {"system_prompt": "prompt.txt"})))
     result = run("measure", "c.yaml", "--target", target, "--format", "json")
     parts = {part["part"]: part for part in json.loads(result.stdout)["parts"]}
-    billed = {
-        "the whole request": 944,
-        "the system prompt": 4,
-        "all tools": 930,
-        "`thing_000`": 30,
-        "`thing_001`": 900,
-    }
+    billed = {"the whole request": 944, "the system prompt": 4, "all tools": 930, "`thing_000`": 30, "`thing_001`": 900}
     assert {name: part["billed"] for name, part in parts.items()} == billed
     assert (parts["`thing_000`"]["inflated"], parts["`thing_001`"]["inflated"]) == (False, True)
     assert f"Sending {len(received)} counting requests" in result.stderr
@@ -89,11 +76,7 @@ def test_a_rejection_is_shown_at_its_tool(message, provider):
 def test_a_key_is_never_printed(status, provider):
     provider(lambda _path, _body: refusal(f"cannot use {KEY}", status))
     result = run(
-        "measure",
-        write("c.yaml", spec(many(1), "openai")),
-        "--target",
-        "openai",
-        status=1 if status == 400 else 2,
+        "measure", write("c.yaml", spec(many(1), "openai")), "--target", "openai", status=1 if status == 400 else 2
     )
     assert result.output and KEY not in result.output
 
@@ -101,9 +84,7 @@ def test_a_key_is_never_printed(status, provider):
 def test_nothing_is_sent_on_a_dry_run_or_without_a_key(provider, monkeypatch):
     received = provider(lambda _path, _body: (200, {}))
     write("c.yaml", spec(many(2), "openai", "chat"))
-    assert (
-        "Would send 4 counting requests" in run("measure", "c.yaml", "--target", "openai", "--dry-run").stdout
-    )
+    assert "Would send 4 counting requests" in run("measure", "c.yaml", "--target", "openai", "--dry-run").stdout
     assert "works for" in run("measure", "c.yaml", "--target", "chat", status=2).stderr
     monkeypatch.delenv("OPENAI_API_KEY")
     assert "OPENAI_API_KEY" in run("measure", "c.yaml", "--target", "openai", status=2).stderr

@@ -42,9 +42,7 @@ def check(source: Source = "catalog") -> list[Finding]:
 def compile(source: Source, target: str) -> JsonObject:
     """A target's payload, as `toolcat build` writes it. Raises CatalogError if that target has errors."""
     body = _passed(source, target).compiled[0].payload.body
-    return msgspec.json.decode(
-        msgspec.json.encode(body), type=JsonObject
-    )  # It shares nothing with the catalog.
+    return msgspec.json.decode(msgspec.json.encode(body), type=JsonObject)  # It shares nothing with the catalog.
 
 
 def _catalog(source: Source) -> Catalog:

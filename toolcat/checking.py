@@ -36,9 +36,7 @@ def open_catalog(path: Path) -> Catalog:
     return load_catalog(disk_tree(path))
 
 
-def open_request(
-    file: str, api: str, model: str | None, platform: str | None
-) -> tuple[Document, Payload | None]:
+def open_request(file: str, api: str, model: str | None, platform: str | None) -> tuple[Document, Payload | None]:
     """The payload is None where the file cannot be parsed."""
     from toolcat.source.json_reader import read_json
 

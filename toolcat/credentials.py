@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from toolcat.data import Json, KeyPath
 
-_SECRET_WORD = (
-    r"(?:authorization|authorization_?token|token|secret|password|api[-_]?key|access[-_]?key|cookie)"
-)
+_SECRET_WORD = r"(?:authorization|authorization_?token|token|secret|password|api[-_]?key|access[-_]?key|cookie)"
 _SECRET_KEY = rf"(?i)(?:.*[-_])?(?:{_SECRET_WORD}|auth|key)|.*(?-i:Token|Secret|Key)"
 _PLACEHOLDER = r"(?i)(?:(?:bearer|basic|token) +)?(?:\$\{[^}]*\}|\$\w+|\{\{.*\}\}|\{\w+\}|<[^<>]*>|)"
 _IN_A_URL = rf"(?i)://[^/\s:@]*:([^/\s@]+)@|[?&](?:\w*[-_])?(?:{_SECRET_WORD}|key)=([^&\s\"']+)"
-_IN_A_LINE = rf"""(?i)(?:{_SECRET_WORD}|[-_]key|[-_]auth)["']?: *["']?([^"'\s,{{}}\[\]][^"',{{}}\[\]]{{7,}})|{_IN_A_URL[4:]}"""
+_IN_A_LINE = (
+    rf"""(?i)(?:{_SECRET_WORD}|[-_]key|[-_]auth)["']?: *["']?([^"'\s,{{}}\[\]][^"',{{}}\[\]]{{7,}})|{_IN_A_URL[4:]}"""
+)
 
 
 def credentials_in(value: Json, path: KeyPath = ()) -> Iterator[KeyPath]:

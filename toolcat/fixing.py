@@ -31,11 +31,7 @@ def fix_tree(tree: Tree, only: tuple[str, ...] = ()) -> tuple[dict[str, bytes], 
             if finding.fix:
                 by_file.setdefault(finding.file, []).append(finding)
         documents = [document for document in checked.catalog.documents if document.name in by_file]
-        texts = {
-            document.name: text
-            for document in documents
-            if (text := _fixed(document, by_file[document.name]))
-        }
+        texts = {document.name: text for document in documents if (text := _fixed(document, by_file[document.name]))}
         if not texts:
             break
         for name, text in texts.items():
@@ -48,9 +44,7 @@ def unified_diff(tree: Tree, contents: dict[str, bytes]) -> Iterator[str]:
     import difflib
 
     for name, content in contents.items():
-        old, new = (
-            data.decode("utf-8-sig").replace("\r\n", "\n").split("\n") for data in (tree.read(name), content)
-        )
+        old, new = (data.decode("utf-8-sig").replace("\r\n", "\n").split("\n") for data in (tree.read(name), content))
         yield from difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
 
 
@@ -75,10 +69,7 @@ def _applied(document: Document, fixes: list[tuple[Finding, list[Splice]]]) -> s
     splices = sorted(splice for _, own in fixes for splice in own)
     if splices and all(first.end <= second.start for first, second in pairwise(splices)):
         ends = [0, *(splice.end for splice in splices)]
-        pieces = [
-            document.text[end : splice.start] + splice.text
-            for end, splice in zip(ends, splices, strict=False)
-        ]
+        pieces = [document.text[end : splice.start] + splice.text for end, splice in zip(ends, splices, strict=False)]
         text = "".join(pieces) + document.text[ends[-1] :]
         if _means(text, document.data, [finding for finding, _ in fixes]):
             return text
@@ -92,9 +83,7 @@ def _means(text: str, before: Json, findings: list[Finding]) -> bool:
     is_shared = all(isinstance(edit, Replace) for finding in findings for edit in finding.fix)
     expected = deepcopy(before) if is_shared else msgspec.json.decode(compact(before))
     places = [
-        (finding.path, edit, _container(expected, finding.path, edit))
-        for finding in findings
-        for edit in finding.fix
+        (finding.path, edit, _container(expected, finding.path, edit)) for finding in findings for edit in finding.fix
     ]
     for path, edit, container in places:
         match edit:

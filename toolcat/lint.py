@@ -87,9 +87,7 @@ class _Collector:
 
     def findings(self) -> list[Finding]:
         findings = map(_finding, self.sightings.values())
-        return sorted(
-            findings, key=lambda finding: (finding.file, finding.line, finding.column, finding.rule)
-        )
+        return sorted(findings, key=lambda finding: (finding.file, finding.line, finding.column, finding.rule))
 
 
 def lint_catalog(catalog: Catalog, compiled: list[Compiled]) -> list[Finding]:
@@ -155,10 +153,7 @@ def _unused(ignore: Ignore) -> Fault:
     if not ignore.rule:
         message, help = "this comment names no rule", "write `# toolcat: ignore[rule-name] why`"
     elif not rule:
-        message, help = (
-            f"there is no rule {name}",
-            suggest(ignore.rule, RULES, "`toolcat explain` lists the rules"),
-        )
+        message, help = (f"there is no rule {name}", suggest(ignore.rule, RULES, "`toolcat explain` lists the rules"))
     elif rule.is_fixed:
         message, help = f"{name} cannot be ignored", "remove the comment"
     elif rule.needs_reason and not ignore.reason:

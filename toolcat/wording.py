@@ -33,7 +33,8 @@ def plural(count: int, noun: str) -> str:
 def closest(word: str, options: Iterable[str], cutoff: float = 0.7) -> str | None:
     import difflib
 
-    return next(iter(difflib.get_close_matches(word[:200], sorted(options), 1, cutoff)), None)
+    spelled = {option.lower(): option for option in sorted(options)}
+    return next((spelled[match] for match in difflib.get_close_matches(word[:200].lower(), spelled, 1, cutoff)), None)
 
 
 def suggest(word: str, options: Iterable[str], otherwise: str = "") -> str:

@@ -52,10 +52,7 @@ def test_model_ids_match_exactly(api, given, entry):
 def test_a_name_defined_in_two_files_shows_both_places():
     (finding,) = found([GROUP + "tools:\n  a: {}\n", "\n\ntools:\n  a: {}\n"])
     assert finding.rule == "duplicate-definition"
-    assert [(span.file, span.line) for span in finding.spans] == [
-        ("catalog/1.yaml", 4),
-        ("catalog/0.yaml", 3),
-    ]
+    assert [(span.file, span.line) for span in finding.spans] == [("catalog/1.yaml", 4), ("catalog/0.yaml", 3)]
 
 
 def test_all_faults_are_reported_in_one_run():
@@ -86,9 +83,7 @@ def test_all_faults_are_reported_in_one_run():
     ]
 
 
-@pytest.mark.parametrize(
-    "broken", ["groups: [", "group: {}", "groups: {things: {description: x, tool: [a]}}", "- a"]
-)
+@pytest.mark.parametrize("broken", ["groups: [", "group: {}", "groups: {things: {description: x, tool: [a]}}", "- a"])
 def test_an_unreadable_part_causes_no_further_findings(broken):
     assert len(found([broken, "tools: {a: {parameters: {type: object}}}"])) == 1
 
@@ -124,17 +119,11 @@ def test_a_reference_loop_is_refused():
 
 def test_a_hostile_pattern_does_not_hang():
     hostile = STRING | {"pattern": r"^(a+)+\1$", "default": "a" * 80 + "!"}
-    assert levels(found(spec({"a": {"parameters": obj(x=hostile)}}, "claude"))) == [
-        ("invalid-default", "warning")
-    ]
+    assert levels(found(spec({"a": {"parameters": obj(x=hostile)}}, "claude"))) == [("invalid-default", "warning")]
 
 
 def test_an_override_replaces_each_key_whole():
-    tool = {
-        "description": "A.",
-        "parameters": obj(x=STRING),
-        "overrides": {"claude": {"parameters": obj(y=STRING)}},
-    }
+    tool = {"description": "A.", "parameters": obj(x=STRING), "overrides": {"claude": {"parameters": obj(y=STRING)}}}
     loaded = load(spec({"a": tool}, "claude", "openai")).tools["a"]
     assert (loaded.on("claude").parameters.arguments, loaded.on("claude").description) == (["y"], "A.")
     assert loaded.on("openai").parameters.arguments == ["x"]

@@ -39,10 +39,7 @@ HOSTILE = "` <img src=x> [a](http://x.example) **b** @octocat |\n::error::boom #
         (["check", BROKEN, "--model", "x"], "go with `--api`"),
         (["check", "--api", "anthropic"], "at least one file"),
         (["check", "--api", "anthropic", "missing.json"], "cannot read missing.json"),
-        (
-            ["check", "--api", "anthropic", "--platform", "azure", ROOT / "payloads/claude.json"],
-            "no platform `azure`",
-        ),
+        (["check", "--api", "anthropic", "--platform", "azure", ROOT / "payloads/claude.json"], "no platform `azure`"),
         (["explain", "ungrouped"], "did you mean `ungrouped-tool`?"),
     ],
 )
@@ -63,25 +60,15 @@ def test_bad_input_exits_1_with_a_finding(command, content, says, here):
 
 
 def test_fail_on_and_show(here):
-    write(
-        "catalog/c.yaml",
-        spec({"a": {}}, ("claude", {"model": "claude-opus-4-5"}), ("chat", {"model": "qwen3"})),
-    )
+    write("catalog/c.yaml", spec({"a": {}}, ("claude", {"model": "claude-opus-4-5"}), ("chat", {"model": "qwen3"})))
     (finding,) = run_json("check")["findings"]
-    assert (finding["rule"], finding["file"], finding["targets"]) == (
-        "retired-model",
-        "catalog/c.yaml",
-        ["claude"],
-    )
+    assert (finding["rule"], finding["file"], finding["targets"]) == ("retired-model", "catalog/c.yaml", ["claude"])
     assert "2027-01-22" in finding["message"]
     assert len(run_json("check", "--show", "info", "--fail-on", "warning", status=1)["findings"]) == 2
 
 
 def test_requests_are_checked_each_on_its_own_with_positions(here):
-    write(
-        "a.json",
-        '{"model": "claude-sonnet-5",\n "tools": [{"input_schema": {"type": "object"}, "name": "a.b"}]}',
-    )
+    write("a.json", '{"model": "claude-sonnet-5",\n "tools": [{"input_schema": {"type": "object"}, "name": "a.b"}]}')
     write("b.json", "[\n  {oops}]")
     findings = run_json("check", "--api", "anthropic", "a.json", "b.json", status=1)["findings"]
     assert [(f["rule"], f["file"], f["line"], f["column"]) for f in findings] == [
@@ -132,7 +119,7 @@ def test_a_description_of_a_megabyte_is_carried_whole(text, here):
 
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
 def test_a_credential_is_never_shown(form, here):
-    entry = '{type: mcp, server_url: "https://a.example?api_key=hunter2hunter2", headers: {X-Api-Key: hunter2hunter2}, bad: 1}'
+    entry = '{type: mcp, server_url: "https://a.example?api_key=hunter2hunter2", headers: {X-Api-Key: hunter2hunter2}}'
     write("c.yaml", f"targets:\n  o: {{api: openai-responses, builtin_tools: [{entry}]}}\ntools: {{a: {{}}}}")
     output = run("check", "c.yaml", "--format", form, status=1).output
     assert "literal-credential" in output and "hunter2" not in output
@@ -140,11 +127,7 @@ def test_a_credential_is_never_shown(form, here):
 
 def hostile_catalog(text):
     tool = {"description": text, "parameters": obj(**{text: STRING | {"enum": [text], "default": 1}})}
-    return spec(
-        {"a": tool, text: {}},
-        ("claude", {"model": text}),
-        groups={"g": {"description": text, "tools": ["a"]}},
-    )
+    return spec({"a": tool, text: {}}, ("claude", {"model": text}), groups={"g": {"description": text, "tools": ["a"]}})
 
 
 @pytest.mark.parametrize(
@@ -158,26 +141,15 @@ def test_users_text_stays_text(command, form, here):
     write("old.yaml", hostile_catalog("old"))
     base = ["--base", "old.yaml"] if command == "diff" else []
     output = run(
-        command,
-        write("c.yaml", hostile_catalog(HOSTILE)),
-        *base,
-        "--format",
-        form,
-        status=int(command != "tokens"),
+        command, write("c.yaml", hostile_catalog(HOSTILE)), *base, "--format", form, status=int(command != "tokens")
     ).stdout
     assert "octocat" in output
     assert not any(text in output for text in ("\x1b", "\x9b", "\u202e", "##["))
     commands = [line for line in output.split("\n") if line.lstrip().startswith("::")]
-    assert all(
-        line.startswith(("::error file=", "::warning file=")) and line.count("::") == 2 for line in commands
-    )
+    assert all(line.startswith(("::error file=", "::warning file=")) and line.count("::") == 2 for line in commands)
     assert bool(commands) == (form == "github")
     if form == "markdown":
-        tokens = [
-            child
-            for token in MarkdownIt().enable("table").parse(output)
-            for child in token.children or [token]
-        ]
+        tokens = [child for token in MarkdownIt().enable("table").parse(output) for child in token.children or [token]]
         assert not any(token.type.startswith(("html", "link", "image")) for token in tokens)
         assert not any("octocat" in token.content for token in tokens if token.type != "code_inline")
 
@@ -186,20 +158,16 @@ def test_sarif_is_valid_and_its_fingerprints_survive_moves(here):
     shutil.copy(BROKEN / "catalog.yaml", "a b.yaml")
     write("moved.yaml", "# Lines move.\n\n" + Path("a b.yaml").read_text("utf-8"))
     first, second = (
-        json.loads(run("check", name, "--format", "sarif", status=1).stdout)
-        for name in ("a b.yaml", "moved.yaml")
+        json.loads(run("check", name, "--format", "sarif", status=1).stdout) for name in ("a b.yaml", "moved.yaml")
     )
     prints = [
-        [result["partialFingerprints"]["toolcat/v1"] for result in log["runs"][0]["results"]]
-        for log in (first, second)
+        [result["partialFingerprints"]["toolcat/v1"] for result in log["runs"][0]["results"]] for log in (first, second)
     ]
     assert prints[0] == prints[1] and len(set(prints[0])) == 7
     result, rules = first["runs"][0]["results"][0], first["runs"][0]["tool"]["driver"]["rules"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b.yaml"
     assert "Bad:" in rules[result["ruleIndex"]]["help"]["markdown"]
-    schema = needs(
-        os.environ.get("TOOLCAT_SARIF_SCHEMA"), "TOOLCAT_SARIF_SCHEMA does not name the SARIF 2.1.0 schema"
-    )
+    schema = needs(os.environ.get("TOOLCAT_SARIF_SCHEMA"), "TOOLCAT_SARIF_SCHEMA does not name the SARIF 2.1.0 schema")
     jsonschema.validate(first, json.loads(Path(schema).read_bytes()))
 
 

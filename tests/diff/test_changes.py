@@ -35,13 +35,7 @@ SCHEMA_CHANGES = [
     (obj("a", a=STRING), obj(a=STRING), "made-optional", False, True),
     (obj(a=STRING), obj(a=STRING) | {"additionalProperties": False}, "narrowed", True, False),
     (obj(a=STRING) | {"additionalProperties": False}, obj(a=STRING), "opened", False, False),
-    (
-        obj() | {"additionalProperties": NUMBER},
-        obj() | {"additionalProperties": INTEGER},
-        "narrowed",
-        True,
-        False,
-    ),
+    (obj() | {"additionalProperties": NUMBER}, obj() | {"additionalProperties": INTEGER}, "narrowed", True, False),
     (NUMBER, INTEGER, "narrowed", True, False),
     (INTEGER, NUMBER, "widened", False, True),
     ({"type": ["string", "null"]}, STRING, "narrowed", True, False),
@@ -63,13 +57,7 @@ SCHEMA_CHANGES = [
     (array(obj(a=array(NUMBER))), array(obj(a=array(INTEGER))), "narrowed", True, False),
     ({"oneOf": [CAT, DOG]}, {"oneOf": [DOG]}, "narrowed", True, False),
     ({"anyOf": [CAT]}, {"anyOf": [DOG, CAT]}, "widened", False, True),
-    (
-        {"anyOf": [CAT, DOG]},
-        {"anyOf": [DOG | {"required": ["kind", "age"]}, CAT]},
-        "made-required",
-        True,
-        False,
-    ),
+    ({"anyOf": [CAT, DOG]}, {"anyOf": [DOG | {"required": ["kind", "age"]}, CAT]}, "made-required", True, False),
     (INTEGER | {"default": 1}, INTEGER | {"default": 2}, "default-changed", False, False),
 ]
 
@@ -78,18 +66,13 @@ SCHEMA_CHANGES = [
 def test_a_schema_change_through_a_reference(old, new, kind, breaks_callers, breaks_readers):
     def catalog(key, schema):
         return spec(
-            {"t": {key: obj(x={"$ref": "#/schemas/X"}, y=array({"$ref": "#/schemas/X"}))}},
-            "mcp",
-            schemas={"X": schema},
+            {"t": {key: obj(x={"$ref": "#/schemas/X"}, y=array({"$ref": "#/schemas/X"}))}}, "mcp", schemas={"X": schema}
         )
 
     assert (
-        changes(catalog("parameters", old), catalog("parameters", new))
-        == [(f"parameter-{kind}", breaks_callers)] * 2
+        changes(catalog("parameters", old), catalog("parameters", new)) == [(f"parameter-{kind}", breaks_callers)] * 2
     )
-    assert (
-        changes(catalog("returns", old), catalog("returns", new)) == [(f"result-{kind}", breaks_readers)] * 2
-    )
+    assert changes(catalog("returns", old), catalog("returns", new)) == [(f"result-{kind}", breaks_readers)] * 2
 
 
 @pytest.mark.parametrize(
@@ -128,9 +111,7 @@ def one(tool=None, *targets, **sections):
 
 
 def regrouped(defer, *names):
-    groups = {
-        name: {"description": "Things.", "tools": [tool]} for name, tool in zip(names, "ab", strict=True)
-    }
+    groups = {name: {"description": "Things.", "tools": [tool]} for name, tool in zip(names, "ab", strict=True)}
     return spec({"a": {}, "b": {}}, ("openai", {"defer": defer}), groups=groups)
 
 
@@ -147,7 +128,12 @@ CATALOG_CHANGES = [
     (one(READ), one({"effect": "destructive"}), "effect-raised", False),
     (one(READ), one(), "effect-raised", False),
     (one({"description": "Old."}), one({"description": "New."}), "description-changed", False),
-    (one(READ | {"result_cache": {"ttl": 5}}), one(READ | {"result_cache": {"ttl": "5s", "scope": "user"}}), "cache-scope-widened", False),
+    (
+        one(READ | {"result_cache": {"ttl": 5}}),
+        one(READ | {"result_cache": {"ttl": "5s", "scope": "user"}}),
+        "cache-scope-widened",
+        False,
+    ),
     (one(), one({"invalidates": []}), "invalidation-changed", False),
     (regrouped("always", "x", "y"), regrouped("always", "x", "z"), "namespace-changed", True),
     (regrouped("never", "x", "y"), regrouped("never", "x", "z"), "group-changed", False),
@@ -160,7 +146,7 @@ CATALOG_CHANGES = [
     (one({}, ("openai", {"budget": 500})), one(), "budget-raised", False),
     (one(), one(rules={"ungrouped-tool": "warning"}), "rule-lowered", False),
     ("tools: {t: {}}", "tools:\n  t: {}  # toolcat: ignore[ungrouped-tool] later", "ignore-added", False),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("old", "new", "kind", "breaking"), CATALOG_CHANGES)
@@ -184,9 +170,7 @@ def test_only_new_findings_are_listed():
 @pytest.mark.parametrize(("deferred", "invalidated"), [(True, [False, True]), (False, [True, True])])
 def test_cost_and_the_prompt_cache(deferred, invalidated):
     def catalog(words):
-        return spec(
-            many(22) | {"t": {"description": "word " * words, "defer_loading": deferred}}, "claude", "openai"
-        )
+        return spec(many(22) | {"t": {"description": "word " * words, "defer_loading": deferred}}, "claude", "openai")
 
     costs = review(load(catalog(1)), checked(catalog(101))).targets
     assert [cost.cache_invalidated for cost in costs] == invalidated
@@ -200,18 +184,11 @@ def test_a_change_that_refuses_a_valid_call_is_never_called_safe(seed):
     random = Random(seed)
     old = root_schema(random)
     path, node = random.choice(walk(old))
-    edit = random.choice(
-        [{"minimum": 2}, {"maxLength": 1}, {"type": "string"}, {"minItems": 2}, {"enum": ["a", 1]}]
-    )
+    edit = random.choice([{"minimum": 2}, {"maxLength": 1}, {"type": "string"}, {"minItems": 2}, {"enum": ["a", 1]}])
     edit = {"required": list(node["properties"])} if "properties" in node else edit
     new = rewrite(old, lambda each, at: each | edit if at == path else each)
     was, now = map(jsonschema.Draft202012Validator, (old, new))
     if any(
-        was.is_valid(value) and not now.is_valid(value)
-        for value in (value_for(random, old, old) for _ in range(30))
+        was.is_valid(value) and not now.is_valid(value) for value in (value_for(random, old, old) for _ in range(30))
     ):
-        assert {shift.kind for shift in compare(old, new)} & (REFUSES_MORE | {"unclassified"}), (
-            old,
-            path,
-            edit,
-        )
+        assert {shift.kind for shift in compare(old, new)} & (REFUSES_MORE | {"unclassified"}), (old, path, edit)

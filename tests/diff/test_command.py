@@ -6,20 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import (
-    ROOT,
-    STRING,
-    commit_all,
-    environment,
-    git,
-    many,
-    needs,
-    obj,
-    run,
-    run_json,
-    spec,
-    write,
-)
+from tests.support import ROOT, STRING, commit_all, environment, git, many, needs, obj, run, run_json, spec, write
 
 OLD, NEW = spec({"a": {}, "b": {"parameters": obj(x=STRING)}}, "openai"), spec({"b": {}}, "openai")
 
@@ -43,8 +30,7 @@ def test_a_git_revision_is_read_without_touching_the_work_tree(repository):
 
 
 @pytest.mark.parametrize(
-    ("options", "status"),
-    [(["--allow", "a"], 1), (["--allow", "a", "--allow", "b"], 0), (["--allow-breaking"], 0)],
+    ("options", "status"), [(["--allow", "a"], 1), (["--allow", "a", "--allow", "b"], 0), (["--allow-breaking"], 0)]
 )
 def test_a_break_can_be_allowed(options, status, repository):
     assert "allowed" in run("diff", "--base", "HEAD", *options, status=status).stdout
@@ -53,9 +39,7 @@ def test_a_break_can_be_allowed(options, status, repository):
 def test_from_a_subfolder_with_a_system_prompt_and_links(here, monkeypatch):
     write("app/prompt.txt", "Be brief.")
     write("elsewhere/tools.yaml", {"tools": {"a": {}}})
-    write(
-        "app/catalog/c.yaml", spec({"a": {}}, ("claude", {"system_prompt": "../prompt.txt"})) | {"tools": {}}
-    )
+    write("app/catalog/c.yaml", spec({"a": {}}, ("claude", {"system_prompt": "../prompt.txt"})) | {"tools": {}})
     Path("app/catalog/linked").symlink_to("../../elsewhere")
     commit_all()
     monkeypatch.chdir("app")
@@ -120,7 +104,5 @@ def test_the_actions_script_in_a_shallow_clone(label, status, repository):
 
 def test_actionlint_passes_the_action_and_its_workflow():
     actionlint = needs(shutil.which("actionlint"), "actionlint is not installed")
-    result = subprocess.run(
-        [actionlint, ".github/workflows/catalog.yml"], cwd=ROOT, capture_output=True, text=True
-    )
+    result = subprocess.run([actionlint, ".github/workflows/catalog.yml"], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")

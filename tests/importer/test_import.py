@@ -20,9 +20,7 @@ from toolcat.source.yaml_reader import read_yaml
 SCHEMA = obj("title", title=STRING)
 BARE = {"name": "find", "description": "Find.", "parameters": SCHEMA}
 MCP = {"name": "find", "description": "Find.", "inputSchema": SCHEMA}
-UPPER = BARE | {
-    "parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}
-}
+UPPER = BARE | {"parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}}
 SERVER = f"{sys.executable} {ROOT / 'tests/importer/server.py'}"
 
 
@@ -42,17 +40,12 @@ def written(folder="catalog"):
         {"functions": [BARE], "messages": []},
         [{"type": "function", "function": BARE}],
         {"model": "gpt-5.6-terra", "input": "Hi", "tools": [{"type": "function", **BARE, "strict": False}]},
-        {
-            "model": "claude-sonnet-5",
-            "tools": [{"name": "find", "description": "Find.", "input_schema": SCHEMA}],
-        },
+        {"model": "claude-sonnet-5", "tools": [{"name": "find", "description": "Find.", "input_schema": SCHEMA}]},
         {"contents": [], "tools": [{"function_declarations": [UPPER]}]},
         {"functionDeclarations": [UPPER]},
         {
             "toolConfig": {
-                "tools": [
-                    {"toolSpec": {"name": "find", "description": "Find.", "inputSchema": {"json": SCHEMA}}}
-                ]
+                "tools": [{"toolSpec": {"name": "find", "description": "Find.", "inputSchema": {"json": SCHEMA}}}]
             }
         },
     ],
@@ -96,17 +89,9 @@ def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
         for key, value in (("readOnlyHint", read_only), ("destructiveHint", destructive))
         if value is not None
     }
-    tool = MCP | {
-        "annotations": hints,
-        "title": "Find",
-        "_meta": {"a/b": 1},
-        "outputSchema": SCHEMA,
-        "vendor": [1],
-    }
+    tool = MCP | {"annotations": hints, "title": "Find", "_meta": {"a/b": 1}, "outputSchema": SCHEMA, "vendor": [1]}
     run("import", write("a.json", [tool]))
-    effect = (
-        "read" if read_only else "destructive" if destructive else "write" if read_only is False else None
-    )
+    effect = "read" if read_only else "destructive" if destructive else "write" if read_only is False else None
     assert written()["tools"]["find"].get("effect") == effect
     write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
     run("build")
@@ -131,9 +116,7 @@ def test_nothing_is_overwritten_and_a_catalog_can_grow(here):
     run("import", "a.json", "--into", "grown", status=1)
 
 
-@pytest.mark.parametrize(
-    "groups", [{"../x": {"description": "X.", "tools": ["find"]}}, {"g": ["find"]}, ["g"], "a: ["]
-)
+@pytest.mark.parametrize("groups", [{"../x": {"description": "X.", "tools": ["find"]}}, {"g": ["find"]}, ["g"], "a: ["])
 def test_a_bad_groups_file_writes_nothing(groups, here):
     result = run("import", write("a.json", [MCP]), "--groups", write("groups.yaml", groups), status=1)
     assert result.stderr.startswith("error: groups.yaml:1: ")
@@ -141,8 +124,7 @@ def test_a_bad_groups_file_writes_nothing(groups, here):
 
 
 @pytest.mark.parametrize(
-    "source",
-    ["", "{", "[]", "[1]", '{"tools": []}', '{"name": "x", "version": "1"}', '{"error": {"message": "no"}}'],
+    "source", ["", "{", "[]", "[1]", '{"tools": []}', '{"name": "x", "version": "1"}', '{"error": {"message": "no"}}']
 )
 def test_a_file_without_tools_is_refused(source, here):
     assert run("import", write("a.json", source), status=1).stderr.startswith("error: a.json:1:")
@@ -176,9 +158,7 @@ def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
     assert run_json("check")["findings"] == []
 
 
-TEXT = st.text(
-    st.sampled_from(list("a1 \n\t#:-'\"{,.e|>é😀\r\x85\u2028\x00\ufeff")), max_size=8
-) | st.sampled_from(
+TEXT = st.text(st.sampled_from(list("a1 \n\t#:-'\"{,.e|>é😀\r\x85\u2028\x00\ufeff")), max_size=8) | st.sampled_from(
     [
         "no",
         "1e3",
@@ -211,11 +191,7 @@ def test_written_yaml_loses_nothing(entries):
 def test_a_live_server_over_stdio_with_pages(here):
     run("import", "--stdio", SERVER)
     assert written()["groups"]["library"]["tools"] == ["find_book", "lend_book", "return_book"]
-    assert written()["tools"]["find_book"] == {
-        "description": "find a book",
-        "effect": "read",
-        "parameters": SCHEMA,
-    }
+    assert written()["tools"]["find_book"] == {"description": "find a book", "effect": "read", "parameters": SCHEMA}
 
 
 def test_a_live_server_over_http(here):
@@ -253,11 +229,6 @@ def test_a_server_that_misbehaves(command, timeout, says, here):
 def test_init_gives_a_clean_catalog_once(here):
     assert "id: toolcat-check" in run("init").stdout
     assert run_json("check", "--show", "info") == {"findings": []}
-    schema = (
-        Path("catalog/orders.yaml")
-        .read_text()
-        .splitlines()[0]
-        .removeprefix("# yaml-language-server: $schema=")
-    )
+    schema = Path("catalog/orders.yaml").read_text().splitlines()[0].removeprefix("# yaml-language-server: $schema=")
     assert Path("catalog", schema).read_bytes() == (ROOT / "schemas/catalog.schema.json").read_bytes()
     run("init", status=2)

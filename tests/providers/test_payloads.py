@@ -67,9 +67,7 @@ def test_programmatic_calling():
         },
     ]
     assert payload(spec({"hours": HOURS}, "openai"))["tools"] == [
-        function(
-            "hours", description="Hours.", allowed_callers=["programmatic"], output_schema=HOURS["returns"]
-        ),
+        function("hours", description="Hours.", allowed_callers=["programmatic"], output_schema=HOURS["returns"]),
         {"type": "programmatic_tool_calling"},
     ]
 
@@ -107,10 +105,7 @@ def test_only_a_declared_effect_is_an_mcp_annotation(effect, hints):
 
 def test_a_target_sends_only_its_groups():
     catalog = spec(PAIR, ("chat", {"groups": ["one"], "reasoning_effort": "none"}))
-    catalog["groups"] = {
-        "one": {"description": "A.", "tools": ["a"]},
-        "two": {"description": "B.", "tools": ["b"]},
-    }
+    catalog["groups"] = {"one": {"description": "A.", "tools": ["a"]}, "two": {"description": "B.", "tools": ["b"]}}
     assert payload(catalog) == {
         "tools": [{"type": "function", "function": {"name": "a", "parameters": EMPTY}}],
         "reasoning_effort": "none",
@@ -123,11 +118,7 @@ def test_a_target_sends_only_its_groups():
     [
         (
             "openai",
-            {
-                "parallel_tool_calls": False,
-                "reasoning_effort": "low",
-                "builtin_tools": [{"type": "web_search"}],
-            },
+            {"parallel_tool_calls": False, "reasoning_effort": "low", "builtin_tools": [{"type": "web_search"}]},
         ),
         ("chat", {"parallel_tool_calls": False}),
         ("claude", {"parallel_tool_calls": False, "cache": "auto"}),
@@ -145,9 +136,7 @@ def test_settings_fit_the_sdk_types(name, settings, choice):
 
 def test_the_type_check_refuses_a_wrong_payload():
     with pytest.raises(AssertionError):
-        sdk_types.validate(
-            "anthropic", {"tools": [{"name": "a", "input_schema": EMPTY, "output_schema": {}}]}
-        )
+        sdk_types.validate("anthropic", {"tools": [{"name": "a", "input_schema": EMPTY, "output_schema": {}}]})
 
 
 @pytest.mark.parametrize(
@@ -167,7 +156,5 @@ def test_the_example_catalog_goes_through_the_official_clients(target, api):
         elif target == "openai":
             openai.OpenAI(base_url=url, api_key="test").responses.create(model="m", input="Hi", **body)
         else:
-            openai.OpenAI(base_url=url, api_key="test").chat.completions.create(
-                model="m", messages=[], **body
-            )
+            openai.OpenAI(base_url=url, api_key="test").chat.completions.create(model="m", messages=[], **body)
     assert {key: received[0][key] for key in body} == body

@@ -71,11 +71,7 @@ def test_what_counts_as_a_result_shape(description, is_a_shape):
         (SHAPED, ("claude", {"platform": "foundry", "capabilities": {"programmatic": True}}), []),
         (SHAPED, ("openai", {"model": "gpt-5.5"}), [("unsupported-feature", "error")]),
         (SHAPED, ("claude", {"tool_choice": {"tool": "t"}}), [("programmatic-conflict", "error")]),
-        (
-            SHAPED | {"allowed_callers": ["direct", "code_execution"]},
-            ("claude", {"tool_choice": {"tool": "t"}}),
-            [],
-        ),
+        (SHAPED | {"allowed_callers": ["direct", "code_execution"]}, ("claude", {"tool_choice": {"tool": "t"}}), []),
         (SHAPED, ("openai", {"parallel_tool_calls": False}), []),
         (SHAPED | {"parameters": obj(next={"$ref": "#"})}, "claude", [("programmatic-conflict", "error")]),
         ({"parameters": obj(next={"$ref": "#"})}, "claude", []),
@@ -130,11 +126,7 @@ def test_thresholds_are_warnings_within_the_error_band():
         return list(dict.fromkeys(seen))
 
     assert outcomes("cache-prefix-too-short", {"cache": "5m"}) == ["error", "warning", None]
-    assert outcomes("over-budget", {"budget": 1200, "model": "claude-sonnet-5-6"}) == [
-        None,
-        "warning",
-        "error",
-    ]
+    assert outcomes("over-budget", {"budget": 1200, "model": "claude-sonnet-5-6"}) == [None, "warning", "error"]
 
 
 def test_the_budget_names_the_largest_tool():
@@ -158,6 +150,4 @@ def test_hints_in_a_group_description(description, names, unhinted):
     catalog = spec({name: {} for name in names}, ("openai", {"defer": "always"}))
     catalog["groups"]["things"]["description"] = description
     messages = [f.message for f in found(catalog) if f.rule == "uninformative-group-description"]
-    assert [sum(f"`{name}`" in message for name in names) for message in messages] == [unhinted] * bool(
-        unhinted
-    )
+    assert [sum(f"`{name}`" in message for name in names) for message in messages] == [unhinted] * bool(unhinted)

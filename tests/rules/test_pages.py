@@ -30,9 +30,5 @@ def findings_of(text, api):
 def test_the_bad_example_fires_and_the_good_one_does_not(name):
     examples = {kind: (dedent(text), api) for kind, api, text in EXAMPLE.findall(RULES[name].page)}
     assert name in [finding.rule for finding in findings_of(*examples["Bad"])]
-    good = [
-        f
-        for f in findings_of(*examples["Good"])
-        if f.rule != "ungrouped-tool" or "groups:" in examples["Good"][0]
-    ]
+    good = [f for f in findings_of(*examples["Good"]) if f.rule != "ungrouped-tool" or "groups:" in examples["Good"][0]]
     assert [f.message for f in good if f.rule == name or f.severity == "error"] == []

@@ -40,12 +40,7 @@ TOOLS = {
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runtime")
-    run(
-        "build",
-        write(folder / "c.yaml", spec(TOOLS, "mcp", rules={"global-cache-scope": "ignore"})),
-        "--out",
-        folder,
-    )
+    run("build", write(folder / "c.yaml", spec(TOOLS, "mcp", rules={"global-cache-scope": "ignore"})), "--out", folder)
     return folder
 
 

@@ -272,9 +272,7 @@ def test_two_processes_share_hits_and_invalidations(built, server):
     assert str(box.call("get", **ME)) == elsewhere("get") == "0"
     elsewhere("write")
     assert box.call("get", **ME) == 1
-    assert [
-        json.loads(server.client.get(key).partition(b" ")[2]) for key in server.client.keys("*:result:*")
-    ] == [1]
+    assert [json.loads(server.client.get(key).partition(b" ")[2]) for key in server.client.keys("*:result:*")] == [1]
 
 
 @pytest.mark.parametrize("when", ["while down", "before the crash"])

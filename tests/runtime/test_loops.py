@@ -68,9 +68,7 @@ def openai_server(_path, body):
 def claude_server(_path, body):
     def reply(reason, *content):
         usage = {"input_tokens": 1, "output_tokens": 1, "cache_read_input_tokens": 20}
-        container = (
-            {"container": {"id": "box-1", "expires_at": "2027-01-01T00:00:00Z"}} if len(messages) == 1 else {}
-        )
+        container = {"container": {"id": "box-1", "expires_at": "2027-01-01T00:00:00Z"}} if len(messages) == 1 else {}
         return 200, {
             "id": "m",
             "type": "message",
@@ -83,13 +81,7 @@ def claude_server(_path, body):
     def use(id, employee):
         caller = {"type": "code_execution_20260120", "tool_id": "srv1"}
         arguments = {"employee_id": employee, "month": "2026-06"}
-        return {
-            "type": "tool_use",
-            "id": id,
-            "name": "get_employee_hours",
-            "input": arguments,
-            "caller": caller,
-        }
+        return {"type": "tool_use", "id": id, "name": "get_employee_hours", "input": arguments, "caller": caller}
 
     messages, uses = body["messages"], [use("t1", "E002"), use("t2", "nobody")]
     if len(messages) == 1:
@@ -135,8 +127,7 @@ def box(here):
     run(
         "build",
         write(
-            "c.yaml",
-            spec({"echo": {"parameters": obj(text=STRING)}}, "openai", "chat", "gemini", "bedrock", "claude"),
+            "c.yaml", spec({"echo": {"parameters": obj(text=STRING)}}, "openai", "chat", "gemini", "bedrock", "claude")
         ),
     )
     return lambda target: Toolbox.load("payloads", {"echo": lambda text="": text}, target=target)
@@ -144,15 +135,9 @@ def box(here):
 
 def test_a_stored_response_continues_by_its_id(box):
     caller = {"type": "program", "caller_id": "p1"}
-    response = {
-        "id": "r1",
-        "output": [CALL | {"name": "echo", "arguments": '{"text": "hi"}', "caller": caller}],
-    }
+    response = {"id": "r1", "output": [CALL | {"name": "echo", "arguments": '{"text": "hi"}', "caller": caller}]}
     result = {"type": "function_call_output", "call_id": "c1", "caller": caller, "output": "hi"}
-    assert next_request(box("openai"), {"input": "Hi"}, response) == {
-        "input": [result],
-        "previous_response_id": "r1",
-    }
+    assert next_request(box("openai"), {"input": "Hi"}, response) == {"input": [result], "previous_response_id": "r1"}
 
 
 def test_chat_completions(box):
@@ -170,9 +155,7 @@ def test_gemini_keeps_the_thought_signature(box):
     part = gemini.Part(
         function_call=gemini.FunctionCall(name="echo", args={"text": "hi"}), thought_signature=b"\xff\xfe"
     )
-    response = gemini.GenerateContentResponse(
-        candidates=[{"content": gemini.Content(role="model", parts=[part])}]
-    )
+    response = gemini.GenerateContentResponse(candidates=[{"content": gemini.Content(role="model", parts=[part])}])
     _, said, answer = next_request(box("gemini"), {"contents": "Hi"}, response)["contents"]
     assert gemini.Content.model_validate(said).parts == [part]
     assert gemini.Content.model_validate(answer).parts[0].function_response.response == {"output": "hi"}
@@ -194,10 +177,7 @@ def test_bedrock(box):
 
 def test_a_call_cut_off_at_the_token_limit_is_not_run(box):
     claude = box("claude")
-    response = {
-        "stop_reason": "max_tokens",
-        "content": [{"type": "tool_use", "id": "t", "name": "echo", "input": {}}],
-    }
+    response = {"stop_reason": "max_tokens", "content": [{"type": "tool_use", "id": "t", "name": "echo", "input": {}}]}
     assert next_request(claude, {"messages": []}, response) is None
     assert claude.stats()["echo"]["skips"] == 0
 
@@ -214,9 +194,7 @@ def test_the_helpers_need_a_target(box):
             input_tokens=10, output_tokens=1, cache_read_input_tokens=60, cache_creation_input_tokens=30
         ),
         anthropic.types.Usage(input_tokens=100, output_tokens=1, cache_read_input_tokens=None),
-        openai.types.responses.ResponseUsage.construct(
-            input_tokens=100, input_tokens_details={"cached_tokens": 60}
-        ),
+        openai.types.responses.ResponseUsage.construct(input_tokens=100, input_tokens_details={"cached_tokens": 60}),
         openai.types.CompletionUsage(prompt_tokens=100, completion_tokens=1, total_tokens=101),
         gemini.GenerateContentResponseUsageMetadata(prompt_token_count=100, cached_content_token_count=60),
         {"total_input_tokens": 70, "total_tool_use_tokens": 30},

@@ -18,10 +18,7 @@ from toolcat.runtime import (
 
 LINE = obj("sku", sku=STRING, size=INTEGER | {"maximum": 9})
 ORDER = obj(
-    "lines",
-    lines={"type": "array", "items": {"$ref": "#/schemas/Line"}},
-    note=STRING,
-    due={"type": ["string", "null"]},
+    "lines", lines={"type": "array", "items": {"$ref": "#/schemas/Line"}}, note=STRING, due={"type": ["string", "null"]}
 )
 KOREAN = ["Hangul", "Han", "Latin"]
 
@@ -44,14 +41,7 @@ def built(here):
         "build",
         write(
             "c.yaml",
-            spec(
-                tools,
-                "openai",
-                "claude",
-                ("chat", {"groups": ["find"]}),
-                groups=groups,
-                schemas={"Line": LINE},
-            ),
+            spec(tools, "openai", "claude", ("chat", {"groups": ["find"]}), groups=groups, schemas={"Line": LINE}),
         ),
     )
     return "payloads"
@@ -145,20 +135,15 @@ def test_a_changed_definition_misses(here):
             "build",
             write(
                 "c.yaml",
-                spec(
-                    {"a": {"description": description, "effect": "read", "result_cache": {"ttl": 60}}}, "mcp"
-                ),
+                spec({"a": {"description": description, "effect": "read", "result_cache": {"ttl": 60}}}, "mcp"),
             ),
         )
-        results.append(
-            Toolbox.load("payloads", {"a": lambda: len(results)}, store=store).call("a", session="s")
-        )
+        results.append(Toolbox.load("payloads", {"a": lambda: len(results)}, store=store).call("a", session="s"))
     assert results == [0, 0, 2]
 
 
 @pytest.mark.parametrize(
-    ("manifest", "says"),
-    [("{", "damaged"), ({"version": 2}, "upgrade toolcat"), ([], "not a toolcat manifest")],
+    ("manifest", "says"), [("{", "damaged"), ({"version": 2}, "upgrade toolcat"), ([], "not a toolcat manifest")]
 )
 def test_an_unusable_manifest(manifest, says, here):
     write("payloads/manifest.json", manifest)

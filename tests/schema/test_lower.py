@@ -4,11 +4,7 @@ from tests.support import INTEGER, STRING, checked, obj, spec
 
 NULL = {"type": "null"}
 OPENAPI, OLLAMA = ("gemini", {"schema_dialect": "openapi"}), ("chat", {"platform": "ollama"})
-SHARED = {
-    "Id": STRING | {"pattern": "^i"},
-    "Box": obj("w", w=INTEGER),
-    "Tree": obj(child={"$ref": "#/schemas/Tree"}),
-}
+SHARED = {"Id": STRING | {"pattern": "^i"}, "Box": obj("w", w=INTEGER), "Tree": obj(child={"$ref": "#/schemas/Tree"})}
 
 
 def lowered(parameters, target, strict=False):
@@ -46,24 +42,14 @@ def lowered(parameters, target, strict=False):
             STRING | {"description": "Mine.", "pattern": "^i"},
         ),
         ("claude", False, {"$ref": "#/schemas/Box"}, SHARED["Box"]),
-        (
-            "claude",
-            False,
-            INTEGER | {"minimum": 0, "exclusiveMinimum": True},
-            INTEGER | {"exclusiveMinimum": 0},
-        ),
+        ("claude", False, INTEGER | {"minimum": 0, "exclusiveMinimum": True}, INTEGER | {"exclusiveMinimum": 0}),
         (
             "claude",
             False,
             {"type": "array", "items": [STRING], "additionalItems": False},
             {"type": "array", "prefixItems": [STRING], "items": False},
         ),
-        (
-            "claude",
-            False,
-            STRING | {"nullable": True, "title": "X", "x-mine": 1},
-            {"type": ["string", "null"]},
-        ),
+        ("claude", False, STRING | {"nullable": True, "title": "X", "x-mine": 1}, {"type": ["string", "null"]}),
         (
             "claude",
             False,
@@ -115,10 +101,7 @@ def test_an_exact_rewrite_is_silent(target, strict, source, expected):
 )
 def test_a_constraint_moves_into_the_description(target, strict, source, words, level):
     planned, findings = lowered(obj("x", x=source), target, strict)
-    assert (planned.schema["properties"]["x"]["description"], findings) == (
-        words,
-        [("moved-constraint", level)],
-    )
+    assert (planned.schema["properties"]["x"]["description"], findings) == (words, [("moved-constraint", level)])
 
 
 @pytest.mark.parametrize(
@@ -145,10 +128,7 @@ def test_recursion_stays_where_it_is_allowed_and_is_cut_where_references_are_not
 
 def test_a_root_union_is_merged_with_a_warning():
     source = {
-        "oneOf": [
-            obj("kind", "id", kind={"const": "a"}, id=INTEGER),
-            obj("kind", kind={"const": "b"}, name=STRING),
-        ]
+        "oneOf": [obj("kind", "id", kind={"const": "a"}, id=INTEGER), obj("kind", kind={"const": "b"}, name=STRING)]
     }
     planned, findings = lowered(source, "claude")
     assert planned.schema == obj("kind", kind=STRING | {"enum": ["a", "b"]}, id=INTEGER, name=STRING)
@@ -178,10 +158,7 @@ def test_references_into_properties_become_definitions():
 
 def test_a_large_shared_enum_is_not_inlined_past_the_limit():
     schemas = {"Code": STRING | {"enum": [f"c{i}" for i in range(600)]}}
-    tool = {
-        "strict": True,
-        "parameters": obj("a", "b", a={"$ref": "#/schemas/Code"}, b={"$ref": "#/schemas/Code"}),
-    }
+    tool = {"strict": True, "parameters": obj("a", "b", a={"$ref": "#/schemas/Code"}, b={"$ref": "#/schemas/Code"})}
     assert checked(spec({"t": tool}, "openai", schemas=schemas)).findings == []
 
 
@@ -189,6 +166,4 @@ def test_a_long_chain_of_references_is_no_traceback():
     schemas = {f"S{i}": obj(next={"$ref": f"#/schemas/S{i + 1}"}) for i in range(1500)} | {"S1500": STRING}
     tool = {"parameters": {"$ref": "#/schemas/S0"}, "examples": [{}]}
     findings = checked(spec({"t": tool}, "claude", OLLAMA, schemas=schemas)).findings
-    assert [(f.rule, f.targets) for f in findings if f.severity == "error"] == [
-        ("reference-explosion", ("chat",))
-    ]
+    assert [(f.rule, f.targets) for f in findings if f.severity == "error"] == [("reference-explosion", ("chat",))]

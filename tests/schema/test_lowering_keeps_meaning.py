@@ -60,9 +60,7 @@ def with_nulls(value, node, root):
         return [with_nulls(item, node["items"], root) for item in value]
     if isinstance(value, dict) and "properties" in node:
         own = node["properties"]
-        return value | {
-            name: with_nulls(value[name], own[name], root) if name in value else None for name in own
-        }
+        return value | {name: with_nulls(value[name], own[name], root) if name in value else None for name in own}
     return value
 
 
@@ -86,19 +84,13 @@ def test_lowering_keeps_meaning(dialect, seed):
     nulls = dialect == "openai-strict"
     for value in (value_for(random, source, source) for _ in range(8)):
         if valid(source, value) and valid(declared_only(source), value):
-            assert valid(lowered, with_nulls(value, lowered, lowered) if nulls else value), (
-                source,
-                lowered,
-                value,
-            )
+            assert valid(lowered, with_nulls(value, lowered, lowered) if nulls else value), (source, lowered, value)
 
     moved = {item.keyword for item in planned.lowered.moved}
     assert bool(moved) == any(finding.rule == "moved-constraint" for finding in result.findings)
     # A moved constraint is taken out of the source; one that changes its structure leaves nothing to compare.
     binding = moved - ANNOTATIONS
-    if binding <= SIMPLE_CONSTRAINTS and not (
-        binding and ("oneOf" in str(source) or "prefixItems" in str(source))
-    ):
+    if binding <= SIMPLE_CONSTRAINTS and not (binding and ("oneOf" in str(source) or "prefixItems" in str(source))):
         relaxed = rewrite(planned.tool.parameters.plain.root, lambda node, _: without(node, *moved))
         runtime = Arguments("t", relaxed, null_means_omitted=nulls)
         for value in (value_for(random, planned.schema, planned.schema) for _ in range(8)):

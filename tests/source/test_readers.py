@@ -21,10 +21,7 @@ def position(document, offset):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        *[
-            (text, text)
-            for text in ("no", "on", "yes", "2026-06-01", "12:30", "1_000", "0b1", "1.2.3", "=", "٣")
-        ],
+        *[(text, text) for text in ("no", "on", "yes", "2026-06-01", "12:30", "1_000", "0b1", "1.2.3", "=", "٣")],
         *[("true", True), ("FALSE", False), ("~", None), ("", None), ("010", 10), ("0o17", 15), ("0x1F", 31)],
         *[("1e3", 1000.0), ("-.5", -0.5), ("'1'", "1"), ("!!str 1", "1"), (str(10**30), 10**30)],
     ],
@@ -80,6 +77,8 @@ def test_a_file_as_people_save_it(save):
         ("a: !!python/object:os.system x", "tag", 1),
         ('a: "\\ud800"', "not a whole character", 1),
         ("é: 1\nb: \x1b", "U+001B", 2),
+        ("```yaml\na: 1\n```", "code fence", 1),
+        ("a:\u00a01\nb: 2", "no-break", 1),
         ("a: {<<: 1}", "merges only mappings", 1),
         ("a: 1\n<<<<<<< HEAD\nb: 1\n=======\n", "merge conflict", 2),
         ("a: 1\nb: caf\xe9".encode("latin-1"), "not UTF-8", 2),

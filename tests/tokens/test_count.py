@@ -30,9 +30,7 @@ ENGLISH = [
 
 
 def tool_tokens(tools, api="openai-responses", model="gpt-5.6-terra"):
-    return count(
-        read_request(tools, profile_for(api, model)), Conversation(), rulers.tokenizers()
-    ).tool_tokens
+    return count(read_request(tools, profile_for(api, model)), Conversation(), rulers.tokenizers()).tool_tokens
 
 
 def namespaces(descriptions):
@@ -92,12 +90,7 @@ def test_the_flat_count_is_that_of_the_flat_payload(target, here):
         return run_json("tokens", "c.yaml")["reports"][0]
 
     deferred, flat = report("always"), report("never")
-    assert (
-        deferred["flat_tool_tokens"]
-        == flat["tool_tokens"]
-        == flat["flat_tool_tokens"]
-        > deferred["tool_tokens"]
-    )
+    assert deferred["flat_tool_tokens"] == flat["tool_tokens"] == flat["flat_tool_tokens"] > deferred["tool_tokens"]
     assert deferred["groups"][0]["loading_adds"] == sum(tool["tokens"] for tool in flat["tools"])
     assert {
         "change": "defer the tools: `defer: always`",
@@ -129,10 +122,7 @@ def test_a_request_counts_its_text_and_names_the_rest(here):
 
 
 def test_own_prices_and_a_wider_band_for_an_unknown_model(here):
-    write(
-        "c.yaml",
-        spec(many(3), "chat", ("new", {"api": "openai-chat", "model": "qwen3", "prices": {"input": 2}})),
-    )
+    write("c.yaml", spec(many(3), "chat", ("new", {"api": "openai-chat", "model": "qwen3", "prices": {"input": 2}})))
     known, new = run_json("tokens", "c.yaml", "--requests", "500")["reports"]
     assert new["costs"][0]["dollars"] == pytest.approx(new["input_tokens"] / 1000)
     assert new["error_percent"] > known["error_percent"] + 20
@@ -166,11 +156,7 @@ def test_a_count_is_remembered(here, monkeypatch):
 
 def test_the_shipped_weights_meet_the_targets(corpus):
     claude = (0.3, 2) if rulers.has_ctok() else (1.5, 10)
-    targets = {
-        "Claude": claude,
-        "OpenAI, both APIs, gpt-4o and later": (0.5, 4),
-        "Gemini API, 2.5 and later": (5, 22),
-    }
+    targets = {"Claude": claude, "OpenAI, both APIs, gpt-4o and later": (0.5, 4), "Gemini API, 2.5 and later": (5, 22)}
     results = [(row_of(sample), sample, sample.count(rulers.tokenizers())) for sample in samples()]
     for row, (median, high) in targets.items():
         errors = sorted(percent_off(sample, counted) for own, sample, counted in results if own == row)

@@ -27,9 +27,7 @@ def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
         return _tool_entry(tool, catalog.group_of.get(tool.name), tuple(sorted(entities.get(tool.name, ()))))
 
     targets = {
-        each.target.name: _target_entry(
-            each, {p.name: entry(p.tool) for p in each.plan.tools if p.tool.override}
-        )
+        each.target.name: _target_entry(each, {p.name: entry(p.tool) for p in each.plan.tools if p.tool.override})
         for each in compiled
     }
     manifest = Manifest(FORMAT_VERSION, targets, {name: entry(tool) for name, tool in catalog.tools.items()})
@@ -39,12 +37,8 @@ def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
 
 def beta_headers(payload: Payload) -> tuple[str, ...]:
     profile = payload.profile
-    needed = {
-        kind.beta for entry in payload.builtins if (kind := profile.entries.get(entry.kind)) and kind.beta
-    }
-    needed |= {
-        beta for field, beta in profile.betas.items() if any(f.fields.get(field) for f in payload.functions)
-    }
+    needed = {kind.beta for entry in payload.builtins if (kind := profile.entries.get(entry.kind)) and kind.beta}
+    needed |= {beta for field, beta in profile.betas.items() if any(f.fields.get(field) for f in payload.functions)}
     return tuple(sorted(needed))
 
 
@@ -60,9 +54,7 @@ def _target_entry(compiled: Compiled, overrides: dict[str, ToolEntry]) -> Target
         betas=beta_headers(compiled.payload),
         system_hint=plan.system_hint,
         tools=tuple(planned.name for planned in plan.tools),
-        null_means_omitted=tuple(
-            planned.name for planned in plan.tools if planned.strict and nulls_optionals
-        ),
+        null_means_omitted=tuple(planned.name for planned in plan.tools if planned.strict and nulls_optionals),
         overrides=overrides,
     )
 
@@ -73,9 +65,7 @@ def _tool_entry(tool: Tool, group: str | None, entities: tuple[str, ...]) -> Too
     if cache and cache.seconds:
         policy = CachePolicy(float(cache.seconds), cache.scope, int(cache.max_bytes), entities)
     returns = tool.returns.written.root if tool.returns else None
-    invalidates = (
-        None if tool.invalidates is None else tuple(Invalidates(i.tool, i.match) for i in tool.invalidates)
-    )
+    invalidates = None if tool.invalidates is None else tuple(Invalidates(i.tool, i.match) for i in tool.invalidates)
     return ToolEntry(
         definition=digest([tool.name, tool.description, parameters, returns, tool.effect, policy])[:32],
         group=group,

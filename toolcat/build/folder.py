@@ -16,9 +16,7 @@ from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION
 
 def stale_files(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Those that differ or are missing, and those that an earlier build left and this one would remove."""
-    return [name for name, content in files.items() if _read(folder / name) != content] + _obsolete(
-        folder, files
-    )
+    return [name for name, content in files.items() if _read(folder / name) != content] + _obsolete(folder, files)
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
@@ -57,9 +55,7 @@ def _obsolete(folder: Path, files: dict[str, bytes]) -> list[str]:
     if manifest and manifest["version"] > FORMAT_VERSION:
         raise UsageError(f"{path} has format version {version}; upgrade toolcat")
     listed = [as_text(dig(target, "file")) for target in as_object(manifest.get("targets")).values()]
-    own = [
-        name for name in listed if name == Path(name).name and name.endswith(".json") and name not in files
-    ]
+    own = [name for name in listed if name == Path(name).name and name.endswith(".json") and name not in files]
     # Where case is ignored, a target renamed only in case still has the same file.
     current = [folder / name for name in files if (folder / name).exists()]
     return [

@@ -108,6 +108,8 @@ def _remedy(path: KeyPath, error: jsonschema_rs.ValidationError) -> str:
                 return "put it in quotes"
             if "array" in wanted and isinstance(value, str):
                 return f"write {code(f'[{value}]')}"
+            if path == ("tools",) and isinstance(value, list):
+                return "key each tool by its name; for a provider's list, use `toolcat import` or `check --api`"
             if "object" in wanted and isinstance(value, list):
                 return "write each entry as `name: ...`, without the dashes"
     return "give it a valid value, or remove it; docs/catalog.md describes each key"

@@ -16,14 +16,7 @@ from toolcat.source.yaml_reader import read_yaml
 from toolcat.wording import code, names
 
 _COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
-_COPIED_TARGET_KEYS = (
-    "defer",
-    "cache",
-    "parallel_tool_calls",
-    "reasoning_effort",
-    "schema_dialect",
-    "prices",
-)
+_COPIED_TARGET_KEYS = ("defer", "cache", "parallel_tool_calls", "reasoning_effort", "schema_dialect", "prices")
 
 
 def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
@@ -34,9 +27,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     sections = merged.sections
     schemas = SchemaLoader(sections, merged.faults, merged.is_whole)
     reusable = (
-        like.written["tools"]
-        if like and like.is_sound and like.written["schemas"] == sections["schemas"]
-        else {}
+        like.written["tools"] if like and like.is_sound and like.written["schemas"] == sections["schemas"] else {}
     )
     tools = {
         name: like.tools[name] if like and reusable.get(name) is entry else _tool(name, entry, schemas)
@@ -82,16 +73,12 @@ def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:
             return loaded[at, strict]
 
         parameters, returns = schema("parameters"), schema("returns")
-        callers, cache, invalidates = (
-            fields.get(key) for key in ("allowed_callers", "result_cache", "invalidates")
-        )
+        callers, cache, invalidates = (fields.get(key) for key in ("allowed_callers", "result_cache", "invalidates"))
         return Tool(
             name=name,
             parameters=parameters or schemas.no_arguments(name),
             returns=returns,
-            is_sound=bool(
-                (parameters or "parameters" not in fields) and (returns or "returns" not in fields)
-            ),
+            is_sound=bool((parameters or "parameters" not in fields) and (returns or "returns" not in fields)),
             direct=not callers or "direct" in callers,
             programmatic=any(caller != "direct" for caller in callers or ()),
             examples=tuple(fields.get("examples", ())),
@@ -103,9 +90,7 @@ def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:
         )
 
     overrides = entry.get("overrides", {})
-    return variant(
-        entry, None, {target: variant(entry | keys, target, {}) for target, keys in overrides.items()}
-    )
+    return variant(entry, None, {target: variant(entry | keys, target, {}) for target, keys in overrides.items()})
 
 
 def _result_cache(entry: JsonObject) -> ResultCache:
@@ -113,18 +98,13 @@ def _result_cache(entry: JsonObject) -> ResultCache:
 
 
 def _invalidation(entry: Json) -> Invalidation:
-    return (
-        Invalidation(entry) if isinstance(entry, str) else Invalidation(entry["tool"], entry.get("match", {}))
-    )
+    return Invalidation(entry) if isinstance(entry, str) else Invalidation(entry["tool"], entry.get("match", {}))
 
 
 def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
     api, platform = entry["api"], entry.get("platform", "direct")
     if platform not in platforms_of(api):
-        message, help = (
-            f"{code(api)} has no platform {code(platform)}",
-            f"use {names(platforms_of(api), 'or')}",
-        )
+        message, help = (f"{code(api)} has no platform {code(platform)}", f"use {names(platforms_of(api), 'or')}")
         merged.faults["invalid-value"].append(Fault(message, ("targets", name, "platform"), help))
         platform = "direct"
     choice = entry.get("tool_choice")
@@ -135,9 +115,7 @@ def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
         budget=int(entry["budget"]) if "budget" in entry else None,
         tool_choice="named" if isinstance(choice, dict) else choice,
         forced_tool=choice["tool"] if isinstance(choice, dict) else None,
-        system_prompt=_system_prompt(name, entry["system_prompt"], merged, tree)
-        if "system_prompt" in entry
-        else "",
+        system_prompt=_system_prompt(name, entry["system_prompt"], merged, tree) if "system_prompt" in entry else "",
         builtin_tools=tuple(entry.get("builtin_tools", ())),
         **{key: entry[key] for key in _COPIED_TARGET_KEYS if key in entry},
     )

@@ -23,9 +23,7 @@ class Merged:
 
     def _add(self, document: Document) -> None:
         if error := document.error:
-            self.faults["invalid-syntax"].append(
-                Fault(error.message, Spot(document, error.offset), error.help)
-            )
+            self.faults["invalid-syntax"].append(Fault(error.message, Spot(document, error.offset), error.help))
             self.is_whole = False
         if document.data is None:
             return

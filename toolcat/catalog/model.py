@@ -47,9 +47,7 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
         for node in nodes:
             parts = [part for keyword in ("allOf", *UNIONS) for part in node.get(keyword, ())]
             parts += [resolve(root, node["$ref"])] if "$ref" in node else []
-            nodes += [
-                part for part in parts if type(part) is dict and not any(part is seen for seen in nodes)
-            ]
+            nodes += [part for part in parts if type(part) is dict and not any(part is seen for seen in nodes)]
         return list({name: None for node in nodes for name in node.get("properties", ())})
 
 

@@ -9,7 +9,7 @@ from toolcat.schema.drafts import modernize
 from toolcat.schema.embed import embed_shared
 from toolcat.schema.faults import invalidity
 from toolcat.schema.refs import SHARED, pointer, trace
-from toolcat.schema.survey import Survey, survey
+from toolcat.schema.survey import MAX_REFERENCES_IN_PLACE, Survey, survey
 from toolcat.schema.validate import is_valid_schema
 from toolcat.wording import code, suggest
 
@@ -17,9 +17,7 @@ _NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
 
 
 class SchemaLoader:
-    def __init__(
-        self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], is_whole: bool
-    ) -> None:
+    def __init__(self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], is_whole: bool) -> None:
         self._sections, self._faults, self._is_whole = sections, faults, is_whole
         shared = {name: modernize(survey(schema)) for name, schema in sections["schemas"].items()}
         self._shared = {name: schema.root for name, schema in shared.items()}
@@ -50,10 +48,9 @@ class SchemaLoader:
             schema = survey(embed_shared(schema.root, self._shared, strict=strict))
         for path, _ in schema.sites("shape:ref-loop") if "shape:ref-loop" in schema.distant else ():
             place = trace(self._sections, at, (*path, "$ref"))
+            message = f"this reference leads back to itself, or through more than {MAX_REFERENCES_IN_PLACE:,} others"
             help = "point it at a schema that says what the value is"
-            self._faults["dangling-ref"].append(
-                Fault("this reference only leads back to itself", place, help)
-            )
+            self._faults["dangling-ref"].append(Fault(message, place, help))
             return None
         if at[-1] == "parameters" and "type" not in schema.root:
             schema = survey({"type": "object", **schema.root})
@@ -83,7 +80,5 @@ class SchemaLoader:
                     message = f"{code(ref)} is outside the catalog, and is never fetched"
                 else:
                     message = f"{code(ref)} leads to no schema"
-                    help = suggest(ref.rpartition("/")[2], self._shared, help).replace(
-                        "mean `", f"mean `{SHARED}"
-                    )
+                    help = suggest(ref.rpartition("/")[2], self._shared, help).replace("mean `", f"mean `{SHARED}")
                 yield Fault(message, (*at, *path, "$ref"), help)

@@ -23,36 +23,20 @@ _hook_option = click.option("--hook", is_flag=True, help=f"Also write {CONFIG}, 
 @click.command("import")
 @click.argument("given", nargs=-1, metavar="[FILE | URL]...")
 @click.option(
-    "--into",
-    default="catalog",
-    show_default=True,
-    type=click.Path(path_type=Path),
-    help="The catalog's folder.",
+    "--into", default="catalog", show_default=True, type=click.Path(path_type=Path), help="The catalog's folder."
 )
 @click.option("--groups", metavar="FILE", help="JSON or YAML: {group: {description, tools}}.")
 @click.option(
     "--stdio", "commands", multiple=True, metavar="COMMAND", help="Start this MCP server, and list its tools."
 )
+@click.option("--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Send this header to the URL.")
 @click.option(
-    "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Send this header to the URL."
+    "--timeout", type=click.FloatRange(0, min_open=True), default=30, show_default=True, help="Seconds for each server."
 )
 @click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=30,
-    show_default=True,
-    help="Seconds for each server.",
+    "--prefix", "prefixes", multiple=True, metavar="SOURCE=PREFIX", help="Start this source's names with PREFIX."
 )
-@click.option(
-    "--prefix",
-    "prefixes",
-    multiple=True,
-    metavar="SOURCE=PREFIX",
-    help="Start this source's names with PREFIX.",
-)
-@click.option(
-    "--api", type=common.API, metavar="API", help="The files' API, where their shape does not show it."
-)
+@click.option("--api", type=common.API, metavar="API", help="The files' API, where their shape does not show it.")
 @_hook_option
 def import_command(
     given: tuple[str, ...],

@@ -22,11 +22,7 @@ API = click.Choice(list(table("apis")))
 catalog_argument = click.argument("catalog", default="catalog", type=click.Path(path_type=Path))
 target_option = click.option("--target", "targets", multiple=True, metavar="NAME", help="Only this target.")
 fail_on_option = click.option(
-    "--fail-on",
-    type=click.Choice(list(RANK)),
-    default="error",
-    show_default=True,
-    help="The least level that fails.",
+    "--fail-on", type=click.Choice(list(RANK)), default="error", show_default=True, help="The least level that fails."
 )
 
 
@@ -36,15 +32,9 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
 
 def request_options(command: Command) -> Command:
     for option in (
-        click.option(
-            "--platform", metavar="NAME", help="With --api: who hosts it. The default is the vendor."
-        ),
-        click.option(
-            "--model", metavar="ID", help="With --api: the model, in place of the one in each file."
-        ),
-        click.option(
-            "--api", type=API, metavar="API", help=f"Read JSON requests for: {', '.join(API.choices)}."
-        ),
+        click.option("--platform", metavar="NAME", help="With --api: who hosts it. The default is the vendor."),
+        click.option("--model", metavar="ID", help="With --api: the model, in place of the one in each file."),
+        click.option("--api", type=API, metavar="API", help=f"Read JSON requests for: {', '.join(API.choices)}."),
         click.argument("paths", nargs=-1, metavar="[CATALOG | FILE...]"),
     ):
         command = option(command)
@@ -99,11 +89,7 @@ def print_findings(findings: Sequence[Finding], form: str, show: Severity, subje
 
     if form != "github":
         say(
-            json_text(
-                machine.sarif(shown)
-                if form == "sarif"
-                else {"findings": list(map(machine.finding_json, shown))}
-            )
+            json_text(machine.sarif(shown) if form == "sarif" else {"findings": list(map(machine.finding_json, shown))})
         )
     elif shown:
         say("\n".join(map(machine.annotation, shown)))

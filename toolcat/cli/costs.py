@@ -22,21 +22,12 @@ from toolcat.wording import code, plural
 @common.request_options
 @common.target_option
 @click.option(
-    "--requests",
-    type=click.IntRange(1, 10**12),
-    default=1000,
-    show_default=True,
-    help="How many requests to price.",
+    "--requests", type=click.IntRange(1, 10**12), default=1000, show_default=True, help="How many requests to price."
 )
 @click.option(
-    "--other-tokens",
-    type=click.IntRange(0, 10**15),
-    default=0,
-    help="Further input tokens, over all the requests.",
+    "--other-tokens", type=click.IntRange(0, 10**15), default=0, help="Further input tokens, over all the requests."
 )
-@click.option(
-    "--top", type=click.IntRange(0), default=10, show_default=True, help="Rows in each table; 0 for all."
-)
+@click.option("--top", type=click.IntRange(0), default=10, show_default=True, help="Rows in each table; 0 for all.")
 @common.format_option("text", "json", "markdown")
 def tokens_command(
     paths: tuple[str, ...],
@@ -50,16 +41,10 @@ def tokens_command(
     form: str,
 ) -> None:
     """Predict billed tokens and cost, of a catalog or of JSON requests with --api."""
-    traffic, counting = (
-        Traffic(requests, other_tokens),
-        partial(common.progress, description="Counting", least=200),
-    )
+    traffic, counting = (Traffic(requests, other_tokens), partial(common.progress, description="Counting", least=200))
     if api:
         files = common.request_files(paths, bool(targets))
-        bills = [
-            bill_request(file, _request(file, api, model, platform, form), traffic, counting)
-            for file in files
-        ]
+        bills = [bill_request(file, _request(file, api, model, platform, form), traffic, counting) for file in files]
     else:
         compiled = _compiled(common.catalog_path(paths, model, platform), targets, form)
         bills = [bill_target(each, traffic, counting) for each in compiled]
@@ -81,9 +66,7 @@ def _compiled(path: Path, targets: tuple[str, ...], form: str) -> list[Compiled]
 def _request(file: str, api: str, model: str | None, platform: str | None, form: str) -> Payload:
     document, payload = open_request(file, api, model, platform)
     if payload is None or not payload.is_legible:
-        common.print_findings(
-            lint_request(document, payload), "json" if form == "json" else "text", "error", "1 file"
-        )
+        common.print_findings(lint_request(document, payload), "json" if form == "json" else "text", "error", "1 file")
         sys.exit(1)
     return payload
 
@@ -106,10 +89,7 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
     if dry_run:
         say(
             "\n".join(
-                [
-                    f"Would send {what}: the whole, and one without each of",
-                    *(plain(f"  - {p.part}") for p in parts),
-                ]
+                [f"Would send {what}: the whole, and one without each of", *(plain(f"  - {p.part}") for p in parts)]
             )
         )
         return
@@ -123,7 +103,5 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
     if form == "json":
         say(json_text({"target": target, "parts": msgspec.to_builtins(results)}))
         return
-    rows = [
-        f"{r.predicted:>9,} {r.billed:>9,}  {plain(r.part)}{'  <- inflated' * r.inflated}" for r in results
-    ]
+    rows = [f"{r.predicted:>9,} {r.billed:>9,}  {plain(r.part)}{'  <- inflated' * r.inflated}" for r in results]
     say("\n".join(["Predicted    Billed  Part", *rows]))

@@ -21,11 +21,7 @@ from toolcat.wording import code, plural
 @click.option("--fix", is_flag=True, help="Mend what has one right answer.")
 @click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option(
-    "--show",
-    type=click.Choice(list(RANK)),
-    default="warning",
-    show_default=True,
-    help="The least level shown.",
+    "--show", type=click.Choice(list(RANK)), default="warning", show_default=True, help="The least level shown."
 )
 @common.fail_on_option
 @common.format_option("text", "json", "github", "sarif")
@@ -45,15 +41,11 @@ def check_command(
     findings: list[Finding]
     if api:
         files = common.request_files(paths, bool(targets or fix or preview))
-        findings = [
-            finding for file in files for finding in lint_request(*open_request(file, api, model, platform))
-        ]
+        findings = [finding for file in files for finding in lint_request(*open_request(file, api, model, platform))]
         subject = plural(len(files), "file")
     else:
         path = common.catalog_path(paths, model, platform)
-        checked = (
-            _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
-        )
+        checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
         findings, subject = checked.findings, checked.subject
     print_findings(findings, form, min(show, fail_on, key=RANK.__getitem__), subject)
     sys.exit(int(fails(findings, fail_on)))
@@ -81,11 +73,7 @@ def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
 @click.command("build")
 @common.catalog_argument
 @click.option(
-    "--out",
-    default="payloads",
-    show_default=True,
-    type=click.Path(path_type=Path),
-    help="The folder to write.",
+    "--out", default="payloads", show_default=True, type=click.Path(path_type=Path), help="The folder to write."
 )
 @click.option("--check", "verify", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @common.fail_on_option
@@ -99,9 +87,7 @@ def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> 
     if fails(checked.findings, fail_on):
         raise InputError("the catalog has problems, so nothing was written")
     if not checked.catalog.targets:
-        raise InputError(
-            "`build` needs `targets`; add one, such as `claude: {api: anthropic, model: claude-sonnet-5}`"
-        )
+        raise InputError("`build` needs `targets`; add one, such as `claude: {api: anthropic, model: claude-sonnet-5}`")
     files = artifacts(checked.catalog, checked.compiled)
     if verify:
         stale = stale_files(out, files)
@@ -112,7 +98,7 @@ def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> 
         lines = [f"wrote {out / name}" for name in written] + [f"removed {out / name}" for name in removed]
         stale, lines = [], lines or [f"{out} is up to date."]
         lines += [
-            f"note: {code(each.target.name)} cannot see its groups; put its `system_hint` from the manifest in the system prompt"
+            f"note: {code(each.target.name)} cannot see its groups; add the manifest's `system_hint` to its prompt"
             for each in checked.compiled
             if each.plan.defers and each.target.profile.api == "anthropic"
         ]

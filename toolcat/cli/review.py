@@ -15,17 +15,11 @@ from toolcat.report.reviews import review_json, review_markdown, review_text, un
 
 @click.command("diff")
 @common.catalog_argument
-@click.option(
-    "--base", required=True, metavar="REF_OR_DIR", help="A git revision, or another catalog on disk."
-)
-@click.option(
-    "--allow", "allowed_tools", multiple=True, metavar="TOOL", help="Accept this tool's breaking changes."
-)
+@click.option("--base", required=True, metavar="REF_OR_DIR", help="A git revision, or another catalog on disk.")
+@click.option("--allow", "allowed_tools", multiple=True, metavar="TOOL", help="Accept this tool's breaking changes.")
 @click.option("--allow-breaking", is_flag=True, help="Accept every breaking change.")
 @common.format_option("text", "json", "markdown")
-def diff_command(
-    catalog: Path, base: str, allowed_tools: tuple[str, ...], allow_breaking: bool, form: str
-) -> None:
+def diff_command(catalog: Path, base: str, allowed_tools: tuple[str, ...], allow_breaking: bool, form: str) -> None:
     """Show what a change breaks and costs."""
     head = check_catalog(open_catalog(catalog))
     if not head.catalog.is_sound:
@@ -39,11 +33,7 @@ def diff_command(
     if form == "json":
         say(json_text(review_json(result, allowed)))
     else:
-        say(
-            review_markdown(result, allowed)
-            if form == "markdown"
-            else review_text(result, allowed, has_colour())
-        )
+        say(review_markdown(result, allowed) if form == "markdown" else review_text(result, allowed, has_colour()))
     if blocking and form == "text":
         tell("If a break is intended, accept it with `--allow TOOL` or `--allow-breaking`.")
     sys.exit(int(bool(blocking)))

@@ -48,9 +48,7 @@ class Review(Struct, frozen=True):
             if c.renamed_to and {c.tool, c.renamed_to} & {*allowed}
             for name in (c.tool, c.renamed_to)
         }
-        return [
-            change for change in self.changes if change.breaking and change.tool not in names.union(allowed)
-        ]
+        return [change for change in self.changes if change.breaking and change.tool not in names.union(allowed)]
 
 
 def open_base(base: str, head: Catalog) -> Catalog:
@@ -76,15 +74,11 @@ def review(base: Catalog, head: Checked) -> Review:
     ]
     notes = [] if base.documents else ["The base has no catalog, so everything is new."]
     if not base.is_sound:
-        notes.append(
-            "Part of the base could not be read, so changes to that part may be missed or misreported."
-        )
+        notes.append("Part of the base could not be read, so changes to that part may be missed or misreported.")
     costs = [_cost(name, before.get(name), after.get(name)) for name in sorted(before.keys() | after.keys())]
     save_counts()
     findings = _new_findings(head.findings, base, list(before.values()))
-    return Review(
-        sorted(dict.fromkeys(changes), key=lambda change: not change.breaking), costs, findings, notes
-    )
+    return Review(sorted(dict.fromkeys(changes), key=lambda change: not change.breaking), costs, findings, notes)
 
 
 def _new_findings(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:

@@ -15,15 +15,7 @@ from toolcat.source.ignores import read_ignores
 from toolcat.wording import code
 
 _QUIET_SETTINGS = (
-    *(
-        "platform",
-        "model",
-        "cache",
-        "tool_choice",
-        "parallel_tool_calls",
-        "reasoning_effort",
-        "schema_dialect",
-    ),
+    *("platform", "model", "cache", "tool_choice", "parallel_tool_calls", "reasoning_effort", "schema_dialect"),
     *("builtin_tools", "capabilities"),
 )
 _DEFAULTS = {"platform": "direct", "cache": "none"}
@@ -45,15 +37,10 @@ def _settings(old: Compiled, new: Compiled, target: str) -> Iterator[Change]:
     was, now = old.target, new.target
     if was.profile.api != now.profile.api:
         yield Change(
-            None,
-            "api-changed",
-            True,
-            f"{target} went from {code(was.profile.api)} to {code(now.profile.api)}",
+            None, "api-changed", True, f"{target} went from {code(was.profile.api)} to {code(now.profile.api)}"
         )
     if old.plan.defers != new.plan.defers:
-        duty = (
-            "starts deferring, so its loop must carry tool search" if new.plan.defers else "stops deferring"
-        )
+        duty = "starts deferring, so its loop must carry tool search" if new.plan.defers else "stops deferring"
         yield Change(None, "deferral-changed", True, f"{target} {duty}")
     if was.budget is not None and (now.budget is None or now.budget > was.budget):
         raised = "was removed" if now.budget is None else f"rose from {was.budget:,} to {now.budget:,}"
@@ -76,14 +63,8 @@ def _tools_on(old: Compiled, new: Compiled) -> Iterator[Change]:
         name = code(was.name)
         if was.name in new.catalog.tools and was.name not in now:
             yield Change(was.name, "tool-withdrawn", True, f"{name} is no longer sent to {target}")
-        elif (
-            was.name in now
-            and old.plan.defers == new.plan.defers
-            and was.namespace != now[was.name].namespace
-        ):
-            before, after = (
-                code(space) if space else "none" for space in (was.namespace, now[was.name].namespace)
-            )
+        elif was.name in now and old.plan.defers == new.plan.defers and was.namespace != now[was.name].namespace:
+            before, after = (code(space) if space else "none" for space in (was.namespace, now[was.name].namespace))
             yield Change(
                 was.name,
                 "namespace-changed",
@@ -103,18 +84,14 @@ def group_changes(base: Catalog, head: Catalog, moved: set[str | None]) -> Itera
             yield Change(None, "group-description-changed", False, message)
     for name, now in head.group_of.items():
         if (was := base.group_of.get(name, now)) != now and name not in moved:
-            yield Change(
-                name, "group-changed", False, f"{code(name)} moved from the group {code(was)} to {code(now)}"
-            )
+            yield Change(name, "group-changed", False, f"{code(name)} moved from the group {code(was)} to {code(now)}")
 
 
 def gate_changes(base: Catalog, head: Catalog) -> Iterator[Change]:
     for name in sorted((base.levels.keys() | head.levels.keys()) & RULES.keys()):
         was, now = (catalog.levels.get(name, RULES[name].level) for catalog in (base, head))
         if now != was and (now == "ignore" or (was != "ignore" and RANK[now] < RANK[was])):
-            yield Change(
-                None, "rule-lowered", False, f"the rule {code(name)} was lowered from {was} to {now}"
-            )
+            yield Change(None, "rule-lowered", False, f"the rule {code(name)} was lowered from {was} to {now}")
     for rule, section, owner in _ignores(head) - _ignores(base):
         place = f"the {section[:-1]} {code(owner)}" if owner else f"all of {code(section)}"
         yield Change(

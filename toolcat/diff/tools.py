@@ -50,10 +50,7 @@ def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
 
     if len(removed) * len(added) > _MOST_RENAME_PAIRS:  # Then only exact copies are looked for.
         copies = {(tool.description, canonical(tool.parameters.plain.root)): tool for tool in added}
-        found = (
-            (old, copies.pop((old.description, canonical(old.parameters.plain.root)), None))
-            for old in removed
-        )
+        found = ((old, copies.pop((old.description, canonical(old.parameters.plain.root)), None)) for old in removed)
         return {old.name: new for old, new in found if new}
     renames: dict[str, Tool] = {}
     for score, old, new in sorted(
@@ -95,14 +92,9 @@ def _changes(old: Tool, new: Tool) -> Iterator[Change]:
     elif old.returns or new.returns:
         verb = "no longer says" if old.returns else "now says"
         yield change(
-            "result-removed" if old.returns else "result-added",
-            f"{name} {verb} what it returns",
-            bool(old.returns),
+            "result-removed" if old.returns else "result-added", f"{name} {verb} what it returns", bool(old.returns)
         )
-    for caller, was, now in (
-        ("directly", old.direct, new.direct),
-        ("from code", old.programmatic, new.programmatic),
-    ):
+    for caller, was, now in (("directly", old.direct, new.direct), ("from code", old.programmatic, new.programmatic)):
         if was != now:
             yield change(
                 "caller-removed" if was else "caller-added",
@@ -135,18 +127,14 @@ def _cache_changes(old: Tool, new: Tool) -> Iterator[tuple[str, str]]:
             "cache-scope-widened",
             f"shares its cached results more widely: scope `{was.scope}` became `{now.scope}`",
         )
-    elif now and (
-        not was or (was.scope, was.seconds, was.max_bytes) != (now.scope, now.seconds, now.max_bytes)
-    ):
+    elif now and (not was or (was.scope, was.seconds, was.max_bytes) != (now.scope, now.seconds, now.max_bytes)):
         yield (
             "cache-changed",
             f"now caches results of up to {now.max_bytes:,} bytes for {code(now.ttl)}, in scope `{now.scope}`",
         )
     elif was and not now:
         yield "cache-changed", "no longer caches results"
-    lists = [
-        None if tool.invalidates is None else set(map(canonical, tool.invalidates)) for tool in (old, new)
-    ]
+    lists = [None if tool.invalidates is None else set(map(canonical, tool.invalidates)) for tool in (old, new)]
     if lists[0] != lists[1]:
         is_less = lists[1] is not None and (lists[0] is None or not lists[0] <= lists[1])
         yield "invalidation-changed", f"invalidates {'fewer' if is_less else 'more'} cached results"
@@ -161,9 +149,7 @@ def rewording(old: str, new: str) -> str:
 
 
 def _kind(side: str, shift: Shift) -> str:
-    return {"unclassified": "unclassified", "reworded": "description-changed"}.get(
-        shift.kind, f"{side}-{shift.kind}"
-    )
+    return {"unclassified": "unclassified", "reworded": "description-changed"}.get(shift.kind, f"{side}-{shift.kind}")
 
 
 def _subject(noun: str, shift: Shift) -> str:

@@ -17,9 +17,7 @@ Support: TypeAlias = Literal["yes", "disputed", "unknown", "no", "absent"]
 _SUPPORT_ORDER = get_args(Support)
 
 _UNKNOWN_CACHE_MINIMUM = 1024
-_PLATFORM_PREFIX = (
-    r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
-)
+_PLATFORM_PREFIX = r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
 _VERSION_SUFFIX = r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+)?(?::\d+)?$"
 
 
@@ -116,9 +114,7 @@ def platforms_of(api: str) -> list[str]:
 
 
 def models_of(api: str) -> dict[str, JsonObject]:
-    return {
-        id: entry for vendor in table("apis")[api]["vendors"] for id, entry in table("models")[vendor].items()
-    }
+    return {id: entry for vendor in table("apis")[api]["vendors"] for id, entry in table("models")[vendor].items()}
 
 
 def model_ids(api: str) -> list[str]:

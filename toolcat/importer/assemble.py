@@ -57,9 +57,7 @@ def with_prefixes(sources: list[Source], prefixes: dict[str, str]) -> list[Sourc
         raise UsageError(
             f"`--prefix` names {code(name)}, which is no source; {suggest(name, {s.label for s in sources})}"
         )
-    return [
-        _prefixed(source, prefixes.get(source.origin, prefixes.get(source.label, ""))) for source in sources
-    ]
+    return [_prefixed(source, prefixes.get(source.origin, prefixes.get(source.label, ""))) for source in sources]
 
 
 def _prefixed(source: Source, prefix: str) -> Source:
@@ -81,13 +79,9 @@ def _prefixed(source: Source, prefix: str) -> Source:
 def import_sources(sources: list[Source], into: Path, given_groups: dict[str, JsonObject] | None) -> Imported:
     if into.exists() and not into.is_dir():
         raise UsageError(f"{into} is not a folder")
-    existing = (
-        load_catalog(disk_tree(into)).written if into.exists() else {"tools": {}, "groups": {}, "targets": {}}
-    )
+    existing = load_catalog(disk_tree(into)).written if into.exists() else {"tools": {}, "groups": {}, "targets": {}}
     tools = _merged_tools(sources, dict.fromkeys(existing["tools"], str(into)))
-    groups, drafts = (
-        (given_groups, set()) if given_groups is not None else _groups(sources, set(existing["groups"]))
-    )
+    groups, drafts = (given_groups, set()) if given_groups is not None else _groups(sources, set(existing["groups"]))
     if clashes := groups.keys() & existing["groups"].keys():
         raise InputError(f"{into} already has the group {names(sorted(clashes))}; nothing was written")
 
@@ -154,7 +148,5 @@ def _unique(name: str, taken: set[str]) -> str:
     """Case is ignored, as some file systems do."""
     lowered = set(map(str.lower, taken))
     return next(
-        n
-        for copy in range(1, len(taken) + 3)
-        if (n := name if copy == 1 else f"{name}_{copy}").lower() not in lowered
+        n for copy in range(1, len(taken) + 3) if (n := name if copy == 1 else f"{name}_{copy}").lower() not in lowered
     )

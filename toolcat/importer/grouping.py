@@ -39,9 +39,7 @@ def propose_groups(label: str, tools: list[str]) -> list[tuple[str, list[str]]]:
     for members in _split(frozenset(), tools, stems):
         options = ["_".join(spelled[key] for key in keys) for keys in _titles(members, stems)]
         titles.add(
-            title := next(
-                (option for option in options if option not in titles), options[0] if options else label
-            )
+            title := next((option for option in options if option not in titles), options[0] if options else label)
         )
         groups.append((group_name(title), members))
     return groups
@@ -58,9 +56,7 @@ def _split(shared: frozenset[str], tools: list[str], stems: dict[str, list[str]]
         parts.setdefault(max(own, key=uses.__getitem__, default=""), []).append(name)
     bare = parts.pop("", [])
     clusters = [bare[start : start + _AIM] for start in range(0, len(bare), _AIM)]
-    clusters += [
-        cluster for key, members in parts.items() for cluster in _split(shared | {key}, members, stems)
-    ]
+    clusters += [cluster for key, members in parts.items() for cluster in _split(shared | {key}, members, stems)]
     bins: list[list[str]] = []
     for small in sorted((cluster for cluster in clusters if len(cluster) < _FEW), key=len, reverse=True):
         if bins and len(bins[-1]) + len(small) <= _AIM:

@@ -29,9 +29,7 @@ repos:
 def require_hook_setup() -> None:
     """Called before anything is written, so that a refusal leaves nothing behind."""
     if CONFIG.exists():
-        raise UsageError(
-            f"{CONFIG} exists, and is never overwritten; leave `--hook` out, and add the hook to it"
-        )
+        raise UsageError(f"{CONFIG} exists, and is never overwritten; leave `--hook` out, and add the hook to it")
     if not Path(".git").exists():
         raise UsageError("`--hook` works at the top of a git repository")
     if not shutil.which("pre-commit"):

@@ -26,12 +26,8 @@ def read_server(address: str, headers: dict[str, str], timeout: float) -> Source
         import anyio
         import mcp  # noqa: F401
     except ImportError:
-        raise UsageError(
-            "importing from a server needs toolcat's `mcp` extra: pip install '.[mcp]'"
-        ) from None
-    logging.getLogger("mcp").addHandler(
-        logging.NullHandler()
-    )  # It logs tracebacks for what is reported below.
+        raise UsageError("importing from a server needs toolcat's `mcp` extra: pip install '.[mcp]'") from None
+    logging.getLogger("mcp").addHandler(logging.NullHandler())  # It logs tracebacks for what is reported below.
     try:
         # Only the host or the program is ever shown, since the rest may hold a credential.
         origin = str(urlsplit(address).hostname) if is_url(address) else shlex.split(address)[0]
@@ -65,9 +61,7 @@ async def _list_tools(address: str, headers: dict[str, str], timeout: float) -> 
                 cursor, seen = None, set[str]()
                 while True:
                     page = await client.list_tools(cursor=cursor)
-                    tools += [
-                        tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools
-                    ]
+                    tools += [tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools]
                     if (cursor := page.next_cursor) is None:  # An empty string is a cursor like any other.
                         return client.server_info.name if client.server_info else "", tools
                     if cursor in seen or len(seen) > _MOST_PAGES:

@@ -17,16 +17,7 @@ from toolcat.wording import code
 
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 _UNDERSTOOD = (
-    *(
-        "type",
-        "name",
-        "description",
-        "strict",
-        "allowed_callers",
-        "defer_loading",
-        "cache_control",
-        "input_examples",
-    ),
+    *("type", "name", "description", "strict", "allowed_callers", "defer_loading", "cache_control", "input_examples"),
     *("parameters", "parametersJsonSchema", "input_schema", "inputSchema"),
     *("output_schema", "outputSchema", "response", "responseJsonSchema"),
 )
@@ -79,9 +70,7 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
     groups = {
         namespace.name: {
             "description": namespace.description,
-            "tools": [
-                function.name for function in payload.functions if function.namespace == namespace.name
-            ],
+            "tools": [function.name for function in payload.functions if function.namespace == namespace.name],
         }
         for namespace in payload.namespaces
     }
@@ -147,9 +136,7 @@ def _mcp_fields(fields: JsonObject) -> tuple[Effect | None, JsonObject | None]:
     elif hints.get("readOnlyHint") is False:
         effect = "write"
     rest = without(hints, *HINTS[effect]) | {hint: None for hint in HINTS[effect] if hint not in hints}
-    return effect, (
-        without(fields, "annotations") if hints and not rest else fields | {"annotations": rest}
-    ) or None
+    return effect, (without(fields, "annotations") if hints and not rest else fields | {"annotations": rest}) or None
 
 
 def _defer_loading(function: Function, payload: Payload) -> bool | None:
@@ -164,35 +151,21 @@ def _defer_loading(function: Function, payload: Payload) -> bool | None:
 def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
     profile, choice = payload.profile, payload.choice
     name, usual_model = _TARGETS[profile.api]
-    caches = [
-        (m.ttl or "5m") if m.on == "tools" else "auto"
-        for m in payload.markers
-        if m.on in ("tools", "request")
-    ]
+    caches = [(m.ttl or "5m") if m.on == "tools" else "auto" for m in payload.markers if m.on in ("tools", "request")]
     builtins = [_builtin(entry, payload) for entry in payload.builtins if not _is_implied(entry, payload)]
     secrets = list(credentials_in(builtins))
     for path in secrets:
         _drop(builtins, path)
-    stays_flat = (
-        not payload.defers and len(payload.functions) > MOST_LOADED_TOOLS and profile.tool_search != "absent"
-    )
+    stays_flat = not payload.defers and len(payload.functions) > MOST_LOADED_TOOLS and profile.tool_search != "absent"
     target = {
         "api": profile.api,
         "model": profile.model or usual_model,
         "defer": "never" if stays_flat else "auto",
         "cache": caches[0] if caches else None,
-        "tool_choice": {"tool": choice.names[0]}
-        if choice.mode == "named"
-        else choice.mode
-        if choice.path
-        else None,
+        "tool_choice": {"tool": choice.names[0]} if choice.mode == "named" else choice.mode if choice.path else None,
         "parallel_tool_calls": False if payload.serial else payload.body.get("parallel_tool_calls"),
-        "reasoning_effort": payload.thinking[1]
-        if payload.thinking and profile.reasoning_effort == "yes"
-        else None,
-        "schema_dialect": "openapi"
-        if any(function.dialect.openapi for function in payload.functions)
-        else None,
+        "reasoning_effort": payload.thinking[1] if payload.thinking and profile.reasoning_effort == "yes" else None,
+        "schema_dialect": "openapi" if any(function.dialect.openapi for function in payload.functions) else None,
         "builtin_tools": builtins or None,
     }
     return {name: present(target)}, [f"the credential in {code(path[-1])} was left out" for path in secrets]

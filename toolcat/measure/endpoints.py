@@ -53,9 +53,7 @@ def connect(profile: Profile, betas: tuple[str, ...]) -> Endpoint:
                 raise no_key from None
             if status == 400:
                 raise Rejected(message) from None
-            raise UsageError(
-                f"the counting endpoint failed: {type(error).__name__}: {code(message, 300)}"
-            ) from None
+            raise UsageError(f"the counting endpoint failed: {type(error).__name__}: {code(message, 300)}") from None
 
     return Endpoint(urlsplit(str(url)).netloc.rpartition("@")[2], guarded)
 
@@ -94,12 +92,7 @@ def _gemini(sdk: Any, model: str, _betas: tuple[str, ...]) -> tuple[str, Callabl
     def count(payload: JsonObject, system: str) -> int:
         # The SDK has no parameter for tools here, but the endpoint takes a whole request.
         instruction = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}
-        request = {
-            "model": f"models/{model.removeprefix('models/')}",
-            "contents": contents,
-            **instruction,
-            **payload,
-        }
+        request = {"model": f"models/{model.removeprefix('models/')}", "contents": contents, **instruction, **payload}
         config = {"http_options": {"extra_body": {"generateContentRequest": request}}}
         return int(client.models.count_tokens(model=model, contents=contents, config=config).total_tokens)
 
@@ -116,9 +109,7 @@ _CONNECTORS = {
 def _message(error: Exception) -> str:
     body = getattr(error, "body", None)
     details = body.get("error", body) if isinstance(body, dict) else None
-    return str(
-        details.get("message") if isinstance(details, dict) else getattr(error, "message", None) or error
-    )
+    return str(details.get("message") if isinstance(details, dict) else getattr(error, "message", None) or error)
 
 
 def _without_secrets(text: str) -> str:

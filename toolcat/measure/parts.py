@@ -55,22 +55,16 @@ def probes(compiled: Compiled) -> Iterator[Probe]:
     for namespace in compiled.payload.namespaces:
         groups = tuple(replace(g, description=g.name) if g.name == namespace.name else g for g in plan.groups)
         text = round(tokenizers()("o200k", namespace.description))
-        yield Probe(
-            f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text
-        )
+        yield Probe(f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text)
     if plan.defers:
         emptied = tuple(_emptied(planned) if planned.deferred else planned for planned in plan.tools)
         yield Probe("the deferred definitions", _body(replace(plan, tools=emptied)), system)
     for planned in plan.tools if len(plan.tools) > 1 else ():
         if not planned.deferred and planned.name != plan.target.forced_tool:
-            yield Probe(
-                code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system
-            )
+            yield Probe(code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system)
     for index, builtin in enumerate(builtins := plan.target.builtin_tools):
         target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
-        yield Probe(
-            code(builtin.get("type") or next(iter(builtin), "")), _body(replace(plan, target=target)), system
-        )
+        yield Probe(code(builtin.get("type") or next(iter(builtin), "")), _body(replace(plan, target=target)), system)
 
 
 def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> list[Measured]:
@@ -143,9 +137,7 @@ def _named_in(message: str, compiled: Compiled, body: JsonObject) -> str | None:
     functions = read_request(body, compiled.target.profile).functions
     if place := re.search(r"tools[.\[](\d+)\]?(?:\.(?:tools|function_declarations)\[(\d+)\])?", message):
         indexes = [int(index) for index in place.groups() if index]
-        return next(
-            (f.name for f in functions if [step for step in f.path if type(step) is int] == indexes), None
-        )
+        return next((f.name for f in functions if [step for step in f.path if type(step) is int] == indexes), None)
     return next((function.name for function in functions if f"'{function.name}'" in message), None)
 
 

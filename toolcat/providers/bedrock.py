@@ -54,9 +54,7 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
         schema = dig(fields, "inputSchema", "json")
         reader.function(path, fields, schema, ("inputSchema", "json"))
         if schema is None and "inputSchema" in fields:
-            reader.complain(
-                (*path, "inputSchema"), "`inputSchema` lacks `json`", "put the schema under `json`"
-            )
+            reader.complain((*path, "inputSchema"), "`inputSchema` lacks `json`", "put the schema under `json`")
         if fields.get("description") == "":
             reader.complain(
                 (*path, "description"), "a description must not be empty", "write one, or leave the key out"

@@ -18,9 +18,7 @@ def emit(plan: Plan) -> JsonObject:
     config: JsonObject = {}
     if target.tool_choice:
         allowed = [target.forced_tool] if target.forced_tool else None
-        config["functionCallingConfig"] = present(
-            {"mode": _MODES[target.tool_choice], "allowedFunctionNames": allowed}
-        )
+        config["functionCallingConfig"] = present({"mode": _MODES[target.tool_choice], "allowedFunctionNames": allowed})
     if target.builtin_tools and target.profile.platform == "direct" and target.profile.mixed_tools == "yes":
         config[MIXING_FLAG] = True
     tools = [{"functionDeclarations": declarations}, *target.builtin_tools]
@@ -59,9 +57,7 @@ def read(reader: Reader) -> None:
 
 def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
     if not raw.keys().isdisjoint(("name", "type", "toolSpec")):
-        reader.foreign(
-            path, raw, "it lacks `functionDeclarations`", "put functions in a `functionDeclarations` list"
-        )
+        reader.foreign(path, raw, "it lacks `functionDeclarations`", "put functions in a `functionDeclarations` list")
         return
     for key, value in present(raw).items():
         if camel_case(key) != "functionDeclarations":
@@ -79,9 +75,7 @@ def read_declaration(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
             reader.complain((*path, one), f"`{one}` and `{other}` exclude each other", f"keep `{other}`")
     returns = fields.get("responseJsonSchema", normalize(fields.get("response")))
     if fields.get("parameters"):
-        reader.function(
-            path, fields, normalize(fields["parameters"]), ("parameters",), mode="openapi", returns=returns
-        )
+        reader.function(path, fields, normalize(fields["parameters"]), ("parameters",), mode="openapi", returns=returns)
     else:
         steps = ("parametersJsonSchema" if "parametersJsonSchema" in raw else "parameters_json_schema",)
         reader.function(path, fields, fields.get("parametersJsonSchema") or None, steps, returns=returns)

@@ -48,6 +48,4 @@ def read(reader: Reader) -> None:
     elif choice is not None:
         reader.bad_choice(path, '`auto`, `any`, `validated`, `none` or `{"allowed_tools": ...}`')
     if "tool_choice" in reader.body:
-        reader.complain(
-            ("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`"
-        )
+        reader.complain(("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`")

@@ -59,13 +59,9 @@ def _read_choice(reader: Reader, choice: Json) -> None:
     elif name := _name_in(choice):
         reader.choice = Choice("named", path, (name,))
     elif (mode := dig(choice, "allowed_tools", "mode")) in ("auto", "required"):
-        reader.choice = Choice(
-            mode, path, tuple(map(_name_in, as_list(choice["allowed_tools"].get("tools"))))
-        )
+        reader.choice = Choice(mode, path, tuple(map(_name_in, as_list(choice["allowed_tools"].get("tools")))))
     elif choice is not None:
-        reader.bad_choice(
-            path, '`auto`, `required`, `none` or `{"type": "function", "function": {"name": ...}}`'
-        )
+        reader.bad_choice(path, '`auto`, `required`, `none` or `{"type": "function", "function": {"name": ...}}`')
 
 
 def _name_in(reference: Json) -> str:

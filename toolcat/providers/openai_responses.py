@@ -16,12 +16,7 @@ def emit(plan: Plan) -> JsonObject:
         is_nested = plan.defers and planned.name != target.forced_tool
         members.setdefault(planned.group if is_nested else None, []).append(_function(planned))
     tools = members.get(None, []) + [
-        {
-            "type": "namespace",
-            "name": group.name,
-            "description": group.description,
-            "tools": members[group.name],
-        }
+        {"type": "namespace", "name": group.name, "description": group.description, "tools": members[group.name]}
         for group in plan.groups
         if group.name in members
     ]
@@ -78,15 +73,11 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject, namespace: str | 
         schema, returns = raw.get("parameters") or None, raw.get("output_schema")
         reader.function(path, raw, schema, ("parameters",), mode=mode, returns=returns, namespace=namespace)
     elif namespace is not None and kind != "custom":
-        reader.complain(
-            path, "a namespace holds only function and custom tools", "move this one to the top level"
-        )
+        reader.complain(path, "a namespace holds only function and custom tools", "move this one to the top level")
     elif kind == "namespace":
         reader.namespace(path, raw)
         if raw.get("tools") == []:
-            reader.complain(
-                (*path, "tools"), "a namespace must hold at least one tool", "add one, or remove it"
-            )
+            reader.complain((*path, "tools"), "a namespace must hold at least one tool", "add one, or remove it")
         for inner, member in reader.objects(as_list(raw.get("tools")), (*path, "tools")):
             _read_tool(reader, inner, member, as_text(raw.get("name")))
     else:
@@ -100,9 +91,7 @@ def _read_choice(reader: Reader, choice: Json) -> None:
     elif kind in ("function", "custom") and as_text(choice.get("name")):
         reader.choice = Choice("named", path, (choice["name"],))
     elif kind == "allowed_tools" and choice.get("mode") in ("auto", "required"):
-        allowed = [
-            tool for tool in as_list(choice.get("tools")) if dig(tool, "type") in ("function", "custom")
-        ]
+        allowed = [tool for tool in as_list(choice.get("tools")) if dig(tool, "type") in ("function", "custom")]
         reader.choice = Choice(choice["mode"], path, tuple(as_text(tool.get("name")) for tool in allowed))
     elif as_text(kind) in reader.profile.entries and kind not in ("function", "custom", "namespace"):
         reader.choice = Choice("required", path, builtins=(kind,))

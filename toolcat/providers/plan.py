@@ -60,9 +60,7 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
     profile = target.profile
     group_of = catalog.group_of
     if target.groups is not None:
-        chosen = [
-            catalog.groups[name] for name in sorted(target.groups, reverse=True) if name in catalog.groups
-        ]
+        chosen = [catalog.groups[name] for name in sorted(target.groups, reverse=True) if name in catalog.groups]
         group_of = {member: group.name for group in chosen for member in group.tools}
     tools = [t.on(target.name) for t in catalog.tools.values() if target.groups is None or t.name in group_of]
     sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)

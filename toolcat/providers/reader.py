@@ -17,9 +17,7 @@ _TEXT, _FLAG, _LIST, _MAPPING = (str, "text"), (bool, "true or false"), (list, "
 _FIELD_TYPES = {
     **dict.fromkeys(("name", "description", "short_description", "server_label", "mcp_server_name"), _TEXT),
     **dict.fromkeys(("strict", "defer_loading", "async", "eager_input_streaming"), _FLAG),
-    **dict.fromkeys(
-        ("tools", "allowed_callers", "input_examples", "allowed_domains", "blocked_domains"), _LIST
-    ),
+    **dict.fromkeys(("tools", "allowed_callers", "input_examples", "allowed_domains", "blocked_domains"), _LIST),
     **dict.fromkeys(("cache_control", "configs", "annotations", "inputSchema", "outputSchema"), _MAPPING),
 }
 _ANY_KIND = EntryKind()
@@ -72,16 +70,12 @@ class Reader:
 
     def objects(self, items: Json, path: KeyPath) -> Iterator[tuple[KeyPath, JsonObject]]:
         if items is not None and type(items) is not list:
-            self.complain(
-                path, f"{code(path[-1])} must be a list, but is {kind_of(items)}", "put it in `[ ]`"
-            )
+            self.complain(path, f"{code(path[-1])} must be a list, but is {kind_of(items)}", "put it in `[ ]`")
         for index, item in enumerate(as_list(items)):
             if type(item) is dict:
                 yield (*path, index), item
             else:
-                self.complain(
-                    (*path, index), f"a tool must be a mapping, but this is {kind_of(item)}", "remove it"
-                )
+                self.complain((*path, index), f"a tool must be a mapping, but this is {kind_of(item)}", "remove it")
 
     def foreign(self, path: KeyPath, raw: JsonObject, problem: str, help: str) -> None:
         """Report a tool that cannot be read, and name the API whose shape it has."""
@@ -130,9 +124,7 @@ class Reader:
         if kind not in known:
             is_foreign = kind == "function" or api_of_tool(fields) not in (None, self.profile.api)
             if is_foreign or self.profile.unknown_entries == "error":
-                self.foreign(
-                    path, fields, f"there is no tool type {code(kind)}", suggest(kind, known).rstrip("?")
-                )
+                self.foreign(path, fields, f"there is no tool type {code(kind)}", suggest(kind, known).rstrip("?"))
                 return
             help = suggest(kind, known, "if it is newer than this release, ignore this")
             self.complain((*path, "type"), f"the tool type {code(kind)} is not known", help, "warning")
@@ -145,13 +137,9 @@ class Reader:
         if type(fields) is not dict:
             return
         if fields.get("type") != kind:
-            self.complain(
-                (*path, "type"), f"a cache marker's `type` must be {code(kind)}", f"write {code(kind)}"
-            )
+            self.complain((*path, "type"), f"a cache marker's `type` must be {code(kind)}", f"write {code(kind)}")
         if fields.get("ttl") not in (None, "5m", "1h"):
-            self.complain(
-                (*path, "ttl"), f"a cache marker cannot last {code(fields['ttl'])}", "use `5m` or `1h`"
-            )
+            self.complain((*path, "ttl"), f"a cache marker cannot last {code(fields['ttl'])}", "use `5m` or `1h`")
         self.markers.append(Marker(path, as_text(fields.get("ttl")) or None, on, len(self.entries)))
 
     def later_markers(self, key: str, kind: str) -> None:
@@ -163,9 +151,7 @@ class Reader:
                 self.marker(("messages", turn, "content", index, key), dig(block, key), "messages", kind)
 
     def bad_choice(self, path: KeyPath, forms: str) -> None:
-        self.complain(
-            path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}"
-        )
+        self.complain(path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}")
 
     def note_thinking(self, *path: str) -> None:
         if setting := as_text(dig(self.body, *path)):
@@ -203,13 +189,9 @@ class Reader:
             elif known is not None and key not in known and key not in spec.needs_one:
                 level = self.profile.unknown_fields
                 help = suggest(key, known, "remove it")
-                self.complain(
-                    (*path, key), f"{code(self.profile.api)} has no field {code(key)} here", help, level
-                )
+                self.complain((*path, key), f"{code(self.profile.api)} has no field {code(key)} here", help, level)
         if spec.name and fields.get("name") != spec.name:
-            self.complain(
-                (*path, "name"), f"{code(kind)} must be named {code(spec.name)}", "set `name` to that"
-            )
+            self.complain((*path, "name"), f"{code(kind)} must be named {code(spec.name)}", "set `name` to that")
         if spec.needs_one and not any(fields.get(key) for key in spec.needs_one):
             self.complain(path, f"{code(kind)} needs {names(spec.needs_one, 'or')}", "add one of them")
         return is_usable

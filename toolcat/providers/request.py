@@ -15,9 +15,7 @@ from toolcat.wording import code, names
 
 def request_profile(request: Json, api: str, model: str | None, platform: str | None) -> Profile:
     if platform and platform not in platforms_of(api):
-        raise UsageError(
-            f"{code(api)} has no platform {code(platform)}; use {names(platforms_of(api), 'or')}"
-        )
+        raise UsageError(f"{code(api)} has no platform {code(platform)}; use {names(platforms_of(api), 'or')}")
     named = model or as_text(dig(request, "model")) or as_text(dig(request, "modelId")) or None
     return profile_for(api, named, platform or "direct")
 
@@ -28,9 +26,7 @@ def read_request(request: Json, profile: Profile, surveyor: Callable[[Json], Sur
     module.read(reader)
     if not reader.entries and not reader.malformed:
         other = api_of_file(request)
-        is_request = not reader.body or not reader.body.keys().isdisjoint(
-            ("model", "tools", *module.REQUEST_KEYS)
-        )
+        is_request = not reader.body or not reader.body.keys().isdisjoint(("model", "tools", *module.REQUEST_KEYS))
         if type(request) not in (dict, list) or not is_request or other not in (None, profile.api):
             help = f"it has the shape of {code(other)}: pass `--api {other}`" if other else ""
             message = f"this file is not in the shape of {code(profile.api)}"

@@ -19,9 +19,7 @@ Row = tuple[str, list[str], int]  # A name, its figures, and its size for the ba
 
 def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
     output = io.StringIO()
-    console = Console(
-        file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None
-    )
+    console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
     for bill in bills:
         console.print(Text(plain(_title(bill)), "bold"))
         for line in _summary(bill):
@@ -56,9 +54,7 @@ def _table(headings: list[str], rows: list[Row]) -> Table:
 def bills_markdown(bills: Sequence[Bill], top: int) -> str:
     blocks = []
     for bill in bills:
-        blocks.append(
-            markdown(f"{code(bill.name)}: {bill.api}" + (f", {code(bill.model)}" if bill.model else ""))
-        )
+        blocks.append(markdown(f"{code(bill.name)}: {bill.api}" + (f", {code(bill.model)}" if bill.model else "")))
         blocks[-1] = f"### {blocks[-1]}"
         blocks.append("\n".join(f"- {markdown(line)}" for line in _summary(bill)))
         for headings, rows, hidden in _tables(bill, top):
@@ -80,10 +76,7 @@ def _summary(bill: Bill) -> Iterator[str]:
         share = abs(difference) / bill.flat_tool_tokens
         line += f", {share:.0%} {'fewer' if difference > 0 else 'more'} than the flat list's {bill.flat_tool_tokens:,}"
     yield line
-    fixed = [
-        f"{bill.overhead_tokens:,} overhead",
-        *(f"{n:,} for {code(name)}" for name, n in bill.builtins.items()),
-    ]
+    fixed = [f"{bill.overhead_tokens:,} overhead", *(f"{n:,} for {code(name)}" for name, n in bill.builtins.items())]
     yield f"Of that: {series(fixed)}"
     if bill.input_tokens != bill.tool_tokens:
         yield f"With messages: {bill.input_tokens:,} tokens"
@@ -99,8 +92,7 @@ def _summary(bill: Bill) -> Iterator[str]:
 
 def _tables(bill: Bill, top: int) -> Iterator[tuple[list[str], list[Row], int]]:
     groups = [
-        (g.name, [f"{g.tools}", f"{g.tokens:,}", f"{g.loading_adds:,}"], g.tokens + g.loading_adds)
-        for g in bill.groups
+        (g.name, [f"{g.tools}", f"{g.tokens:,}", f"{g.loading_adds:,}"], g.tokens + g.loading_adds) for g in bill.groups
     ]
     tools = [(t.name, [f"{t.tokens:,}", f"{t.loaded_tokens:,}"], t.loaded_tokens) for t in bill.tools]
     for headings, rows in (
@@ -121,9 +113,7 @@ def _lists(bill: Bill) -> Iterator[tuple[str, list[str]]]:
 def _cost(cost: Cost) -> str:
     if cost.lifetime is None:
         return f"{dollars(cost.dollars)} uncached"
-    return (
-        f"{dollars(cost.dollars)} with the {cost.lifetime} cache, which pays from request {cost.break_even}"
-    )
+    return f"{dollars(cost.dollars)} with the {cost.lifetime} cache, which pays from request {cost.break_even}"
 
 
 def _saving(saving: Saving) -> str:

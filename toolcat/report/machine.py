@@ -17,12 +17,7 @@ _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sche
 
 def finding_json(finding: Finding) -> JsonObject:
     def place(span: Span) -> JsonObject:
-        return {
-            "file": span.file,
-            "line": span.line,
-            "column": span.column,
-            "end_column": span.column + span.width,
-        }
+        return {"file": span.file, "line": span.line, "column": span.column, "end_column": span.column + span.width}
 
     return {
         "rule": finding.rule,

@@ -26,16 +26,12 @@ def _level(rule: Rule) -> str:
 
 def rule_list() -> str:
     width = max(map(len, RULES))
-    return "\n".join(
-        f"{name:{width}}  {RULES[name].level:7}  {RULES[name].summary}" for name in sorted(RULES)
-    )
+    return "\n".join(f"{name:{width}}  {RULES[name].level:7}  {RULES[name].summary}" for name in sorted(RULES))
 
 
 def rule_page(name: str) -> str:
     if name not in RULES:
-        raise UsageError(
-            f"there is no rule {code(name)}; {suggest(name, RULES, '`toolcat explain` lists them')}"
-        )
+        raise UsageError(f"there is no rule {code(name)}; {suggest(name, RULES, '`toolcat explain` lists them')}")
     return f"{name} ({_level(RULES[name])})\n\n{RULES[name].page}"
 
 

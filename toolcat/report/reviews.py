@@ -19,9 +19,7 @@ _MOST_TARGET_ROWS = 50
 
 def review_json(review: Review, allowed: Collection[Change]) -> JsonObject:
     return {
-        "changes": [
-            msgspec.to_builtins(change) | {"allowed": change in allowed} for change in review.changes
-        ],
+        "changes": [msgspec.to_builtins(change) | {"allowed": change in allowed} for change in review.changes],
         "targets": msgspec.to_builtins(review.targets),
         "findings": list(map(finding_json, review.findings)),
         "notes": review.notes,
@@ -37,14 +35,10 @@ def review_text(review: Review, allowed: Collection[Change], colour: bool) -> st
         f"  - {plain(cost.name)}: {_tokens(cost)} tokens, {_dollars(cost)}; cache {_cache(cost)}"
         for cost in review.targets
     ]
-    blocks.append(
-        "\n".join([paint("Tools up front, and their cost for 1,000 requests", "bold", colour), *costs])
-    )
+    blocks.append("\n".join([paint("Tools up front, and their cost for 1,000 requests", "bold", colour), *costs]))
     if review.findings:
         blocks.append(
-            "\n".join(
-                [paint("New findings", "bold", colour), *render_findings(review.findings, colour)]
-            ).rstrip()
+            "\n".join([paint("New findings", "bold", colour), *render_findings(review.findings, colour)]).rstrip()
         )
     return "\n\n".join([*blocks, _verdict(review, allowed) + "."])
 
@@ -52,9 +46,7 @@ def review_text(review: Review, allowed: Collection[Change], colour: bool) -> st
 def review_markdown(review: Review, allowed: Collection[Change]) -> str:
     table = ["| Target | Tool tokens up front | Cost of 1,000 requests | Prompt cache |", "|---|--:|--:|---|"]
     for cost in review.targets[:_MOST_TARGET_ROWS]:
-        table.append(
-            f"| {' | '.join(map(markdown, (code(cost.name), _tokens(cost), _dollars(cost), _cache(cost))))} |"
-        )
+        table.append(f"| {' | '.join(map(markdown, (code(cost.name), _tokens(cost), _dollars(cost), _cache(cost))))} |")
     blocks = [f"## Tool catalog: {_verdict(review, allowed).lower()}", *review.notes, "\n".join(table)]
     findings = [("New findings", list(map(_one_line, review.findings)))] if review.findings else []
     return _comment(blocks, [*_sections(review, allowed), *findings])
@@ -96,9 +88,7 @@ def _sections(review: Review, allowed: Collection[Change]) -> list[tuple[str, li
 def _verdict(review: Review, allowed: Collection[Change]) -> str:
     breaking = sum(change.breaking for change in review.changes)
     counts = (
-        [plural(breaking, "breaking change") + (f" ({len(allowed)} allowed)" if allowed else "")]
-        if breaking
-        else []
+        [plural(breaking, "breaking change") + (f" ({len(allowed)} allowed)" if allowed else "")] if breaking else []
     )
     counts += [f"{others:,} worth a look"] if (others := len(review.changes) - breaking) else []
     counts += [plural(len(review.findings), "new finding")] if review.findings else []
@@ -112,8 +102,7 @@ def _tokens(cost: TargetCost) -> str:
 
 def _dollars(cost: TargetCost) -> str:
     amounts = (
-        "no price" if amount is None else dollars(amount)
-        for amount in (cost.dollars_before, cost.dollars_after)
+        "no price" if amount is None else dollars(amount) for amount in (cost.dollars_before, cost.dollars_after)
     )
     return " → ".join(dict.fromkeys(amounts))
 

@@ -21,9 +21,7 @@ def paint(text: str, style: str, colour: bool) -> str:
 def cell_width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
-    )
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def render_finding(finding: Finding, colour: bool = False) -> str:
@@ -35,20 +33,12 @@ def render_finding(finding: Finding, colour: bool = False) -> str:
         is_primary = span is finding.spans[0]
         if previous is None or span.file != previous.file:
             first = finding.spans[0] if previous is None else span
-            lines.append(
-                f"{gutter}{paint('-->', 'frame', colour)} {plain(first.file)}:{first.line}:{first.column}"
-            )
+            lines.append(f"{gutter}{paint('-->', 'frame', colour)} {plain(first.file)}:{first.line}:{first.column}")
         if span.text.strip():
             source, underline = _excerpt(span, "^" if is_primary else "-")
-            if (
-                previous is None
-                or (span.file, span.line) != (previous.file, previous.line)
-                or len(span.text) > _WIDTH
-            ):
+            if previous is None or (span.file, span.line) != (previous.file, previous.line) or len(span.text) > _WIDTH:
                 lines.append(f"{paint(f'{span.line:>{len(gutter)}} |', 'frame', colour)} {source}")
-            marked = paint(
-                f"{underline} {span.label}".rstrip(), finding.severity if is_primary else "frame", colour
-            )
+            marked = paint(f"{underline} {span.label}".rstrip(), finding.severity if is_primary else "frame", colour)
             lines.append(f"{gutter} {paint('|', 'frame', colour)} {marked}")
         previous = span
     notes = [*finding.notes, f"help: {finding.help}"]
@@ -63,9 +53,7 @@ def _excerpt(span: Span, mark: str) -> tuple[str, str]:
     text = masked(span.text[context : start + _WIDTH + 200])[start - context :][:_WIDTH].replace("\t", " ")
     lead, tail = "..." * bool(start), "..." * (len(span.text) > start + _WIDTH)
     before, inside = lead + text[: column - start], text[column - start :][: span.width]
-    return plain(lead + text + tail), " " * cell_width(plain(before)) + mark * max(
-        1, cell_width(plain(inside))
-    )
+    return plain(lead + text + tail), " " * cell_width(plain(before)) + mark * max(1, cell_width(plain(inside)))
 
 
 def render_findings(findings: Sequence[Finding], colour: bool = False) -> Iterator[str]:

@@ -79,12 +79,7 @@ def invalid_tool_option(payload: Payload) -> Iterator[Fault]:
     for entry in payload.builtins:
         kind = payload.profile.entries.get(entry.kind)
         level = payload.profile.faults.get("repeated-builtin")
-        if (
-            level
-            and kind
-            and entry.kind in seen
-            and not (kind.repeats or entry.name or entry.role == "search")
-        ):
+        if level and kind and entry.kind in seen and not (kind.repeats or entry.name or entry.role == "search"):
             yield Fault(f"{code(entry.kind)} is given twice", entry.path, "keep one", severity=level)
         seen.add(entry.kind)
         yield from _grammar(entry) if entry.kind == "custom" else _domains(entry)
@@ -99,9 +94,7 @@ def invalid_tool_option(payload: Payload) -> Iterator[Fault]:
 
 def _domains(entry: Entry) -> Iterator[Fault]:
     if entry.fields.get("allowed_domains") and entry.fields.get("blocked_domains"):
-        yield Fault(
-            "domains are both allowed and blocked", entry.at("blocked_domains"), "keep one of the lists"
-        )
+        yield Fault("domains are both allowed and blocked", entry.at("blocked_domains"), "keep one of the lists")
     for key in ("allowed_domains", "blocked_domains"):
         for index, domain in enumerate(map(as_text, as_list(entry.fields.get(key)))):
             host, _, path = domain.partition("/")
@@ -110,26 +103,18 @@ def _domains(entry: Entry) -> Iterator[Fault]:
                 yield Fault(f"{code(domain)} is not a valid domain", entry.at(key, index), help)
             elif path and entry.name == "web_fetch":
                 yield Fault(
-                    f"{code(domain)} has a path, so it never matches",
-                    entry.at(key, index),
-                    "give the host alone",
+                    f"{code(domain)} has a path, so it never matches", entry.at(key, index), "give the host alone"
                 )
 
 
 def _toolset(entry: Entry) -> Iterator[Fault]:
     if entry.programmatic:
-        yield Fault(
-            f"code cannot call {code(entry.kind)}", entry.at("allowed_callers"), "remove `allowed_callers`"
-        )
+        yield Fault(f"code cannot call {code(entry.kind)}", entry.at("allowed_callers"), "remove `allowed_callers`")
     members = [
-        m
-        for m in map(as_object, as_object(entry.fields.get("configs")).values())
-        if m.get("enabled") is not False
+        m for m in map(as_object, as_object(entry.fields.get("configs")).values()) if m.get("enabled") is not False
     ]
     if {member.get("defer_loading") is True for member in members} == {True, False}:
-        yield Fault(
-            f"only some members of {code(entry.kind)} are deferred", entry.at("configs"), "defer all or none"
-        )
+        yield Fault(f"only some members of {code(entry.kind)} are deferred", entry.at("configs"), "defer all or none")
 
 
 def _grammar(entry: Entry) -> Iterator[Fault]:
@@ -141,19 +126,13 @@ def _grammar(entry: Entry) -> Iterator[Fault]:
     if grammar.get("syntax") not in ("lark", "regex") or not text:
         problem = "needs a `definition`, and a `syntax` of `lark` or `regex`"
     elif grammar["syntax"] == "lark":
-        problem = (
-            "uses priorities, templates, `%declare` or an `%import`" if re.search(_LARK_EXTRAS, text) else ""
-        )
+        problem = "uses priorities, templates, `%declare` or an `%import`" if re.search(_LARK_EXTRAS, text) else ""
     else:
         is_lazy = re.search(r"[*+?]\?", re.sub(r"\\.|\[[^\]]*\]|\(\?", "x", text))
         is_beyond = is_lazy or "lookaround" in features(text) or "\n" in text.strip()
         problem = "uses lookaround, a lazy quantifier or several lines" if is_beyond else ""
     if problem:
-        yield Fault(
-            f"the grammar of {code(entry.title)} {problem}",
-            entry.at("format"),
-            "keep to the supported syntax",
-        )
+        yield Fault(f"the grammar of {code(entry.title)} {problem}", entry.at("format"), "keep to the supported syntax")
 
 
 def _mcp_servers(payload: Payload) -> Iterator[Fault]:
@@ -167,16 +146,11 @@ def _mcp_servers(payload: Payload) -> Iterator[Fault]:
         if name not in servers or name in used[:index]:
             problem = "has a toolset already" if name in servers else "is not in `mcp_servers`"
             yield Fault(
-                f"the server {code(name)} {problem}",
-                entry.at("mcp_server_name"),
-                "give each server one toolset",
+                f"the server {code(name)} {problem}", entry.at("mcp_server_name"), "give each server one toolset"
             )
     for index, name in enumerate(servers):
         if name not in used:  # An older beta needs no toolset.
             message = f"the server {code(name)} has no toolset"
             yield Fault(
-                message,
-                ("mcp_servers", index),
-                "add an `mcp_toolset` for it",
-                severity=None if used else "warning",
+                message, ("mcp_servers", index), "add an `mcp_toolset` for it", severity=None if used else "warning"
             )

@@ -38,9 +38,7 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
         entry = tools.get(name)
         if entry is None:
             help = suggest(name, tools, "name one of the tools that are sent")
-            yield Fault(
-                f"the tool choice names {code(name)}, which is not among the tools", choice.path, help
-            )
+            yield Fault(f"the tool choice names {code(name)}, which is not among the tools", choice.path, help)
         elif _is_hidden(entry) and (level := payload.profile.faults.get("forced-hidden")):
             message = f"the tool choice names {code(name)}, which is deferred or in a namespace"
             yield Fault(message, choice.path, "send it at the top level, loaded", severity=level)
@@ -50,12 +48,7 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
             yield Fault(message, choice.path, "add it, or choose another", severity="warning")
     if choice.is_forced and not payload.entries:
         yield Fault("a tool call is forced, and there are no tools", choice.path, "remove the tool choice")
-    if (
-        choice.is_forced
-        and payload.profile.is_claude
-        and payload.thinking
-        and payload.thinking[1] != "disabled"
-    ):
+    if choice.is_forced and payload.profile.is_claude and payload.thinking and payload.thinking[1] != "disabled":
         place, mode = payload.thinking
         yield Fault(
             "a tool call is forced while thinking is on",
@@ -68,6 +61,4 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
 
 
 def _is_hidden(entry: Entry) -> bool:
-    return (
-        entry.kind == "namespace" or entry.deferred or (isinstance(entry, Function) and bool(entry.namespace))
-    )
+    return entry.kind == "namespace" or entry.deferred or (isinstance(entry, Function) and bool(entry.namespace))

@@ -13,11 +13,7 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "root-not-object": ("a root that is not an object", "type", "make it a property of an object"),
     "root-without-properties": ("a root without `properties`", "", "add `properties: {}`"),
     "object-without-properties": ("an object without `properties`", "", "declare its properties"),
-    "empty-properties": (
-        "empty `properties`",
-        "properties",
-        "leave it out; with no arguments, leave out the schema",
-    ),
+    "empty-properties": ("empty `properties`", "properties", "leave it out; with no arguments, leave out the schema"),
     "open-object": ("an object that is not closed", "", "add `additionalProperties: false`"),
     "free-form-map": (
         "a free-form map",
@@ -28,18 +24,10 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "array-without-items": ("an array without `items`", "", "add `items`, with a type"),
     "tuple-items": ("a list under `items`", "items", "use `prefixItems`"),
     "min-items": ("`minItems` above 1", "minItems", _DESCRIBE),
-    "boolean-bound": (
-        "a boolean `exclusiveMinimum` or `exclusiveMaximum`",
-        "",
-        "give the bound as its value",
-    ),
+    "boolean-bound": ("a boolean `exclusiveMinimum` or `exclusiveMaximum`", "", "give the bound as its value"),
     "boolean-schema": ("`true` or `false` as a schema", "", "write a schema with a type"),
     "untyped": ("a value without a `type`", "", "give it one, or list its types with `anyOf`"),
-    "untyped-property": (
-        "an argument without a `type`",
-        "",
-        "give it one, or its value may arrive as a string",
-    ),
+    "untyped-property": ("an argument without a `type`", "", "give it one, or its value may arrive as a string"),
     "untyped-enum": ("an `enum` or `const` without a `type`", "", "add the type"),
     "type-list": ("a list of types", "type", "use one type, with `nullable: true` for null"),
     "null-type": ("`type: null`", "type", "use `nullable: true` on the other type"),
@@ -47,17 +35,9 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "non-string-enum": ("enum values that are not strings", "enum", "list them in the description instead"),
     "enum-on-number": ("an `enum` on a number", "enum", "use `type: string`"),
     "compound-enum": ("objects or arrays as enum values", "enum", "use scalars"),
-    "empty-enum-string": (
-        "an empty string in an `enum`",
-        "enum",
-        "remove it, and make the property optional",
-    ),
+    "empty-enum-string": ("an empty string in an `enum`", "enum", "remove it, and make the property optional"),
     "quoted-literal": ("a double quote or line break in an enum value", "enum", "reword the value"),
-    "enum-type-mismatch": (
-        "an enum value of the wrong type",
-        "enum",
-        "remove the value, or correct the type",
-    ),
+    "enum-type-mismatch": ("an enum value of the wrong type", "enum", "remove the value, or correct the type"),
     "enum-with-type-list": ("an `enum` beside a list of types", "type", "remove `type`"),
     "case-only-enum": ("enum values that differ only in case", "enum", "rename one; either may come back"),
     "enum-union": ("a union of single values", "anyOf", "write one `enum`"),
@@ -69,11 +49,7 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "both-defs": ("both `$defs` and `definitions`", "definitions", "keep them all under `$defs`"),
     "recursion": ("a recursive `$ref`", "$ref", "unroll it to the depth that you need"),
     "root-recursion": ("a recursive `$ref` to the root", "$ref", "unroll it to the depth that you need"),
-    "required-recursion": (
-        "a recursive `$ref` that no value can end",
-        "$ref",
-        "make a property on the way optional",
-    ),
+    "required-recursion": ("a recursive `$ref` that no value can end", "$ref", "make a property on the way optional"),
 }
 _PATTERNS = {
     "lookaround": "lookaround",
@@ -90,27 +66,14 @@ _PATTERNS = {
 def describe(mark: str, node: JsonObject) -> tuple[str, str, str]:
     family, _, name = mark.partition(":")
     if family == "keyword":
-        remedies = {
-            "oneOf": "use `anyOf`",
-            "allOf": "merge the parts",
-            "$ref": _INLINE,
-            "const": "use `enum`",
-        }
+        remedies = {"oneOf": "use `anyOf`", "allOf": "merge the parts", "$ref": _INLINE, "const": "use `enum`"}
         return code(name), name, remedies.get(name, "remove it" if name.startswith("$") else _DESCRIBE)
     if family == "root":
-        return (
-            f"{code(name)} at the root",
-            name,
-            _FLATTEN if name.endswith("Of") else "remove it from the root",
-        )
+        return (f"{code(name)} at the root", name, _FLATTEN if name.endswith("Of") else "remove it from the root")
     if family == "format":
         return f"the format {code(node['format'])}", "format", _DESCRIBE
     if family == "pattern":
-        return (
-            f"a `pattern` with {_PATTERNS[name]}",
-            "pattern",
-            "rewrite the pattern, or say it in the description",
-        )
+        return (f"a `pattern` with {_PATTERNS[name]}", "pattern", "rewrite the pattern, or say it in the description")
     if name == "optional-property":
         return f"optional {names(optional_properties(node))}", "required", "require it, and let it be null"
     what, keyword, help = _SHAPES[name]

@@ -47,9 +47,7 @@ def too_many_loaded_tools(compiled: Compiled) -> Iterator[Fault]:
         help = "the cache marker keeps them loaded; use `cache: auto` to defer, or give the target fewer `groups`"
     else:
         help = "defer more of them, or give the target fewer `groups`"
-    message = (
-        f"{code(target.name)} loads {loaded:,} tools up front; providers advise at most {MOST_LOADED_TOOLS}"
-    )
+    message = f"{code(target.name)} loads {loaded:,} tools up front; providers advise at most {MOST_LOADED_TOOLS}"
     yield Fault(message, target.at(), help, severity=None if can_defer(target) else "info")
 
 
@@ -58,9 +56,7 @@ def _in_a_request(payload: Payload) -> Iterator[Fault]:
     if (loaded := len(payload.loaded)) > MOST_LOADED_TOOLS and payload.profile.api != "mcp":
         message = f"{loaded:,} tools are loaded up front; providers advise at most {MOST_LOADED_TOOLS}"
         could = payload.profile.tool_search == "yes"
-        help = (
-            "defer most of them, and add tool search" if could else "send only those that this request needs"
-        )
+        help = "defer most of them, and add tool search" if could else "send only those that this request needs"
         yield Fault(message, payload.tools_path, help, severity=None if could else "info")
 
 
@@ -86,9 +82,7 @@ def needless_deferral(payload: Payload) -> Iterator[Fault]:
     """
     search = [entry for entry in payload.with_role("search") if entry.fields.get("execution") != "client"]
     deferred = len(payload.functions) - len(payload.loaded) if search else 0
-    if not 0 < deferred < _SURELY_WORTH_DEFERRING or any(
-        e.deferred or "mcp" in e.kind for e in payload.builtins
-    ):
+    if not 0 < deferred < _SURELY_WORTH_DEFERRING or any(e.deferred or "mcp" in e.kind for e in payload.builtins):
         return
     if len(canonical([f.fields for f in payload.functions if f.deferred])) > _SURELY_WORTH_DEFERRING_BYTES:
         return
@@ -133,27 +127,14 @@ def _mismatches(payload: Payload) -> Iterator[tuple[str, str, KeyPath, str]]:
         message = f"{code(deferred[0].title)} is deferred, but no tool search is there to find it"
         yield "deferred-without-search", message, deferred[0].at("defer_loading"), "add the API's tool search"
     if deferred and len(deferred) == len(payload.entries):
-        yield (
-            "all-deferred",
-            "every tool is deferred",
-            deferred[0].at("defer_loading"),
-            "keep the search tool loaded",
-        )
+        yield ("all-deferred", "every tool is deferred", deferred[0].at("defer_loading"), "keep the search tool loaded")
     if searches[1:]:
         yield "repeated-search", "there are two tool searches", searches[1].path, "keep one"
     for search in searches:
         if search.deferred:
-            yield (
-                "deferred-search",
-                "the search tool is deferred",
-                search.at("defer_loading"),
-                "keep it loaded",
-            )
+            yield ("deferred-search", "the search tool is deferred", search.at("defer_loading"), "keep it loaded")
         if search.fields.get("execution") == "client":
-            for kind, key in (
-                ("client-search-undescribed", "description"),
-                ("client-search-unnamed", "name"),
-            ):
+            for kind, key in (("client-search-undescribed", "description"), ("client-search-unnamed", "name")):
                 if not search.fields.get(key):
                     yield kind, f"a search that the client runs lacks `{key}`", search.path, f"add `{key}`"
             if deferred:
@@ -161,26 +142,11 @@ def _mismatches(payload: Payload) -> Iterator[tuple[str, str, KeyPath, str]]:
                 yield "deferred-with-client-search", message, search.path, "use the server's search"
             continue
         if not deferred:
-            yield (
-                "search-without-deferred",
-                "nothing is deferred for this search",
-                search.path,
-                "remove it, or defer",
-            )
+            yield ("search-without-deferred", "nothing is deferred for this search", search.path, "remove it, or defer")
         for key in ("name", "description", "parameters"):
             if search.fields.get(key):
-                yield (
-                    "server-search-described",
-                    f"the server's search takes no `{key}`",
-                    search.at(key),
-                    "remove it",
-                )
+                yield ("server-search-described", f"the server's search takes no `{key}`", search.at(key), "remove it")
     for function in payload.loaded:
         if function.fields.get("short_description"):
             message = f"{code(function.name)} has a `short_description`, but is not deferred"
-            yield (
-                "summary-not-deferred",
-                message,
-                function.at("short_description"),
-                "remove it, or defer the tool",
-            )
+            yield ("summary-not-deferred", message, function.at("short_description"), "remove it, or defer the tool")

@@ -16,9 +16,7 @@ from toolcat.schema.sizes import sizes
 from toolcat.schema.walk import ANNOTATIONS, keywords_along
 from toolcat.wording import code, names
 
-_HAVE_OWN_RULES = frozenset(
-    {"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"}
-)
+_HAVE_OWN_RULES = frozenset({"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"})
 _OUTCOMES: dict[str, tuple[Severity, str]] = {
     "error": ("error", "rejects this"),
     "warning": ("warning", "is reported to reject or mishandle this"),
@@ -29,9 +27,7 @@ _OUTCOMES: dict[str, tuple[Severity, str]] = {
 
 @lru_cache(maxsize=4096)
 def _reportable(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
-    return tuple(
-        m for m in objections(dialect, marks) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower"
-    )
+    return tuple(m for m in objections(dialect, marks) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower")
 
 
 @rule("payload", "error")
@@ -114,9 +110,7 @@ def schema_too_large(payload: Payload) -> Iterator[Fault]:
               properties: {path: {type: array, items: {type: string}}}
     """
     for function in payload.functions:
-        for key, (size, unit) in (
-            sizes(function.schema).items() if function.dialect.limits and function.schema else ()
-        ):
+        for key, (size, unit) in sizes(function.schema).items() if function.dialect.limits and function.schema else ():
             if over := exceeded(function.dialect.limits.get(key), size):
                 yield Fault(
                     f"the schema of {code(function.name)} has {size:,} {unit}",
@@ -195,9 +189,7 @@ def moved_constraint(compiled: Compiled) -> Iterator[Fault]:
             if not items:
                 continue
             paths = [(*item.path, "anyOf" if items is merged else item.keyword) for item in items[:4]]
-            places = list(
-                dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", at) for at in paths)
-            )
+            places = list(dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", at) for at in paths))
             what = "a union" if items is merged else names(dict.fromkeys(item.keyword for item in items))
             is_promised = items is merged or (planned.strict and items is binding)
             yield Fault(

@@ -50,57 +50,25 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
     if payload.functions:
         place = ("model",) if payload.target else payload.tools_path
         message = f"the model takes no function tools on {code(profile.api)}"
-        yield (
-            profile.function_tools,
-            "them",
-            message,
-            place,
-            "use another model, or another API such as Responses",
-        )
+        yield (profile.function_tools, "them", message, place, "use another model, or another API such as Responses")
         yield from _reasoning(payload)
         yield from _mixing(payload)
     if searching := payload.with_role("search") or [entry for entry in payload.entries if entry.deferred]:
         place = searching[0].path
-        yield (
-            profile.tool_search,
-            "tool search",
-            "tools are deferred",
-            place,
-            "load them all, or use another model",
-        )
+        yield (profile.tool_search, "tool search", "tools are deferred", place, "load them all, or use another model")
     if scripted := [entry for entry in payload.entries if entry.programmatic]:
         message = f"code may call {names(entry.title for entry in scripted)}"
-        help = "set `allowed_callers: [direct]`" + (
-            " in an override for this target" if payload.target else ""
-        )
+        help = "set `allowed_callers: [direct]`" + (" in an override for this target" if payload.target else "")
         yield profile.programmatic, "programmatic calling", message, scripted[0].at("allowed_callers"), help
     elif runners := [entry for entry in payload.builtins if entry.kind == "programmatic_tool_calling"]:
-        yield (
-            profile.programmatic,
-            "programmatic calling",
-            "a program may call tools",
-            runners[0].path,
-            "remove this",
-        )
+        yield (profile.programmatic, "programmatic calling", "a program may call tools", runners[0].path, "remove this")
     if profile.strict in ("no", "disputed") or profile.async_tools in ("no", "disputed"):
         for function in payload.functions:
             name, strict = code(function.name), function.fields.get("strict")
             if strict or (strict is False and profile.strict == "no"):
-                yield (
-                    profile.strict,
-                    "the key at all",
-                    f"{name} has `strict`",
-                    function.at("strict"),
-                    "remove it",
-                )
+                yield (profile.strict, "the key at all", f"{name} has `strict`", function.at("strict"), "remove it")
             if function.fields.get("async"):
-                yield (
-                    profile.async_tools,
-                    "async tools",
-                    f"{name} is async",
-                    function.at("async"),
-                    "remove `async`",
-                )
+                yield (profile.async_tools, "async tools", f"{name} is async", function.at("async"), "remove `async`")
     if choice.is_forced:
         yield (
             profile.forced_choice,
@@ -123,13 +91,7 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
         elif marker.on == "tools" and profile.cache_marker != "yes":
             yield profile.cache_marker, "one there", "the tools have a cache marker", marker.path, "remove it"
         elif marker.ttl:
-            yield (
-                profile.cache_ttl,
-                "lifetimes",
-                "a cache marker has a `ttl`",
-                (*marker.path, "ttl"),
-                "remove it",
-            )
+            yield (profile.cache_ttl, "lifetimes", "a cache marker has a `ttl`", (*marker.path, "ttl"), "remove it")
     for entry in payload.builtins:
         is_mine = not (payload.target and entry.role == "code" and scripted)  # Reported above, at its cause.
         if is_mine and any(fnmatchcase(entry.kind, kinds) for kinds in profile.lacks + profile.refuses):
@@ -138,10 +100,7 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
 
 def _reasoning(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
     need = payload.profile.tools_need
-    place, effort = payload.thinking or (
-        ("reasoning_effort",) if payload.target else payload.tools_path,
-        None,
-    )
+    place, effort = payload.thinking or (("reasoning_effort",) if payload.target else payload.tools_path, None)
     if need and effort != "none" and (effort or need != "no-reasoning"):
         yield (
             "disputed" if need == "disputed" else "no",
@@ -161,11 +120,7 @@ def _mixing(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]
     flag_path, flag = spelled(payload.body, *map(str, start), "toolConfig", MIXING_FLAG)
     if payload.builtins:
         message, place = "built-in tools stand beside functions", payload.builtins[0].path
-        support = (
-            profile.mixed_tools
-            if profile.platform == "direct" or profile.mixed_tools == "yes"
-            else "disputed"
-        )
+        support = profile.mixed_tools if profile.platform == "direct" or profile.mixed_tools == "yes" else "disputed"
         yield support, "both in one request", message, place, "send one kind, or use Gemini 3 or later"
         if support == "yes" and profile.platform == "direct" and not flag:
             yield "no", "that without a flag", message, place, f"set `toolConfig.{MIXING_FLAG}` to true"
@@ -173,22 +128,10 @@ def _mixing(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]
         yield profile.mixed_tools, "it", f"`{MIXING_FLAG}` is set", flag_path, "remove it"
     place, mime_type = spelled(payload.body, "generationConfig", "responseMimeType")
     if mime_type == "application/json":
-        yield (
-            profile.mixed_tools,
-            "both",
-            "JSON output is asked for beside functions",
-            place,
-            "use Gemini 3 or later",
-        )
+        yield (profile.mixed_tools, "both", "JSON output is asked for beside functions", place, "use Gemini 3 or later")
     place, cached = spelled(payload.body, "cachedContent")
     if cached:
-        yield (
-            "no",
-            "both",
-            "tools are sent beside `cachedContent`",
-            place,
-            "put the tools in the cached content",
-        )
+        yield ("no", "both", "tools are sent beside `cachedContent`", place, "put the tools in the cached content")
 
 
 @rule("target", "error")
@@ -212,11 +155,7 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Fault]:
           ping: {description: Check the line.}
     """
     target, profile = compiled.target, compiled.target.profile
-    caches = [
-        "none",
-        *["5m", "1h"] * (profile.cache_marker != "absent"),
-        *["auto"] * (profile.auto_cache != "absent"),
-    ]
+    caches = ["none", *["5m", "1h"] * (profile.cache_marker != "absent"), *["auto"] * (profile.auto_cache != "absent")]
     is_listing = profile.api == "mcp"
     lacking = {
         "cache": target.cache not in caches,
@@ -265,17 +204,13 @@ def lost_feature(compiled: Compiled) -> Iterator[Fault]:
         settings = ", ".join(["strict: false"] * bool(loose) + ["allowed_callers: [direct]"] * bool(exposed))
         help = f"accept it on each tool: {code(f'overrides: {{{target.name}: {{{settings}}}}}', 200)}"
         supports = {target.profile.strict if loose else "", target.profile.programmatic if exposed else ""}
-        help += (
-            "; if the model can, say so under `capabilities`" if supports & {"unknown", "disputed"} else ""
-        )
+        help += "; if the model can, say so under `capabilities`" if supports & {"unknown", "disputed"} else ""
         yield Fault(f"on {code(target.name)}, {', and '.join(losses)}", target.at(), help)
     asks = target.defer == "always" or any(planned.tool.defer_loading for planned in tools)
     # Past that many tools, `too-many-loaded-tools` says the same.
     if asks and target.defer != "never" and not can_defer(target) and len(tools) <= MOST_LOADED_TOOLS:
         message = f"{code(target.name)} cannot defer, so it loads every tool"
         yield Fault(message, target.at("defer"), "set `defer: never` to accept it", severity="info")
-    if target.profile.examples == "absent" and (
-        shown := [planned.name for planned in tools if planned.tool.examples]
-    ):
+    if target.profile.examples == "absent" and (shown := [planned.name for planned in tools if planned.tool.examples]):
         message = f"{code(target.name)} has no field for the `examples` of {names(shown)}"
         yield Fault(message, target.at(), "put what matters in the descriptions", severity="info")

@@ -174,9 +174,7 @@ def empty_group(catalog: Catalog) -> Iterator[Fault]:
     """
     for group in catalog.groups.values():
         if not group.tools and catalog.is_whole:
-            yield Fault(
-                f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it"
-            )
+            yield Fault(f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it")
 
 
 @rule("target", "warning")
@@ -301,9 +299,7 @@ def _non_ascii(name: str, description: str, place: KeyPath, severity: Severity) 
         f"the description of {code(name)} is not ASCII: as a namespace it costs about {billed:,} tokens, "
         f"{billed / plain:.1f} times its plain count of {plain:,}",
         place,
-        "use plain punctuation"
-        if len(swaps) == len(others)
-        else "write it in English; only the model reads it",
+        "use plain punctuation" if len(swaps) == len(others) else "write it in English; only the model reads it",
         because="sends it with every request" if severity == "error" else "",
         severity=severity,
         fix=(Replace(swaps),) if swaps else (),

@@ -35,6 +35,4 @@ def _stems(text: str) -> set[str]:
 
 def _is_known(word: str, known: set[str]) -> bool:
     """Abbreviations and compounds count: `repo` is in `repository`, and `keyvault` holds `vault`."""
-    return word in known or any(
-        len(a) > 2 and a in b for other in known for a, b in ((word, other), (other, word))
-    )
+    return word in known or any(len(a) > 2 and a in b for other in known for a, b in ((word, other), (other, word)))

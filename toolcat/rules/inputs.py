@@ -115,33 +115,23 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
         if name not in RULES:
             yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
         elif RULES[name].is_fixed and level != "error":
-            yield Fault(
-                f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input"
-            )
+            yield Fault(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
     if not catalog.is_whole:
         return
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
             if group not in catalog.groups:
-                yield unknown(
-                    "group", group, target.at("groups", index), catalog.groups, "define it, or remove it"
-                )
+                yield unknown("group", group, target.at("groups", index), catalog.groups, "define it, or remove it")
         api = target.profile.api
         like = catalog.written["targets"][target.name].get("capabilities", {}).get("like")
         if like is not None and not profile_for(api, like).entry:
-            yield unknown(
-                "known model", like, target.at("capabilities", "like"), model_ids(api), "name a known one"
-            )
+            yield unknown("known model", like, target.at("capabilities", "like"), model_ids(api), "name a known one")
     targets = catalog.targets or catalog.assumed_targets
     for tool in catalog.tools.values():
         for name in tool.variants:
             if name not in targets:
                 yield unknown(
-                    "target",
-                    name,
-                    ("tools", tool.name, "overrides", name),
-                    targets,
-                    "define it, or remove it",
+                    "target", name, ("tools", tool.name, "overrides", name), targets, "define it, or remove it"
                 )
 
 
@@ -180,9 +170,7 @@ def _on_a_target(compiled: Compiled) -> Iterator[Fault]:
         and not compiled.plan.tools
         and catalog.groups.keys() >= {*(target.groups or ())}
     ):
-        yield Fault(
-            f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does"
-        )
+        yield Fault(f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does")
 
 
 @also("request", no_tools)

@@ -44,10 +44,7 @@ def invalid_name(payload: Payload) -> Iterator[Fault]:
             message = f"{code(name)} is not a valid name"
             yield Fault(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
         elif len(name) > 60 and (over := exceeded(limit, len(name))):
-            message, because = (
-                f"the name {code(name)} is {len(name)} characters long",
-                f"takes at most {over[1]}",
-            )
+            message, because = (f"the name {code(name)} is {len(name)} characters long", f"takes at most {over[1]}")
             level = "warning" if type(entry) is Namespace else over[0]
             yield Fault(message, entry.at("name"), "shorten it", because=because, severity=level)
         elif (risky := profile.risky_names) and re.fullmatch(risky.pattern, name):
@@ -137,9 +134,7 @@ def reserved_name(payload: Payload) -> Iterator[Fault]:
             level = namespaces.get(entry.name) if type(entry) is Namespace else None
         if level:
             message = f"the name {code(entry.name)} is reserved"
-            yield Fault(
-                message, entry.at("name"), "rename it", because="keeps it for its own tools", severity=level
-            )
+            yield Fault(message, entry.at("name"), "rename it", because="keeps it for its own tools", severity=level)
 
 
 @rule("payload", "error")
@@ -168,11 +163,7 @@ def limit_exceeded(payload: Payload) -> Iterator[Fault]:
     limits, loaded = payload.profile.limits, len(payload.loaded)
     fewer = "give the target fewer `groups`" if payload.target else "send fewer"
     for key, count, what in (
-        (
-            "tools",
-            len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins),
-            "tools",
-        ),
+        ("tools", len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins), "tools"),
         ("loaded_tools", loaded, "loaded tools"),
         ("deferred_tools", len(payload.functions) - loaded, "deferred tools"),
     ):
@@ -181,9 +172,7 @@ def limit_exceeded(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions if "description_length" in limits else ():
         size = len(function.description)
         message = f"the description of {code(function.name)} is {size:,} characters long"
-        yield from _over(
-            payload, "description_length", size, message, function.at("description"), "shorten it"
-        )
+        yield from _over(payload, "description_length", size, message, function.at("description"), "shorten it")
 
 
 def _strict_limits(payload: Payload) -> Iterator[Fault]:
@@ -195,15 +184,11 @@ def _strict_limits(payload: Payload) -> Iterator[Fault]:
         payload, "strict_tools", len(strict), f"{len(strict)} tools are strict", strict[-1].at("strict"), help
     )
     uses = [(function, strict_budget_use(function.schema.root)) for function in strict if function.schema]
-    for index, (key, what) in enumerate(
-        (("optional_parameters", "optional"), ("union_parameters", "union-typed"))
-    ):
+    for index, (key, what) in enumerate((("optional_parameters", "optional"), ("union_parameters", "union-typed"))):
         if total := sum(use[index] for _, use in uses):
             heaviest, use = max(uses, key=lambda entry: entry[1][index])
             message = f"the strict tools have {total} {what} parameters, {use[index]} of them in {code(heaviest.name)}"
-            yield from _over(
-                payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}"
-            )
+            yield from _over(payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}")
 
 
 def _over(payload: Payload, key: str, value: int, message: str, place: KeyPath, help: str) -> Iterator[Fault]:

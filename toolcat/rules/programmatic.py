@@ -35,9 +35,7 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
     """
     for tool in catalog.variants:
         if tool.programmatic and tool.is_sound and not tool.returns:
-            yield from _shapeless(
-                tool.name, tool.description or "", tool.at("allowed_callers"), "add `returns`"
-            )
+            yield from _shapeless(tool.name, tool.description or "", tool.at("allowed_callers"), "add `returns`")
 
 
 @also("request", missing_result_shape)
@@ -138,42 +136,22 @@ def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[tuple[str
     runners = payload.with_role("code", "runs-code")
     if not scripted:
         if runners and not payload.with_role("search") and not any(e.programmatic for e in payload.entries):
-            yield (
-                "code-tool-without-callers",
-                "no tool is callable from code",
-                runners[0].path,
-                "remove this entry",
-            )
+            yield ("code-tool-without-callers", "no tool is callable from code", runners[0].path, "remove this entry")
         return
     listed = names(function.name for function in scripted)
     if not runners:
         message = f"code may call {listed}, but no current code tool is there to run it"
-        yield (
-            "callers-without-code-tool",
-            message,
-            scripted[0].at("allowed_callers"),
-            "add the newest code tool",
-        )
+        yield ("callers-without-code-tool", message, scripted[0].at("allowed_callers"), "add the newest code tool")
     if payload.serial:
         message = f"parallel calls are off, and code may call {listed}"
-        yield (
-            "programmatic-serial",
-            message,
-            payload.serial,
-            "turn parallel calls on, or call these tools directly",
-        )
+        yield ("programmatic-serial", message, payload.serial, "turn parallel calls on, or call these tools directly")
     for function in scripted:
         name = code(function.name)
         if payload.choice.mode == "named" and function.name in payload.choice.names and not function.direct:
             message = f"{name} is forced, but only code may call it"
             yield "forced-code-only", message, payload.choice.path, "add `direct` to its `allowed_callers`"
         if function.fields.get("async"):
-            yield (
-                "programmatic-async",
-                f"{name} is async and callable from code",
-                function.at("async"),
-                "drop one",
-            )
+            yield ("programmatic-async", f"{name} is async and callable from code", function.at("async"), "drop one")
         if function.schema and "shape:any-recursion" in function.schema.marks:
             place = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
             message = f"{name} is callable from code, and its schema is recursive"
@@ -200,9 +178,7 @@ def destructive_from_code(catalog: Catalog) -> Iterator[Fault]:
         place = tool.at("allowed_callers") if tool.programmatic else ()
         if tool.programmatic and tool.effect == "destructive":
             message = f"{code(tool.name)} is destructive and callable from code"
-            yield Fault(
-                message, place, "let only the model call it", related=((tool.at("effect"), "destructive"),)
-            )
+            yield Fault(message, place, "let only the model call it", related=((tool.at("effect"), "destructive"),))
         elif tool.programmatic and tool.effect is None:
             message = f"{code(tool.name)} is callable from code and declares no `effect`"
             yield Fault(message, place, "declare `effect: read` if it changes nothing", severity="info")

@@ -63,18 +63,12 @@ def _short_prefix(payload: Payload, system_prompt: str, place: KeyPath) -> Itera
         verdict, help = "too near to be sure of", "lengthen the prefix, or look for cache reads in `usage`"
     elif "tools" in places:
         verdict = "under"
-        help = "nothing is cached here; cache the messages too" + (
-            ", with `cache: auto`" if payload.target else ""
-        )
+        help = "nothing is cached here; cache the messages too" + (", with `cache: auto`" if payload.target else "")
         help += ", or load more tools up front" if len(payload.loaded) < len(payload.functions) else ""
     else:
         verdict, help = "under", "nothing is cached until messages fill the prefix"
-        help += (
-            "; count the system prompt with `system_prompt`" if payload.target and not system_prompt else ""
-        )
-    is_certain = (
-        prefix.most < minimum and places == {"tools"} and bool(payload.target or payload.profile.model)
-    )
+        help += "; count the system prompt with `system_prompt`" if payload.target and not system_prompt else ""
+    is_certain = prefix.most < minimum and places == {"tools"} and bool(payload.target or payload.profile.model)
     stated = "the model's" if payload.profile.cache_minimum is not None else "the assumed"
     yield Fault(
         f"the cached prefix is about {prefix.tokens:,} tokens, {verdict} {stated} minimum of {minimum:,}",
@@ -110,9 +104,7 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
     target = compiled.target
     if compiled.catalog.targets and _is_worth_caching(compiled.payload, target.system_prompt):
         setting = (
-            "auto"
-            if target.profile.auto_cache == "yes" and (compiled.plan.defers or target.system_prompt)
-            else "5m"
+            "auto" if target.profile.auto_cache == "yes" and (compiled.plan.defers or target.system_prompt) else "5m"
         )
         message = f"{code(target.name)} pays full price for the same long prefix on every request"
         yield Fault(message, target.at("cache"), f"set `cache: {setting}`")
@@ -151,9 +143,7 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Fault]:
     markers = payload.markers
     if over := exceeded(payload.profile.limits.get("cache_markers"), len(markers)):
         message = f"there are {len(markers)} cache markers; the limit is {over[1]}"
-        yield Fault(
-            message, markers[over[1]].path, "keep the last one on the tools; it covers those before it"
-        )
+        yield Fault(message, markers[over[1]].path, "keep the last one on the tools; it covers those before it")
     for earlier, later in pairwise(markers):
         if later.ttl == "1h" and earlier.ttl != "1h":
             yield Fault(

@@ -86,10 +86,7 @@ def invalid_ttl(catalog: Catalog) -> Iterator[Fault]:
         elif (cache.seconds or 0) > _LONGEST_TTL:
             message = f"{name} is cached for {code(cache.ttl)}, which is more than 30 days"
             yield Fault(
-                message,
-                place,
-                "shorten it; a change made elsewhere stays unseen that long",
-                severity="warning",
+                message, place, "shorten it; a change made elsewhere stays unseen that long", severity="warning"
             )
 
 
@@ -119,19 +116,13 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Fault]:
                 yield Fault(f"{says}, which is not a tool", place, suggest(entry.tool, cached, "remove it"))
                 continue
             if entry.tool not in cached:
-                yield Fault(
-                    f"{says}, which is not cached", place, "remove it, or cache that tool", severity="warning"
-                )
+                yield Fault(f"{says}, which is not cached", place, "remove it, or cache that tool", severity="warning")
             for theirs, ours in entry.match.items():
                 for owner, argument in ((catalog.tools[entry.tool], theirs), (tool, ours)):
                     if owner.is_sound and argument not in owner.parameters.arguments:
-                        help = suggest(
-                            argument, owner.parameters.arguments, "write `{its_argument: my_argument}`"
-                        )
+                        help = suggest(argument, owner.parameters.arguments, "write `{its_argument: my_argument}`")
                         yield Fault(
-                            f"{code(owner.name)} has no argument {code(argument)}",
-                            (*place, "match", theirs),
-                            help,
+                            f"{code(owner.name)} has no argument {code(argument)}", (*place, "match", theirs), help
                         )
 
 
@@ -159,6 +150,4 @@ def global_cache_scope(catalog: Catalog) -> Iterator[Fault]:
     for tool, cache in _cached(catalog):
         if cache.scope == "global":
             help = "use `scope: user`, or give the reason: `# toolcat: ignore[global-cache-scope] why`"
-            yield Fault(
-                f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help
-            )
+            yield Fault(f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help)

@@ -58,15 +58,11 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
         schemas = [(function.schema, function.schema_path)] if function.schema else []
         if payload.profile.api == "mcp":  # A schema there may declare an older draft.
             schemas += [(survey(function.returns), function.at("outputSchema"))] if function.returns else []
-            schemas = [
-                (modernize(s) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
-            ]
+            schemas = [(modernize(s) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas]
         for schema, path in schemas:
             for fault in invalidity(schema, path):
                 level = _level(function, "shape:invalid")
-                yield replace(
-                    fault, message=f"in {code(function.name)}, {fault.message}", severity=level, fix=()
-                )
+                yield replace(fault, message=f"in {code(function.name)}, {fault.message}", severity=level, fix=())
 
 
 @rule("catalog", "error", fixed=True)
@@ -96,23 +92,12 @@ def dangling_ref(catalog: Catalog) -> list[Fault]:
 @also("payload", dangling_ref)
 def _dangling_in_a_payload(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
-        for mark in (
-            ("shape:dangling-ref", "shape:external-ref")
-            if function.schema and function.schema.distant
-            else ()
-        ):
-            for path, node in (
-                function.schema.sites(mark) if function.schema and mark in function.schema.marks else ()
-            ):
+        for mark in ("shape:dangling-ref", "shape:external-ref") if function.schema and function.schema.distant else ():
+            for path, node in function.schema.sites(mark) if function.schema and mark in function.schema.marks else ():
                 if level := _level(function, mark):
-                    message = (
-                        f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
-                    )
+                    message = f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
                     yield Fault(
-                        message,
-                        (*function.schema_path, *path, "$ref"),
-                        "define it under `$defs`",
-                        severity=level,
+                        message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level
                     )
 
 
@@ -150,18 +135,14 @@ def _undefined_in_a_payload(payload: Payload) -> Iterator[Fault]:
 
 
 def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
-    for path, node in (
-        schema.sites("shape:undefined-required") if "shape:undefined-required" in schema.marks else ()
-    ):
+    for path, node in schema.sites("shape:undefined-required") if "shape:undefined-required" in schema.marks else ():
         for missing in undeclared_names(node):
             yield (
                 (*path, "required"),
                 Fault(
                     f"in {code(name)}, `required` names {code(missing)}, which is not among the properties",
                     (),
-                    suggest(
-                        missing, as_object(node.get("properties")), "declare it, or remove it from `required`"
-                    ),
+                    suggest(missing, as_object(node.get("properties")), "declare it, or remove it from `required`"),
                     severity="error" if node.get("additionalProperties") is False else None,
                     identity=missing,
                 ),
@@ -197,18 +178,14 @@ def invalid_example(catalog: Catalog) -> Iterator[Fault]:
 def _examples_in_a_payload(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
         if (examples := function.fields.get("input_examples")) and function.schema and function.schema.nodes:
-            yield from _misfits(
-                function.name, function.schema, as_list(examples), function.at("input_examples")
-            )
+            yield from _misfits(function.name, function.schema, as_list(examples), function.at("input_examples"))
 
 
 def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[Fault]:
     for index, example in enumerate(examples if "shape:ref-loop" not in schema.marks else ()):
         if broken := broken_example(schema.root, example):
             message = f"an example of {code(name)} does not fit its schema: {broken[1]}"
-            yield Fault(
-                message, (*at, index, *broken[0]), "mend the example, or the schema", identity="misfit"
-            )
+            yield Fault(message, (*at, index, *broken[0]), "mend the example, or the schema", identity="misfit")
 
 
 @rule("catalog", "warning")
@@ -248,13 +225,7 @@ def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
         message = f"in {code(name)}, the default {code(value)} does not fit its schema: {problem}"
         yield (
             path,
-            Fault(
-                message,
-                (),
-                "mend it, or remove it",
-                severity="info" if value is None else None,
-                identity=problem,
-            ),
+            Fault(message, (), "mend it, or remove it", severity="info" if value is None else None, identity=problem),
         )
 
 

@@ -26,9 +26,7 @@ class Arguments:
         try:
             self._validator = self._compile(schema)
         except ValueError as error:
-            raise ToolboxError(
-                f"the schema of {tool} cannot be compiled: {str(error).splitlines()[0]}"
-            ) from None
+            raise ToolboxError(f"the schema of {tool} cannot be compiled: {str(error).splitlines()[0]}") from None
         every, sure = self._applying(schema, unions=True), self._applying(schema, unions=False)
         self.required = frozenset(name for node in sure for name in node.get("required", ()))
         self.declared = self.required.union(name for node in every for name in node.get("properties", ()))
@@ -46,17 +44,13 @@ class Arguments:
             raise self.refusal("they must be a JSON object")
         try:
             if self._null_means_omitted:
-                return self._first_valid(
-                    *(self._denulled(arguments, [self._schema], all) for all in (False, True))
-                )
+                return self._first_valid(*(self._denulled(arguments, [self._schema], all) for all in (False, True)))
             return self._first_valid(arguments)
         except (ValueError, RecursionError):
             raise self.refusal("they must be plain JSON values, not too deeply nested") from None
 
     def refusal(self, problem: str) -> ToolCallError:
-        return ToolCallError(
-            f"Invalid arguments for {self._tool}: {problem}. Correct them and call it again."
-        )
+        return ToolCallError(f"Invalid arguments for {self._tool}: {problem}. Correct them and call it again.")
 
     def normalized(self, arguments: dict[str, Any]) -> Any:
         """Equal for arguments that mean the same: `1.0` is `1`, and a default is as good as left out."""
@@ -78,7 +72,7 @@ class Arguments:
     def _compile(self, node: Schema) -> jsonschema_rs.Validator:
         whole = {"$defs": self._schema.get("$defs", {}), **node}
         return jsonschema_rs.Draft202012Validator(
-            whole, offline=True, validate_formats=False, pattern_options=_BOUNDED_PATTERNS
+            whole, offline=True, validate_formats=True, pattern_options=_BOUNDED_PATTERNS
         )
 
     def _applying(self, schema: Any, *, unions: bool) -> list[Schema]:
@@ -87,14 +81,10 @@ class Arguments:
             nodes = [schema] if type(schema) is dict else []
             for node in nodes:
                 found = [
-                    part
-                    for key in ("allOf", "anyOf", "oneOf")[: 3 if unions else 1]
-                    for part in node.get(key, ())
+                    part for key in ("allOf", "anyOf", "oneOf")[: 3 if unions else 1] for part in node.get(key, ())
                 ]
                 found += [self._schema["$defs"][node["$ref"].rpartition("/")[2]]] if "$ref" in node else []
-                nodes += [
-                    part for part in found if type(part) is dict and not any(part is seen for seen in nodes)
-                ]
+                nodes += [part for part in found if type(part) is dict and not any(part is seen for seen in nodes)]
             self._parts[id(schema), unions] = nodes
         return self._parts[id(schema), unions]
 

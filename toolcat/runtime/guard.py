@@ -45,6 +45,4 @@ def _instruction(words: list[str]) -> str:
 
 
 def _better(original: str, rewritten: str, scripts: list[str]) -> str:
-    return (
-        rewritten if rewritten and rewritten.strip() and not foreign_words(rewritten, scripts) else original
-    )
+    return rewritten if rewritten and rewritten.strip() and not foreign_words(rewritten, scripts) else original

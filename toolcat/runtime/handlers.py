@@ -33,9 +33,7 @@ def current_call() -> Call:
 
 
 class Handler:
-    def __init__(
-        self, name: str, entry: ToolEntry, function: Callable[..., Any], *, null_means_omitted: bool
-    ) -> None:
+    def __init__(self, name: str, entry: ToolEntry, function: Callable[..., Any], *, null_means_omitted: bool) -> None:
         self.name, self.entry, self.function = name, entry, function
         self.arguments = Arguments(name, entry.parameters, null_means_omitted=null_means_omitted)
         self.is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
@@ -47,9 +45,7 @@ class Handler:
         self._takes = frozenset(p.name for p in named if p.kind is not p.POSITIONAL_ONLY)
         self._needs = frozenset(p.name for p in named if p.default is p.empty)
         self._takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
-        self._supplied = {
-            name: value for name, value in self.arguments.defaults.items() if name in self._needs
-        }
+        self._supplied = {name: value for name, value in self.arguments.defaults.items() if name in self._needs}
 
     def disagreements(self) -> Iterator[str]:
         if not callable(self.function):

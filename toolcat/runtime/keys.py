@@ -34,9 +34,7 @@ def write_counters(entry: ToolEntry, arguments: dict[str, Any]) -> list[str]:
     counters = []
     for outdated in entry.invalidates:
         # A result about the entity must match on every argument, so any one of them finds it.
-        matches = (
-            (name, _entity(outdated.tool, name, arguments.get(own))) for name, own in outdated.match.items()
-        )
+        matches = ((name, _entity(outdated.tool, name, arguments.get(own))) for name, own in outdated.match.items())
         name, entity = next((match for match in matches if match[1]), ("", None))
         counters += [entity, _any_entity(outdated.tool, name)] if entity else [f"tool:{outdated.tool}"]
     return counters

@@ -18,14 +18,13 @@ class RedisStore:
     """All counters are fields of one hash, beside a random epoch that is part of every stamp.
 
     A new epoch outdates everything. One starts when the hash is lost, when this process could not deliver an
-    invalidation, and when the epoch or a counter is behind where this process left it, as after a restore from a snapshot.
+    invalidation, and when the epoch or a counter is behind where this process left it, as after a restore
+    from a snapshot.
     """
 
     is_remote = True
 
-    def __init__(
-        self, url: str, *, namespace: str = "toolcat", timeout: float = 0.5, retry_after: float = 1
-    ) -> None:
+    def __init__(self, url: str, *, namespace: str = "toolcat", timeout: float = 0.5, retry_after: float = 1) -> None:
         try:
             import redis
             from redis.backoff import NoBackoff
@@ -44,9 +43,7 @@ class RedisStore:
         self._lock = threading.Lock()
         self._lost = 0  # Invalidations that did not reach Redis, and have not been made good.
         self._newest = b""  # The latest epoch that this process invalidated in. Epochs sort by time.
-        self._floors: dict[
-            str, tuple[bytes, int]
-        ] = {}  # By counter: an epoch, and the value it reached there.
+        self._floors: dict[str, tuple[bytes, int]] = {}  # By counter: an epoch, and the value it reached there.
 
     def lookup(self, key: bytes, counters: Sequence[str]) -> tuple[bytes | None, bytes | None]:
         if time.monotonic() < self._down_until:
@@ -58,8 +55,7 @@ class RedisStore:
             floors = [self._floors.get(counter, (b"", 0)) for counter in counters]
             (epoch, *values), entry = self._read(key, counters)
             is_behind = any(
-                at == epoch and int(value or 0) < least
-                for value, (at, least) in zip(values, floors, strict=True)
+                at == epoch and int(value or 0) < least for value, (at, least) in zip(values, floors, strict=True)
             )
             if epoch is None or is_behind or epoch < newest:
                 self._start_epoch(unless_started=epoch is None)

@@ -30,16 +30,11 @@ class MemoryStore:
 
     is_remote = False
 
-    def __init__(
-        self, max_bytes: int = 64 * 1024 * 1024, *, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, max_bytes: int = 64 * 1024 * 1024, *, clock: Callable[[], float] = time.monotonic) -> None:
         self._lock = threading.Lock()
         self._generations: dict[str, int] = {}
         self._entries: TLRUCache[bytes, tuple[bytes, bytes, float, int]] = TLRUCache(
-            max_bytes,
-            ttu=lambda _key, entry, now: now + entry[2],
-            timer=clock,
-            getsizeof=lambda entry: entry[3],
+            max_bytes, ttu=lambda _key, entry, now: now + entry[2], timer=clock, getsizeof=lambda entry: entry[3]
         )
 
     def lookup(self, key: bytes, counters: Sequence[str]) -> tuple[bytes | None, bytes | None]:

@@ -80,9 +80,7 @@ class Toolbox:
         """By tool: `hits`, `misses`, and `skips`, which are results that were not stored."""
         return {name: self._cache.counts(name) for name in self._handlers}
 
-    def call(
-        self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None
-    ) -> Any:
+    def call(self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None) -> Any:
         """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model."""
         handler = self._handler(name)
         return self._call(handler, Call(name, user, session), handler.checked(arguments), _refuse_awaitable)
@@ -115,9 +113,7 @@ class Toolbox:
         read = self._read(handler, call, checked)
         return await (self._cache.aread(read, run) if read else run())
 
-    def _call(
-        self, handler: Handler, call: Call, arguments: dict[str, Any], settle: Callable[[str, Any], Any]
-    ) -> Any:
+    def _call(self, handler: Handler, call: Call, arguments: dict[str, Any], settle: Callable[[str, Any], Any]) -> Any:
         def run() -> Any:
             counters = keys.write_counters(handler.entry, arguments)
             self._cache.invalidate(counters)  # Before as well, in case the process dies midway.

@@ -17,9 +17,7 @@ class Answer(Struct, frozen=True):
 
 class Protocol(Struct, frozen=True):
     calls: Callable[[Body], list[tuple[Body, str, Any]]]  # Each call, with its tool's name and its arguments.
-    follow_up: Callable[
-        [Body, Body, list[Answer]], Body | None
-    ]  # From the request, the response and the answers.
+    follow_up: Callable[[Body, Body, list[Answer]], Body | None]  # From the request, the response and the answers.
 
 
 def as_data(value: Any) -> Any:
@@ -44,11 +42,7 @@ def _picked(call: Body, *keys: str) -> Body:
 
 
 def _responses_calls(response: Body) -> list[tuple[Body, str, Any]]:
-    return [
-        (item, item["name"], item["arguments"])
-        for item in response["output"]
-        if item["type"] == "function_call"
-    ]
+    return [(item, item["name"], item["arguments"]) for item in response["output"] if item["type"] == "function_call"]
 
 
 def _responses_follow_up(request: Body, response: Body, answers: list[Answer]) -> Body | None:
@@ -72,17 +66,11 @@ def _responses_follow_up(request: Body, response: Body, answers: list[Answer]) -
 
 def _chat_calls(response: Body) -> list[tuple[Body, str, Any]]:
     calls = response["choices"][0]["message"].get("tool_calls") or []
-    return [
-        (call, call["function"]["name"], call["function"]["arguments"])
-        for call in calls
-        if "function" in call
-    ]
+    return [(call, call["function"]["name"], call["function"]["arguments"]) for call in calls if "function" in call]
 
 
 def _chat_follow_up(request: Body, response: Body, answers: list[Answer]) -> Body | None:
-    results = [
-        {"role": "tool", "tool_call_id": answer.call["id"], "content": answer.text} for answer in answers
-    ]
+    results = [{"role": "tool", "tool_call_id": answer.call["id"], "content": answer.text} for answer in answers]
     said = _picked(response["choices"][0]["message"], "role", "content", "tool_calls", "reasoning_content")
     return {**request, "messages": [*request["messages"], said, *results]} if answers else None
 
@@ -115,11 +103,7 @@ def _gemini_content(response: Body) -> Body:
 
 
 def _gemini_calls(response: Body) -> list[tuple[Body, str, Any]]:
-    calls = [
-        part["functionCall"]
-        for part in _gemini_content(response).get("parts") or []
-        if part.get("functionCall")
-    ]
+    calls = [part["functionCall"] for part in _gemini_content(response).get("parts") or [] if part.get("functionCall")]
     return [(call, call["name"], call.get("args")) for call in calls]
 
 
@@ -145,9 +129,7 @@ def _bedrock_calls(response: Body) -> list[tuple[Body, str, Any]]:
 
 
 def _bedrock_follow_up(request: Body, response: Body, answers: list[Answer]) -> Body | None:
-    results = [
-        {"toolResult": {"toolUseId": a.call["toolUseId"], "content": [{"text": a.text}]}} for a in answers
-    ]
+    results = [{"toolResult": {"toolUseId": a.call["toolUseId"], "content": [{"text": a.text}]}} for a in answers]
     messages = [*request["messages"], response["output"]["message"], {"role": "user", "content": results}]
     return {**request, "messages": messages} if answers else None
 

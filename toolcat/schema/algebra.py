@@ -117,9 +117,7 @@ def types_for(values: list[Json]) -> list[str]:
 def only_type(node: JsonObject, name: str) -> JsonObject:
     """The part of a node that applies to values of one type, without annotations."""
     foreign = _TYPE_KEYWORDS.difference(KEYWORDS_OF_TYPE.get(name, ()))
-    part = without(
-        node, *foreign, *ANNOTATIONS, *(() if name in ("string", "number", "integer") else ("format",))
-    )
+    part = without(node, *foreign, *ANNOTATIONS, *(() if name in ("string", "number", "integer") else ("format",)))
     if "enum" in node:
         part["enum"] = [value for value in node["enum"] if has_type(value, [name])]
     return {**part, "type": name}
@@ -171,11 +169,7 @@ def are_exclusive(branches: list[Json], resolve: Callable[[str], Json]) -> bool:
             return True
         if literals_of(first) and literals_of(second):
             return not any(value in literals_of(second) for value in literals_of(first))
-        return (
-            look_inside
-            and {*shared} == {"object"}
-            and (told_apart(first, second) or told_apart(second, first))
-        )
+        return look_inside and {*shared} == {"object"} and (told_apart(first, second) or told_apart(second, first))
 
     def told_apart(first: JsonObject, second: JsonObject) -> bool:
         ours, theirs = first.get("properties", {}), second.get("properties", {})
@@ -195,7 +189,5 @@ def flat_branches(node: JsonObject, keywords: tuple[str, ...] = UNIONS) -> list[
         return [node]
     rest = without(node, keyword)
     return [
-        intersect(inner, rest)
-        for branch in node[keyword]
-        for inner in flat_branches(spelled_out(branch), keywords)
+        intersect(inner, rest) for branch in node[keyword] for inner in flat_branches(spelled_out(branch), keywords)
     ]

@@ -15,9 +15,7 @@ Kind: TypeAlias = Literal[
     "narrowed", "widened", "removed", "renamed", "added", "added-required", "made-required", "made-optional",
     "opened", "reworded", "default-changed", "unclassified",
 ]  # fmt: skip
-REFUSES_MORE: frozenset[Kind] = frozenset(
-    {"narrowed", "removed", "renamed", "added-required", "made-required"}
-)
+REFUSES_MORE: frozenset[Kind] = frozenset({"narrowed", "removed", "renamed", "added-required", "made-required"})
 PROMISES_LESS: frozenset[Kind] = frozenset({"widened", "removed", "renamed", "made-optional"})
 
 _RESTRICTIONS = ("pattern", "format", "multipleOf", "uniqueItems")
@@ -62,9 +60,9 @@ class _Comparison:
             self._known[pair] = []  # What recursion leads back to is being compared already.
             (olds, old_notes), (news, new_notes) = forms_of(old, self._old), forms_of(new, self._new)
             shifts = dict.fromkeys([*self._unions(olds, news, depth), *_annotations(old_notes, new_notes)])
-            self._known[pair] = sorted(
-                shifts, key=lambda shift: shift.kind not in REFUSES_MORE | PROMISES_LESS
-            )[:_MOST_SHIFTS]
+            self._known[pair] = sorted(shifts, key=lambda shift: shift.kind not in REFUSES_MORE | PROMISES_LESS)[
+                :_MOST_SHIFTS
+            ]
         return self._known[pair]
 
     def _unions(self, olds: list[JsonObject], news: list[JsonObject], depth: int) -> Iterator[Shift]:
@@ -81,9 +79,7 @@ class _Comparison:
                 del lost[i], gained[j]
                 yield from shifts
 
-        def uncovered(
-            forms: dict[int, JsonObject], side: int, others: list[JsonObject], kinds: frozenset[Kind]
-        ) -> str:
+        def uncovered(forms: dict[int, JsonObject], side: int, others: list[JsonObject], kinds: frozenset[Kind]) -> str:
             covered = {
                 pair[side]
                 for pair, shifts in pairs.items()
@@ -101,8 +97,7 @@ class _Comparison:
     def _forms(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Shift]:
         if old["type"] != new["type"] and not ("enum" in old and "enum" in new):
             yield Shift(
-                "narrowed" if new["type"] == "integer" else "widened",
-                f"is now {new['type']}, not {old['type']}",
+                "narrowed" if new["type"] == "integer" else "widened", f"is now {new['type']}, not {old['type']}"
             )
         yield from _literals(old, new)
         yield from _bounds(old, new)
@@ -112,12 +107,9 @@ class _Comparison:
         elif old["type"] == "object":
             yield from self._objects(old, new, depth)
         others = sorted((old.keys() | new.keys()) - _UNDERSTOOD - ANNOTATIONS)
-        if changed := [
-            k for k in others if expanded(old.get(k), self._old) != expanded(new.get(k), self._new)
-        ]:
+        if changed := [k for k in others if expanded(old.get(k), self._old) != expanded(new.get(k), self._new)]:
             yield Shift(
-                "unclassified",
-                f"changed in {names(changed)}; toolcat cannot tell whether that breaks anything",
+                "unclassified", f"changed in {names(changed)}; toolcat cannot tell whether that breaks anything"
             )
 
     def _arrays(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Shift]:
@@ -132,17 +124,14 @@ class _Comparison:
 
     def _objects(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Shift]:
         was, now = (
-            {**dict.fromkeys(node.get("required", ()), True), **node.get("properties", {})}
-            for node in (old, new)
+            {**dict.fromkeys(node.get("required", ()), True), **node.get("properties", {})} for node in (old, new)
         )
         needed, needs = set(old.get("required", ())), set(new.get("required", ()))
         removed, added = [name for name in was if name not in now], [name for name in now if name not in was]
         if len(removed) == len(added) == 1 and all(
             s.kind == "reworded" for s in self.nodes(was[removed[0]], now[added[0]], depth + 1)
         ):
-            yield Shift(
-                "renamed", f"was removed; it is likely renamed to {code(added.pop())}", (removed.pop(),)
-            )
+            yield Shift("renamed", f"was removed; it is likely renamed to {code(added.pop())}", (removed.pop(),))
         yield from (Shift("removed", "was removed", (name,)) for name in removed)
         for name in added:
             yield (
@@ -164,8 +153,7 @@ class _Comparison:
             )
         elif extras[0] is not False:
             yield from (
-                shift.below("*")
-                for shift in self.nodes(spelled_out(extras[0]), spelled_out(extras[1]), depth + 1)
+                shift.below("*") for shift in self.nodes(spelled_out(extras[0]), spelled_out(extras[1]), depth + 1)
             )
 
 
@@ -188,10 +176,7 @@ def _bounds(old: JsonObject, new: JsonObject) -> Iterator[Shift]:
         for group in ((inclusive, exclusive), *((keyword,) for keyword in counts)):
             loosest = 0 if sign > 0 and len(group) == 1 else float("-inf")
             was, now = (
-                max(
-                    ((sign * node[k], k == exclusive, k) for k in group if k in node),
-                    default=(loosest, False, ""),
-                )
+                max(((sign * node[k], k == exclusive, k) for k in group if k in node), default=(loosest, False, ""))
                 for node in (old, new)
             )
             if was[:2] != now[:2]:
@@ -211,9 +196,7 @@ def _restrictions(old: JsonObject, new: JsonObject) -> Iterator[Shift]:
         elif now is None or (keyword == "multipleOf" and was % now == 0):
             yield Shift("widened", f"no longer has {code(f'{keyword}: {was}')}")
         elif keyword == "multipleOf":
-            yield from (
-                Shift(kind, f"is now a multiple of {now}, not {was}") for kind in ("narrowed", "widened")
-            )
+            yield from (Shift(kind, f"is now a multiple of {now}, not {was}") for kind in ("narrowed", "widened"))
         else:
             detail = f"has the {keyword} {code(now)}, not {code(was)}; toolcat cannot tell whether that breaks anything"
             yield Shift("unclassified", detail)

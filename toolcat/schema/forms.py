@@ -1,14 +1,7 @@
 """A schema as a list of forms, each of one type, with no reference or combinator at its top."""
 
 from toolcat.data import Json, JsonObject, canonical, distinct, without
-from toolcat.schema.algebra import (
-    annotations_of,
-    are_exclusive,
-    intersect,
-    only_type,
-    types_for,
-    with_inclusive_bounds,
-)
+from toolcat.schema.algebra import annotations_of, are_exclusive, intersect, only_type, types_for, with_inclusive_bounds
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import literals_of, spelled_out, types_of
 

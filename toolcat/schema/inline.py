@@ -38,9 +38,7 @@ def inline(
                 node = on_recursion(node, path)
             else:
                 forced = forced or len(node) > 1
-                parts.append(
-                    visit(definitions[name], path, (*active, name), forced and "$ref" in definitions[name])
-                )
+                parts.append(visit(definitions[name], path, (*active, name), forced and "$ref" in definitions[name]))
                 node = without(node, "$ref")
         if "allOf" in node and merge_all_of(path):
             parts += [visit(spelled_out(part), path, active, True) for part in node["allOf"]]

@@ -51,9 +51,7 @@ def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
         try:
             root = _flatten(root, dialect, moved)
         except TooLarge:
-            return Lowered(
-                survey({"type": "object", "properties": {}, "additionalProperties": False}), too_large=True
-            )
+            return Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}), too_large=True)
     remarks: list[str] = []
 
     def applying(step: Rewrite) -> Callable[[JsonObject, KeyPath], JsonObject]:
@@ -95,9 +93,7 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
         return False
 
     def wanted(node: JsonObject, path: KeyPath) -> bool:
-        has_constraints = "shape:ref-constraints" in refuses and "shape:ref-constraints" in all_marks(
-            node, path
-        )
+        has_constraints = "shape:ref-constraints" in refuses and "shape:ref-constraints" in all_marks(node, path)
         return "keyword:$ref" in refuses or not path or has_constraints or is_merged(path)
 
     def merge_all_of(path: KeyPath) -> bool:
@@ -148,8 +144,7 @@ def _keyword_of(mark: str) -> str:
 
 def _in_words(constraints: JsonObject) -> str:
     said = (
-        f"{keyword}: {value if isinstance(value, str) else compact(value)}"
-        for keyword, value in constraints.items()
+        f"{keyword}: {value if isinstance(value, str) else compact(value)}" for keyword, value in constraints.items()
     )
     return f"({', '.join(said)})"
 

@@ -9,9 +9,7 @@ TYPED_BY = frozenset({"type", "$ref", "ref", "enum", "const", *COMBINATORS})
 KEYWORD_TYPES = {"properties": "object", "required": "object", "items": "array"}
 
 # Subschemas here only add to what their parent says, so they need no type of their own.
-_FRAGMENTS = frozenset(
-    {"allOf", "not", "if", "then", "else", "dependentSchemas", "propertyNames", "contains"}
-)
+_FRAGMENTS = frozenset({"allOf", "not", "if", "then", "else", "dependentSchemas", "propertyNames", "contains"})
 _SCALARS = frozenset({"string", "number", "integer", "boolean"})
 _HARMLESS = frozenset({"type", "minimum", "maximum", "minLength", "maxLength", *ANNOTATIONS})
 _VALUE_KEYWORDS = frozenset({"exclusiveMinimum", "exclusiveMaximum", "format", "pattern"})
@@ -54,9 +52,7 @@ def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
     if "$ref" in node and len(node) > 1:
         siblings = node.keys() - {"$ref", *DEFINITIONS}
         if siblings:
-            marks.append(
-                "shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints"
-            )
+            marks.append("shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints")
     if types and not node.keys().isdisjoint(KEYWORD_TYPES) and misplaced_keywords(node):
         marks.append("shape:misplaced-keyword")
     return marks if _VALUE_KEYWORDS.isdisjoint(node) else marks + _value_marks(node, types)
@@ -103,9 +99,7 @@ def has_type(value: Json, types: list[str]) -> bool:
 
 def _position(path: KeyPath) -> str | int | None:
     """The keyword under which a node stands."""
-    if len(path) > 1 and (
-        type(path[-1]) is int or path[-2] in ("properties", "dependentSchemas", *DEFINITIONS)
-    ):
+    if len(path) > 1 and (type(path[-1]) is int or path[-2] in ("properties", "dependentSchemas", *DEFINITIONS)):
         return path[-2]
     return path[-1] if path else None
 
@@ -128,9 +122,7 @@ def _object_marks(node: JsonObject, path: KeyPath, types: list[str]) -> list[str
     if "required" in node and undefined_required(node) and not is_composed:
         is_part = _position(path) in _FRAGMENTS | COMBINATORS
         whole = not is_part or node.get("additionalProperties") is False
-        marks.append(
-            "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"
-        )
+        marks.append("shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required")
     if properties:
         if optional_properties(node):
             marks.append("shape:optional-property")
@@ -200,11 +192,7 @@ def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
             marks.append("shape:never-branch")
         if _NULL in branches:
             marks.append("shape:null-branch")
-        if (
-            len(branches) > 1
-            and _NULL not in branches
-            and all(_is_one_text(as_object(branch)) for branch in branches)
-        ):
+        if len(branches) > 1 and _NULL not in branches and all(_is_one_text(as_object(branch)) for branch in branches):
             marks.append("shape:enum-union")
     return marks
 

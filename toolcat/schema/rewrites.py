@@ -77,9 +77,7 @@ def wrap_reference(node: JsonObject, site: Site) -> JsonObject:
 def merge_union(node: JsonObject, site: Site) -> JsonObject:
     """Make one object of the alternatives. It takes all that they took, and some mixtures besides."""
     while keyword := union_keyword(node):
-        branches = [
-            b for b in flat_branches({keyword: node[keyword]}) if "object" in (types_of(b) or ["object"])
-        ]
+        branches = [b for b in flat_branches({keyword: node[keyword]}) if "object" in (types_of(b) or ["object"])]
         node = without(node, keyword)
         if not branches:
             continue
@@ -106,13 +104,9 @@ def _any_of_property(branches: list[JsonObject], name: str, parent: JsonObject) 
     """A property that the parent declares is only narrowed by some branches, so it stays as it is."""
     if name in parent.get("properties", {}):
         return True
-    forms = distinct(
-        branch["properties"][name] for branch in branches if name in branch.get("properties", {})
-    )
+    forms = distinct(branch["properties"][name] for branch in branches if name in branch.get("properties", {}))
     forms = [spelled_out(form) for form in forms if form is not False] or [NEVER]
-    if len(forms) > 1 and all(
-        literals_of(form) and form.keys() <= {"type", "enum", "const"} for form in forms
-    ):
+    if len(forms) > 1 and all(literals_of(form) and form.keys() <= {"type", "enum", "const"} for form in forms):
         values = distinct(value for form in forms for value in literals_of(form))
         return _typed({"enum": values}, types_for(values))
     return forms[0] if len(forms) == 1 else {"anyOf": forms}
@@ -121,8 +115,7 @@ def _any_of_property(branches: list[JsonObject], name: str, parent: JsonObject) 
 def _outline(branch: JsonObject, merged: JsonObject) -> JsonObject:
     """What a branch says that the merged object does not."""
     properties: JsonObject = {
-        name: {} if schema == merged[name] else schema
-        for name, schema in branch.get("properties", {}).items()
+        name: {} if schema == merged[name] else schema for name, schema in branch.get("properties", {}).items()
     }
     return without(branch, "type", "title", "properties") | ({"properties": properties} if properties else {})
 
@@ -188,17 +181,13 @@ def _typed(node: JsonObject, types: list[str]) -> JsonObject:
 def spell_out_booleans(node: JsonObject, _site: Site) -> JsonObject:
     node = dict(node)
     if "properties" in node:
-        node["properties"] = {
-            name: spelled_out(p) for name, p in node["properties"].items() if p is not False
-        }
+        node["properties"] = {name: spelled_out(p) for name, p in node["properties"].items() if p is not False}
     if node.get("items") is False:
         node |= {"items": {}, "maxItems": len(node.get("prefixItems", ()))}
     elif node.get("items") is True:
         node["items"] = {}
     for keyword in node.keys() & UNIONS:
-        node[keyword] = [spelled_out(branch) for branch in node[keyword] if branch is not False] or [
-            {"not": {}}
-        ]
+        node[keyword] = [spelled_out(branch) for branch in node[keyword] if branch is not False] or [{"not": {}}]
     return node
 
 
@@ -239,9 +228,7 @@ def move_prefix_items(node: JsonObject, site: Site) -> JsonObject:
     if node.get("maxItems", math.inf) > len(node["prefixItems"]):
         forms = distinct([*forms, spelled_out(rest)])
     items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
-    rest_of_node = (
-        without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
-    )
+    rest_of_node = without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
     return {**rest_of_node, "items": items}
 
 

@@ -21,7 +21,7 @@ _SHAPES = (
     # The end of a description that `signature` wrote.
     r'(?m:^Returns JSON: (?:["\[{\d-]|(?:any|null|true|false)\b|.* where \S+ = ))',
     # A scalar, or a list of scalars, by its type. `the number of` names no type.
-    rf"\b(?:as|returns?|json:?)\s+(?:an?\s+)?(?:(?:json(?!\s+string)|single|plain|bare)\s+)?{_TYPE}\b(?!\s+of\b)",
+    rf"\b(?:as|returns?|json:)\s+(?:an?\s+)?(?:(?:json(?!\s+string)|single|plain|bare)\s+)?{_TYPE}\b(?!\s+of\b)",
     r"\b(?:as|returns?)\s+(?:plain\s+text|true\s+or\s+false)\b",
     rf"\b(?:list|array)\s+of\s+(?:\w+\s+)?{_TYPE}\b",
     # Fields by name.

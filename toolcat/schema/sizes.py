@@ -33,15 +33,9 @@ def sizes(schema: Survey) -> dict[str, tuple[int, str]]:
         "properties": (len(properties), "properties"),
         "depth": (_depth(schema.root, objects_only=True), "levels of nested objects"),
         "schema_depth": (_depth(schema.root, objects_only=False), "levels of nesting"),
-        "characters": (
-            sum(map(len, properties + definitions)) + sum(lengths),
-            "characters in names and enum values",
-        ),
+        "characters": (sum(map(len, properties + definitions)) + sum(lengths), "characters in names and enum values"),
         "enum_values": (sum(len(as_list(node.get("enum"))) for node in nodes), "enum values"),
-        "long_enum_characters": (
-            max(long_enums, default=0),
-            f"characters in an enum of over {_LONG_ENUM} values",
-        ),
+        "long_enum_characters": (max(long_enums, default=0), f"characters in an enum of over {_LONG_ENUM} values"),
     }
 
 

@@ -1,7 +1,8 @@
 """One walk over a schema that notes its marks, so that lowering and rules can skip what is not there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from graphlib import TopologicalSorter
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from toolcat.schema.marks import all_marks, is_plain, shape_marks
 from toolcat.schema.refs import find_cycle, pointer
 from toolcat.schema.validate import is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, children, walk
+
+MAX_REFERENCES_IN_PLACE = 1000
 
 _IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
 
@@ -80,22 +83,41 @@ def _reference_marks(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) 
             marks.setdefault(mark, []).append(path)
 
     schemas = {ref: dig(root, *target) for ref, target in targets.items() if target is not None}
-    for mark, edges in (
-        ("shape:any-recursion", _all_refs),
-        ("shape:required-recursion", _required_refs),
-        ("shape:ref-loop", refs_in_place),
-    ):
-        cycle = find_cycle({ref: edges(schema) for ref, schema in schemas.items()})
-        if not cycle and edges is _all_refs:
-            break
-        if not cycle:
-            continue
-        inside = targets[cycle[0]] or ()
-        sites = [path for path, node in nodes if node.get("$ref") in cycle]
-        marks[mark] = [next((path for path in sites if path[: len(inside)] == inside), sites[0])]
-        if edges is _all_refs:
-            marks["shape:root-recursion" if "#" in cycle else "shape:recursion"] = marks[mark]
+    return marks | _graph_marks(nodes, targets, schemas)
+
+
+def _graph_marks(
+    nodes: list[tuple[KeyPath, JsonObject]], targets: dict[str, KeyPath | None], schemas: dict[str, Json]
+) -> dict[str, list[KeyPath]]:
+    def site_of(refs: list[str]) -> list[KeyPath]:
+        """Of one of the references: inside the first one's target, if one stands there."""
+        inside, wanted = targets[refs[0]] or (), set(refs)
+        sites = [path for path, node in nodes if wanted.intersection(_own_ref(node))]
+        return [next((path for path in sites if path[: len(inside)] == inside), sites[0])]
+
+    def graph(edges: Callable[[Json], list[str]]) -> dict[str, list[str]]:
+        return {ref: edges(schema) for ref, schema in schemas.items()}
+
+    marks = {}
+    if cycle := find_cycle(graph(_all_refs)):
+        kind = "shape:root-recursion" if "#" in cycle else "shape:recursion"
+        marks["shape:any-recursion"] = marks[kind] = site_of(cycle)
+        if cycle := find_cycle(graph(_required_refs)):
+            marks["shape:required-recursion"] = site_of(cycle)
+    in_place = graph(_refs_in_place)
+    if any(in_place.values()) and (endless := find_cycle(in_place) or _past_the_limit(in_place)):
+        marks["shape:ref-loop"] = site_of(endless)
     return marks
+
+
+def _past_the_limit(graph: dict[str, list[str]]) -> list[str]:
+    """The first reference that applies too many others to one value. A validator would visit each."""
+    sizes: dict[str, int] = {}
+    for ref in TopologicalSorter(graph).static_order():
+        sizes[ref] = 1 + sum(sizes[other] for other in graph.get(ref, ()))
+        if sizes[ref] > MAX_REFERENCES_IN_PLACE:
+            return [ref]
+    return []
 
 
 def _target_mark(ref: str, target: KeyPath | None) -> str | None:
@@ -120,11 +142,11 @@ def _required_refs(schema: Json) -> list[str]:
     forced = [child for name, child in as_object(node.get("properties")).items() if name in required]
     if node.get("minItems"):
         forced.append(node.get("items"))
-    return refs_in_place(node, ("allOf",)) + [ref for child in forced for ref in _required_refs(child)]
+    return _refs_in_place(node, ("allOf",)) + [ref for child in forced for ref in _required_refs(child)]
 
 
-def refs_in_place(schema: Json, through: tuple[str, ...] = _IN_PLACE) -> list[str]:
+def _refs_in_place(schema: Json, through: tuple[str, ...] = _IN_PLACE) -> list[str]:
     """The references that apply to the same value as the schema. A loop of them never ends."""
     node = as_object(schema)
     parts = [child for steps, child in children(node) if steps[0] in through]
-    return _own_ref(node) + [ref for part in parts for ref in refs_in_place(part, through)]
+    return _own_ref(node) + [ref for part in parts for ref in _refs_in_place(part, through)]

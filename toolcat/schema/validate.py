@@ -73,6 +73,8 @@ def mismatch(error: jsonschema_rs.ValidationError) -> str:
             return f"must be {series(wanted, 'or')}, but {found}"
         case "enum":
             return f"cannot be {code(error.instance)}"
+        case "const":
+            return f"must be {compact(details['expected_value'])}, but is {code(compact(error.instance))}"
         case "required":
             return f"lacks {code(details['property'])}"
         case "additionalProperties":
@@ -120,22 +122,13 @@ def schema_faults(schema: JsonObject, at: KeyPath) -> Iterator[Fault]:
 
 def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationError) -> Iterator[Fault]:
     value, key = error.instance, path[-1] if path else "schema"
-    wants_schema = error.kind.name == "type" and {*as_list(error.kind.as_dict()["types"])} == {
-        "boolean",
-        "object",
-    }
+    wants_schema = error.kind.name == "type" and {*as_list(error.kind.as_dict()["types"])} == {"boolean", "object"}
     if wants_schema and key == "items" and type(value) is list:
         yield Fault("`items` is a list, as in draft 7", path, "write a tuple with `prefixItems`")
     elif wants_schema:
-        help = (
-            f"write {code(f'{{type: {value}}}')}"
-            if value in TYPES
-            else "write a mapping, such as `{type: string}`"
-        )
+        help = f"write {code(f'{{type: {value}}}')}" if value in TYPES else "write a mapping, such as `{type: string}`"
         if key in ("type", "required", "additionalProperties", "description"):
-            help = (
-                f"if {code(key)} is meant as a keyword, move it out of {code(path[-2] if path[1:] else key)}"
-            )
+            help = f"if {code(key)} is meant as a keyword, move it out of {code(path[-2] if path[1:] else key)}"
         yield Fault(f"{code(key)} must be a schema, but is {kind_of(value)}", path, help)
     elif key == "type":
         yield from _type_faults(path, value)
@@ -145,28 +138,20 @@ def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationE
         help = "list required properties by name in the parent's `required`"
         yield Fault(f"`required` is {code(value)} on a property", path, help, fix=(*add, Remove()))
     elif str(key).startswith("exclusiveM") and type(value) is bool:
-        yield Fault(
-            f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value"
-        )
+        yield Fault(f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value")
     else:
         name = code(key) if isinstance(key, str) else f"an item of {code(path[-2])}"
         yield Fault(f"{name} {mismatch(error)}", path, "write it as JSON Schema 2020-12 defines it")
 
 
 def _type_faults(path: KeyPath, value: Json) -> Iterator[Fault]:
-    listed = (
-        [((*path, index), name) for index, name in enumerate(value)]
-        if type(value) is list
-        else [(path, value)]
-    )
+    listed = [((*path, index), name) for index, name in enumerate(value)] if type(value) is list else [(path, value)]
     unknown = [(at, name) for at, name in listed if name not in TYPES]
     if not unknown:
         yield Fault("`type` is an empty list, or repeats a name", path, "name each type once")
     for at, name in unknown:
         if name is None:
-            yield Fault(
-                "YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes'
-            )
+            yield Fault("YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes')
         elif meant := _TYPE_SPELLINGS.get(as_text(name).lower()):
             fix = (Replace(((name, meant),)),)
             yield Fault(f"{code(name)} is not a JSON Schema type", at, f"write {code(meant)}", fix=fix)

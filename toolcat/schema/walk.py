@@ -7,9 +7,7 @@ from toolcat.data import Json, JsonObject, KeyPath, as_list
 
 DEFINITIONS = ("$defs", "definitions")
 UNIONS = ("anyOf", "oneOf")
-MAPS = frozenset(
-    {*DEFINITIONS, "defs", "properties", "patternProperties", "dependentSchemas", "dependencies"}
-)
+MAPS = frozenset({*DEFINITIONS, "defs", "properties", "patternProperties", "dependentSchemas", "dependencies"})
 LISTS = frozenset({*UNIONS, "allOf", "prefixItems", "items"})
 SINGLES = frozenset(
     {"items", "additionalItems", "unevaluatedItems", "contains", "contentSchema", "not", "if", "then", "else"}
@@ -69,9 +67,7 @@ def map_children(node: JsonObject, path: KeyPath, visit: Visit) -> JsonObject:
     return result
 
 
-def rewrite(
-    root: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject], path: KeyPath = ()
-) -> JsonObject:
+def rewrite(root: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject], path: KeyPath = ()) -> JsonObject:
     """Rewrite each node, and then the children that it has afterwards."""
 
     def descend(node: JsonObject, at: KeyPath) -> JsonObject:

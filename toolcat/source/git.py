@@ -46,9 +46,7 @@ def git_tree(path: Path, revision: str) -> Tree:
 
     inside = in_repository(str(path))
     files = listing("" if inside == "." else inside, path)
-    contents = dict(
-        zip(files, _blobs(root, [f"{tree}:{in_repository(name)}" for name in files]), strict=True)
-    )
+    contents = dict(zip(files, _blobs(root, [f"{tree}:{in_repository(name)}" for name in files]), strict=True))
 
     def read(name: str) -> bytes:
         content = contents[name] if name in contents else _blobs(root, [f"{tree}:{in_repository(name)}"])[0]
@@ -67,9 +65,7 @@ def _resolve(root: Path, revision: str) -> str:
             f"{code(revision)} is not in this shallow clone; run `git fetch --unshallow`, or fetch that revision "
             "(with actions/checkout, set `fetch-depth: 0`)"
         )
-    raise UsageError(
-        f"{code(revision)} is neither a git revision nor a catalog on disk; you may need to fetch it"
-    )
+    raise UsageError(f"{code(revision)} is neither a git revision nor a catalog on disk; you may need to fetch it")
 
 
 def _blobs(root: Path, names: list[str]) -> list[bytes | None]:
@@ -89,9 +85,7 @@ def _git(folder: Path, *arguments: str, feed: list[str] | None = None) -> bytes 
     """Standard output, or None on failure."""
     lines = b"".join(os.fsencode(line.replace("\n", " ")) + b"\n" for line in feed or ())
     try:
-        result = subprocess.run(
-            ["git", *arguments], cwd=folder, input=lines, capture_output=True, check=False
-        )
+        result = subprocess.run(["git", *arguments], cwd=folder, input=lines, capture_output=True, check=False)
     except OSError as error:
         raise UsageError(f"cannot run git: {error.strerror}") from None
     return result.stdout if result.returncode == 0 else None

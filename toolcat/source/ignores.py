@@ -25,9 +25,7 @@ def read_ignores(document: Document) -> list[Ignore]:
     text = document.text
     if document.error or "toolcat:" not in text or not (comments := list(re.finditer(_COMMENT, text))):
         return []
-    nodes: list[Any] = [
-        e for e in events(text) if isinstance(e, ScalarEvent | AliasEvent | CollectionStartEvent)
-    ]
+    nodes: list[Any] = [e for e in events(text) if isinstance(e, ScalarEvent | AliasEvent | CollectionStartEvent)]
     starts = [node.start_mark.index for node in nodes]
     ignores = []
     for comment in comments:

@@ -46,9 +46,7 @@ def _explain(error: json.JSONDecodeError) -> Unreadable:
     rest = error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return Unreadable("JSON does not allow comments", error.pos, "remove the comment")
-    if "trailing comma" in error.msg or (
-        rest.startswith(("]", "}")) and error.doc[: error.pos].rstrip()[-1:] == ","
-    ):
+    if "trailing comma" in error.msg or (rest.startswith(("]", "}")) and error.doc[: error.pos].rstrip()[-1:] == ","):
         return Unreadable("JSON does not allow a trailing comma", error.pos, "remove the comma")
     if error.msg == "Extra data":
         return Unreadable("the file holds more than one JSON value", error.pos, "give each a file of its own")

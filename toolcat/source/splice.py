@@ -68,9 +68,7 @@ class Editor:
             start += written.index("\n")
         escapes = {"'": {"'": "''"}, '"': {'"': '\\"'}}.get(node.style or "", {})
         return Splice(
-            start,
-            end,
-            swapped(self.text[start:end], tuple((old, escapes.get(new, new)) for old, new in pairs)),
+            start, end, swapped(self.text[start:end], tuple((old, escapes.get(new, new)) for old, new in pairs))
         )
 
     def _remove(self, path: KeyPath) -> Splice:
@@ -117,9 +115,7 @@ class Editor:
             return Splice(last.end_mark.index, last.end_mark.index, f", {entry}")
         while not isinstance(last, ScalarNode) and not last.flow_style:
             last = last.value[-1][1] if isinstance(last, MappingNode) else last.value[-1]
-        return self._new_line(
-            len(self.text[: last.end_mark.index].rstrip()), " " * key.start_mark.column + entry
-        )
+        return self._new_line(len(self.text[: last.end_mark.index].rstrip()), " " * key.start_mark.column + entry)
 
     def _new_line(self, after: int, line: str) -> Splice:
         end = self._line_end(after)

@@ -226,6 +226,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
     line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return Unreadable("a tab is used for indentation", offset, "indent with spaces")
+    if line.startswith("```"):
+        return Unreadable("a Markdown code fence is not YAML", offset, "remove the lines with backticks")
+    if space := re.search(r"(?m)^ *(?:[\w-]+:|-)?([\u00a0\u3000])", text):
+        return Unreadable("YAML does not take a no-break or wide space for a space", space.start(1), "retype it")
     if "nesting depth" in problem:
         return too_deep(offset)
     if conflict := re.search("(?m)^<<<<<<< ", text):
@@ -233,11 +237,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
     if "Unicode character escape" in problem:
         return Unreadable("this escape is not a whole character", offset, "write the character itself")
     if "mapping values are not allowed" in problem:
-        return Unreadable(
-            f"bad YAML: {problem}", offset, "quote text that holds `: `, or mend the indentation"
-        )
+        return Unreadable(f"bad YAML: {problem}", offset, "quote text that holds `: `, or mend the indentation")
     if error.context_mark and ("quoted scalar" in problem or "simple key" in problem):
         offset = error.context_mark.index
-    return Unreadable(
-        f"bad YAML: {problem}", offset, "look for wrong indentation, or an open quote or bracket"
-    )
+    return Unreadable(f"bad YAML: {problem}", offset, "look for wrong indentation, or an open quote or bracket")

@@ -89,10 +89,7 @@ def bill_target(compiled: Compiled, traffic: Traffic, progress: Progress = iter)
     elif can_defer(target):
         deferring = compile_target(compiled.catalog, replace(target, defer="always"))
         ideas.append(
-            (
-                "defer the tools: `defer: always`",
-                bill.tool_tokens - exact(deferring.payload, conversation).tool_tokens,
-            )
+            ("defer the tools: `defer: always`", bill.tool_tokens - exact(deferring.payload, conversation).tool_tokens)
         )
     return _with_savings(bill, payload, ideas)
 
@@ -114,11 +111,7 @@ def _bill(
     profile = payload.profile
     tools = [
         ToolLine(
-            part.name,
-            groups.get(part.name) or part.entry.namespace,
-            part.tokens,
-            part.flat_tokens,
-            part.entry.deferred,
+            part.name, groups.get(part.name) or part.entry.namespace, part.tokens, part.flat_tokens, part.entry.deferred
         )
         for part in counted.parts
         if isinstance(part.entry, Function)
@@ -127,15 +120,9 @@ def _bill(
     if "yes" in (profile.auto_cache, profile.cache_marker):
         prefix, minimum = cached_prefix(payload, counted), profile.least_cached
         cache = CacheLine(
-            prefix.tokens,
-            minimum,
-            "yes" if prefix.least >= minimum else "no" if prefix.most < minimum else "unsure",
+            prefix.tokens, minimum, "yes" if prefix.least >= minimum else "no" if prefix.most < minimum else "unsure"
         )
-    cached = (
-        min(cache.prefix_tokens, counted.input_tokens)
-        if cache and cache.prefix_tokens >= cache.minimum
-        else 0
-    )
+    cached = min(cache.prefix_tokens, counted.input_tokens) if cache and cache.prefix_tokens >= cache.minimum else 0
     prices = prices_for(profile, own_prices, counted.input_tokens)
     other = (counted.input_tokens - cached) * traffic.requests + traffic.other_tokens
     return Bill(
@@ -186,19 +173,12 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
         return round(tokenizers()(vocabulary, escaped(text) if payload.profile.is_claude else text))
 
     inflated = [entry.description for entry in payload.namespaces if not entry.description.isascii()]
-    yield (
-        "write the group descriptions in English",
-        sum(measure(escaped(text)) - measure(text) for text in inflated),
-    )
+    yield ("write the group descriptions in English", sum(measure(escaped(text)) - measure(text) for text in inflated))
     loaded = [
-        part
-        for part in counted.parts
-        if isinstance(part.entry, Function | Namespace) and not part.entry.deferred
+        part for part in counted.parts if isinstance(part.entry, Function | Namespace) and not part.entry.deferred
     ]
     if payload.profile.is_claude:
-        texts = [
-            text for function in payload.loaded for text in _descriptions(function) if not text.isascii()
-        ]
+        texts = [text for function in payload.loaded for text in _descriptions(function) if not text.isascii()]
         excess = sum(measure(text) - round(tokenizers()(vocabulary, text)) for text in texts)
         yield "write the loaded tools' descriptions in English; Claude bills others escaped", excess
     for part in sorted(loaded, key=lambda part: -part.tokens)[:_MOST_SAVINGS]:
@@ -211,14 +191,8 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
             values = max(map(literals_of, nodes), key=len, default=[])
             ideas.append((f"halve the argument descriptions of {name}", measure(notes) // 2))
             if len(values) > 20:
-                ideas.append(
-                    (f"replace the {len(values)}-value enum of {name}", measure(", ".join(map(str, values))))
-                )
-            if (
-                payload.defers
-                and not part.entry.programmatic
-                and payload.profile.api != "gemini-interactions"
-            ):
+                ideas.append((f"replace the {len(values)}-value enum of {name}", measure(", ".join(map(str, values)))))
+            if payload.defers and not part.entry.programmatic and payload.profile.api != "gemini-interactions":
                 ideas.append((f"defer {name}", part.tokens))
         yield max(ideas, key=lambda idea: idea[1])
 
@@ -226,10 +200,7 @@ def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
 def _descriptions(function: Function) -> list[str]:
     """The function's own, then its arguments'."""
     nodes = function.schema.nodes if function.schema else []
-    return [
-        function.description,
-        *(as_text(node.get("description")) for _, node in nodes if "description" in node),
-    ]
+    return [function.description, *(as_text(node.get("description")) for _, node in nodes if "description" in node)]
 
 
 def _with_savings(bill: Bill, payload: Payload, ideas: list[tuple[str, int]]) -> Bill:

@@ -77,15 +77,8 @@ class Count(Struct, frozen=True):
 
 def settings_for(profile: Profile) -> JsonObject:
     """A meter's stated settings, with its fitted weights and band laid over them."""
-    stated, fitted = (
-        table("meters")["meters"][profile.meter],
-        table("fitted")["meters"].get(profile.meter, {}),
-    )
-    return {
-        **stated,
-        **fitted,
-        "weights": {"text": 1, "fixed": 1} | stated["weights"] | fitted.get("weights", {}),
-    }
+    stated, fitted = (table("meters")["meters"][profile.meter], table("fitted")["meters"].get(profile.meter, {}))
+    return {**stated, **fitted, "weights": {"text": 1, "fixed": 1} | stated["weights"] | fitted.get("weights", {})}
 
 
 def pieces(
@@ -141,9 +134,7 @@ def count(
     band = settings["scaled_band" if is_scaled else "band"]
     doubt = 0 if profile.measured else shared["unmeasured_model" if profile.entry else "unknown_model"]
     unconfirmed = (
-        []
-        if profile.measured
-        else [f"the model {code(profile.model)}" if profile.model else "an unnamed model"]
+        [] if profile.measured else [f"the model {code(profile.model)}" if profile.model else "an unnamed model"]
     )
 
     def weigh(features: Features) -> float:

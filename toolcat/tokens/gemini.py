@@ -28,9 +28,7 @@ def _expanded(root: Json) -> list[tuple[int, JsonObject]]:
             node, active = as_object(resolve(root, ref)) | node, (*active, ref)
             nodes[index] = depth, node, active
         nodes += [
-            (depth + 1, child, active)
-            for steps, child in children(node)
-            if steps[0] in _BILLED and type(child) is dict
+            (depth + 1, child, active) for steps, child in children(node) if steps[0] in _BILLED and type(child) is dict
         ]
     return [(depth, node) for depth, node, _ in nodes]
 

@@ -57,14 +57,10 @@ class _Types:
         for key, schema in node["properties"].items():
             field = as_object(schema)
             mark = "" if self._all_required or key in required else "?"
-            remarks = [
-                f"{k}: {v if type(v := field[k]) is str else compact(v)}" for k in self._remarks if k in field
-            ]
+            remarks = [f"{k}: {v if type(v := field[k]) is str else compact(v)}" for k in self._remarks if k in field]
             remark = f" // {', '.join(remarks)}" if remarks else ""
             target = as_object(resolve(self._root, field["$ref"])) if "$ref" in field else {}
-            lines.append(
-                f"{_heading(target | field)}{key}{mark}:{self._field_type(field, active)},{remark}\n"
-            )
+            lines.append(f"{_heading(target | field)}{key}{mark}:{self._field_type(field, active)},{remark}\n")
         return "".join(lines) + "}"
 
     def _field_type(self, field: JsonObject, active: tuple[str, ...]) -> str:
@@ -87,9 +83,7 @@ def render(function: Function, *, shows_constraints: bool) -> str:
     types = _Types(root, shows_constraints=shows_constraints, all_required=all_required)
     heading = _comment(root.get("title")) + _comment(root.get("description"))
     arguments = f"_: {heading}{types.of(root)}" if root.get("properties") else ""
-    result = _Types(function.returns, shows_constraints=shows_constraints, all_required=False).of(
-        function.returns
-    )
+    result = _Types(function.returns, shows_constraints=shows_constraints, all_required=False).of(function.returns)
     return f"{_comment(function.description)}type {function.name} = ({arguments}) => {result};\n\n"
 
 
@@ -108,9 +102,7 @@ def described(entry: Entry, measure: Measure) -> Features:
     arguments = _Types(schema, shows_constraints=True, all_required=False).of(schema) if schema else ""
     form = as_object(entry.fields.get("format"))
     grammar = as_text(as_object(form.get("grammar", form)).get("definition"))
-    text = (
-        f"{_comment(entry.fields.get('description'))}type {entry.title} = ({arguments}) => any;\n\n{grammar}"
-    )
+    text = f"{_comment(entry.fields.get('description'))}type {entry.title} = ({arguments}) => any;\n\n{grammar}"
     return {"text": measure(text), "client_search" if entry.role == "search" else "free_form": 1}
 
 
@@ -126,14 +118,9 @@ def _summary(function: Function, measure: Measure) -> Features:
 
 def _tool_frame(payload: Payload, conversation: Conversation, measure: Measure) -> Features:
     api, choice = payload.profile.api.removeprefix("openai-"), payload.choice
-    if not payload.functions and not any(
-        entry.kind in ("custom", "tool_search") for entry in payload.builtins
-    ):
+    if not payload.functions and not any(entry.kind in ("custom", "tool_search") for entry in payload.builtins):
         return {}
-    features: Features = {
-        f"{api}_tools": 1,
-        f"{api}_tools_beside_system": conversation.has_system,
-    }
+    features: Features = {f"{api}_tools": 1, f"{api}_tools_beside_system": conversation.has_system}
     if payload.serial and choice.mode != "named":
         features[f"{api}_serial"] = 1
     # Requiring the only tool is billed as naming it.

@@ -68,9 +68,7 @@ def _listed(profile: Profile, input_tokens: int) -> dict[str, float]:
     size = max(1, math.ceil(input_tokens / _TIER_STEP)) * _TIER_STEP
     memo, host = Memo("prices"), _HOSTS.get(profile.platform, vendor)
     key = f"{release_of('genai_prices')} {date.today()} {host} {profile.model} {size}"
-    rates = {
-        name: memo.get(f"{key} {name}", partial(_rate, host, profile.model, size, name)) for name in _USAGES
-    }
+    rates = {name: memo.get(f"{key} {name}", partial(_rate, host, profile.model, size, name)) for name in _USAGES}
     memo.save()
     return {name: rate for name, rate in rates.items() if rate != _UNKNOWN}
 
