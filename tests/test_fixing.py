@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from tests.support import run, write
+from tests.support import git, run, write
 
 BEFORE = """\
 # Orders.
@@ -116,3 +116,21 @@ def test_a_fix_that_would_change_more_than_it_says_is_left_out(here):
     path = write("c.yaml", source)
     run("check", "c.yaml", "--fix", status=1)
     assert path.read_text() == dedent(source)
+
+
+def test_a_place_that_cannot_be_fixed_does_not_hold_up_its_neighbours(here):
+    properties = "{z: &z {type: string, required: true}, w: *z, x: {type: string, required: true}}"
+    path = write(
+        "c.yaml",
+        f"groups: {{g: {{description: G., tools: [a]}}}}\ntools:\n  a:\n    parameters:\n      properties: {properties}\n",
+    )
+    assert "`--fix` mends" not in run("check", "c.yaml", "--fix", status=1).stdout
+    assert path.read_text().endswith("x: {type: string}}\n      required: [x]\n")
+
+
+@pytest.mark.parametrize("save", [lambda text: text, lambda text: text.replace("\n", "\r\n").rstrip()])
+def test_the_preview_is_a_patch(save, here):
+    path = write("c.yaml", save(BEFORE).encode())
+    write("fix.patch", run("check", "c.yaml", "--diff", status=1).stdout_bytes)
+    git("apply", "fix.patch")
+    assert path.read_bytes().decode() == save(AFTER)

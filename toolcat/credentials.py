@@ -29,6 +29,15 @@ def credentials_in(value: Json, path: KeyPath = ()) -> Iterator[KeyPath]:
             yield path
 
 
+def url_without_credentials(url: str) -> str:
+    """Any other text comes back as it is."""
+    if not re.match(r"\w+://", url):
+        return url
+    address, _, query = re.sub(r"://[^/\s@]*@", "://", url, count=1).partition("?")
+    kept = [pair for pair in query.split("&") if pair and not re.match(_IN_A_URL, f"&{pair}")]
+    return f"{address}?{'&'.join(kept)}" if kept else address
+
+
 def masked(line: str) -> str:
     """A line of source with whatever looks like a credential starred out, at the same length."""
 

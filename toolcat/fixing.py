@@ -1,11 +1,15 @@
 """`check --fix`: applying findings' edits until none is left, and proving each file's result first."""
 
 import codecs
+import difflib
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from itertools import pairwise
 
 import msgspec
+from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
 from toolcat.checking import Checked, check_catalog
@@ -25,43 +29,48 @@ def fix_tree(tree: Tree, only: tuple[str, ...] = ()) -> tuple[dict[str, bytes], 
     contents: dict[str, bytes] = {}
     fixed = Tree(tree.root, tree.files, lambda name: contents[name] if name in contents else tree.read(name))
     checked = check_catalog(load_catalog(fixed), only)
+    hopeless: set[tuple[str, KeyPath]] = set()
     for _ in range(_MOST_ROUNDS):
         by_file: dict[str, list[Finding]] = {}
         for finding in checked.findings:
-            if finding.fix:
+            if finding.fix and (finding.file, finding.path) not in hopeless:
                 by_file.setdefault(finding.file, []).append(finding)
-        documents = [document for document in checked.catalog.documents if document.name in by_file]
-        texts = {document.name: text for document in documents if (text := _fixed(document, by_file[document.name]))}
-        if not texts:
+        if not by_file:
             break
-        for name, text in texts.items():
-            contents[name] = codecs.BOM_UTF8 * tree.read(name).startswith(codecs.BOM_UTF8) + text.encode()
+        for document in checked.catalog.documents:
+            batch = _independent(by_file.get(document.name, []))
+            if batch and (text := _fixed(document, batch)):
+                had_mark = tree.read(document.name).startswith(codecs.BOM_UTF8)
+                contents[document.name] = codecs.BOM_UTF8 * had_mark + text.encode()
+            else:
+                hopeless.update((finding.file, finding.path) for finding in batch)
         checked = check_catalog(load_catalog(fixed, like=checked.catalog), only)
-    return contents, checked
+    return contents, replace(checked, findings=[replace(finding, fix=()) for finding in checked.findings])
 
 
 def unified_diff(tree: Tree, contents: dict[str, bytes]) -> Iterator[str]:
-    import difflib
-
+    """Its lines, without their line feeds."""
     for name, content in contents.items():
-        old, new = (data.decode("utf-8-sig").replace("\r\n", "\n").split("\n") for data in (tree.read(name), content))
-        yield from difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
+        old, new = (re.findall(r".*\n|.+", data.decode()) for data in (tree.read(name), content))
+        for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
+            yield from [line[:-1]] if line.endswith("\n") else [line, "\\ No newline at end of file"]
+
+
+def _independent(findings: list[Finding]) -> list[Finding]:
+    """Edits to one list or mapping would move each other, so they take turns."""
+    batch: dict[KeyPath, Finding] = {}
+    for finding in findings:
+        up = max(edit.up if isinstance(edit, Append) else isinstance(edit, Remove) for edit in finding.fix)
+        batch.setdefault(finding.path[: len(finding.path) - up], finding)
+    return list(batch.values())
 
 
 def _fixed(document: Document, findings: list[Finding]) -> str | None:
-    if document.repeats:
-        return None
-    editor = Editor(document.text)
-    batch: dict[KeyPath, tuple[Finding, list[Splice]]] = {}
+    editor, fixes = Editor(document.text), []
     for finding in findings:
-        try:
-            splices = [editor.splice(finding.path, edit) for edit in finding.fix]
-        except Unfixable:
-            continue
-        # Edits to one list or mapping would move each other, so they take turns.
-        up = max(edit.up if isinstance(edit, Append) else isinstance(edit, Remove) for edit in finding.fix)
-        batch.setdefault(finding.path[: len(finding.path) - up], (finding, splices))
-    return _applied(document, list(batch.values()))
+        with suppress(Unfixable):
+            fixes.append((finding, [editor.splice(finding.path, edit) for edit in finding.fix]))
+    return None if document.repeats else _applied(document, fixes)
 
 
 def _applied(document: Document, fixes: list[tuple[Finding, list[Splice]]]) -> str | None:

@@ -127,3 +127,18 @@ def test_an_override_replaces_each_key_whole():
     loaded = load(spec({"a": tool}, "claude", "openai")).tools["a"]
     assert (loaded.on("claude").parameters.arguments, loaded.on("claude").description) == (["y"], "A.")
     assert loaded.on("openai").parameters.arguments == ["x"]
+
+
+@pytest.mark.parametrize("keyword", ["allOf", "anyOf"])
+def test_references_that_multiply_in_place_are_refused(keyword):
+    schemas = {f"S{i}": {keyword: [{"$ref": f"#/schemas/S{i + 1}"}] * 2} for i in range(40)} | {"S40": STRING}
+    tool = {"parameters": obj(x={"$ref": "#/schemas/S0"}), "examples": [{"x": 1}]}
+    assert levels(found(spec({"a": tool}, schemas=schemas))) == [("dangling-ref", "error")]
+
+
+def test_a_deep_example_cannot_make_a_recursive_union_explode():
+    branch, example = obj(a={"$ref": "#/schemas/S"}), 1
+    for _ in range(40):
+        example = {"a": example}
+    tool = {"parameters": branch, "examples": [example]}
+    assert found(spec({"a": tool}, "claude", schemas={"S": {"anyOf": [branch, branch | {"title": "B"}]}})) == []

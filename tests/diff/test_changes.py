@@ -36,6 +36,9 @@ SCHEMA_CHANGES = [
     (obj(a=STRING), obj(a=STRING) | {"additionalProperties": False}, "narrowed", True, False),
     (obj(a=STRING) | {"additionalProperties": False}, obj(a=STRING), "opened", False, False),
     (obj() | {"additionalProperties": NUMBER}, obj() | {"additionalProperties": INTEGER}, "narrowed", True, False),
+    (STRING | {"enum": ["aa"]}, STRING | {"maxLength": 10}, "widened", False, True),
+    (INTEGER | {"minimum": 1, "maximum": 5}, {"enum": [1, 2]}, "narrowed", True, False),
+    (NUMBER | {"multipleOf": 0.5}, NUMBER | {"multipleOf": 0.1}, "widened", False, True),
     (NUMBER, INTEGER, "narrowed", True, False),
     (INTEGER, NUMBER, "widened", False, True),
     ({"type": ["string", "null"]}, STRING, "narrowed", True, False),
@@ -96,6 +99,7 @@ def test_what_cannot_be_classified_is_said_to_be_so(old, new):
         ({"enum": ["a", "b"]}, {"anyOf": [{"const": "b"}, {"const": "a"}]}),
         ({"type": ["string", "null"], "description": "S."}, {"anyOf": [NULL, STRING], "description": "S."}),
         (INTEGER | {"exclusiveMinimum": 0}, INTEGER | {"minimum": 1}),
+        ({"enum": [1, 2, 3]}, INTEGER | {"minimum": 1, "maximum": 3}),
         (CAT, {"$ref": "#/schemas/Cat"}),
         (obj(a=STRING, b=STRING), {"allOf": [obj(a=STRING), obj(b=STRING)]}),
         ({"$ref": "#/schemas/Tree"}, obj(next={"$ref": "#/schemas/Tree"})),
@@ -104,6 +108,20 @@ def test_what_cannot_be_classified_is_said_to_be_so(old, new):
 def test_another_spelling_is_no_change(old, new):
     schemas = {"Cat": CAT, "Tree": obj(next={"$ref": "#/schemas/Tree"})}
     assert changes(*(spec({"t": {"parameters": obj(x=x)}}, "mcp", schemas=schemas) for x in (old, new))) == []
+
+
+def test_a_property_that_a_map_took_before_is_compared_with_it():
+    old = {"type": "object", "additionalProperties": STRING}
+    catalogs = (spec({"t": {"parameters": schema}}, "mcp") for schema in (old, old | {"properties": {"k": INTEGER}}))
+    assert ("parameter-narrowed", True) in changes(*catalogs)
+
+
+def test_swapping_the_descriptions_of_values_is_a_rewording():
+    def catalog(*words):
+        values = [{"const": value, "description": word} for value, word in zip("ab", words, strict=True)]
+        return spec({"t": {"parameters": obj(x={"oneOf": values})}}, "mcp")
+
+    assert changes(catalog("buy", "sell"), catalog("sell", "buy")) == [("description-changed", False)]
 
 
 def one(tool=None, *targets, **sections):

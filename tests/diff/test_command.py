@@ -106,3 +106,12 @@ def test_actionlint_passes_the_action_and_its_workflow():
     actionlint = needs(shutil.which("actionlint"), "actionlint is not installed")
     result = subprocess.run([actionlint, ".github/workflows/catalog.yml"], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_a_folder_with_a_revisions_name_does_not_turn_the_gate_off(repository):
+    Path("main").mkdir()
+    run("diff", "--base", "main", status=1)
+    write("main/c.yaml", NEW)
+    assert "both a path and a git revision" in run("diff", "--base", "main", status=2).stderr
+    run("diff", "--base", "./main")
+    run("diff", "--base", "main^0", status=1)

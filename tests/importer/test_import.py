@@ -134,12 +134,20 @@ def test_a_credential_is_left_out(here):
     remote = {
         "type": "mcp",
         "server_label": "a",
-        "server_url": "https://a.example",
+        "server_url": "https://me:hunter2@a.example/mcp?token=hunter2&v=1",
         "headers": {"Authorization": "Bearer hunter2"},
     }
     result = run("import", write("a.json", [{"type": "function", **BARE}, remote]))
     assert "credential" in result.stderr
     assert "hunter2" not in result.output + str(written())
+    assert written()["targets"]["openai"]["builtin_tools"][0]["server_url"] == "https://a.example/mcp?v=1"
+
+
+def test_settings_that_are_not_carried_over_are_announced(here):
+    limited = {"type": "allowed_tools", "mode": "required", "tools": [{"type": "function", "name": "other"}]}
+    second = {"tools": [{"type": "function", "name": "other"}, {"type": "web_search"}], "tool_choice": limited}
+    notes = run("import", write("a.json", [{"type": "function", **BARE}]), write("b.json", second)).stderr
+    assert "limited to `other`" in notes and "web_search" in notes
 
 
 def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):

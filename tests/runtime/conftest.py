@@ -22,6 +22,7 @@ def cached(scope="user", ttl="1h", **more):
 TOOLS = {
     "get": cached(),
     "other": cached(),
+    "write_limit": {"parameters": obj(key=INTEGER), "invalidates": [{"tool": "other", "match": {"limit": "key"}}]},
     "mine": cached("session"),
     "public": cached("global"),
     "brief": cached(ttl="100ms"),

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from tests.runtime.conftest import TOOLS
-from toolcat.runtime import IdentityError, MemoryStore, RedisStore, Toolbox, current_call
+from toolcat.runtime import IdentityError, MemoryStore, RedisStore, Toolbox, ToolCallError, current_call
 
 ME = {"user": "u1", "session": "s1"}
 
@@ -297,3 +297,35 @@ def test_losing_the_counters_outdates_everything(built, server):
     toolbox(built, server.url).call("write")
     server.client.delete("toolcat:generations")
     assert box.call("get", **ME) != old
+
+
+def test_an_entity_that_is_also_the_default_is_invalidated(load):
+    box = load()
+    box.call("write_limit", {"key": 7})
+    old = box.call("other", {}, **ME)
+    box.call("write_limit", {"key": 10})
+    assert box.call("other", {"limit": 10}, **ME) != old
+
+
+def test_many_lambdas_around_async_handlers_do_not_exhaust_the_threads(load):
+    box = load(get=lambda **given: asyncio.to_thread(int, given["id"]))
+
+    async def main():
+        return await asyncio.wait_for(asyncio.gather(*(box.acall("get", {"id": id}, **ME) for id in range(80))), 30)
+
+    assert asyncio.run(main()) == list(range(80))
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["\ud800", float("inf"), float("nan"), {1}, json.loads("[" * 600 + "]" * 600)],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_is_not_plain_json_is_refused_in_words(value, built):
+    with pytest.raises(ToolCallError, match="plain JSON"):
+        toolbox(built, None).call("get", {"extra": value}, **ME)
+
+
+def test_a_url_may_ask_for_decoded_responses(built, server):
+    box = toolbox(built, server.url + "?decode_responses=True")
+    assert box.call("get", **ME) == box.call("get", **ME)

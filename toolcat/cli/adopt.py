@@ -66,9 +66,8 @@ def import_command(
     ]
     sources += [read_server(command, {}, timeout) for command in commands]
     result = import_sources(with_prefixes(sources, prefixed), into, given_groups)
-    for source in sources:
-        for note in source.notes:
-            tell(f"note: {source.origin}: {note}")
+    for note in result.notes:
+        tell(f"note: {note}")
     line = f"Imported {plural(result.tools, 'tool')} in {plural(result.groups, 'group')} into {into}."
     line += f" No group lists {result.ungrouped:,} of them." if result.ungrouped else ""
     line += " Review the group descriptions marked TODO." if result.drafts else ""

@@ -61,7 +61,7 @@ def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
     contents, checked = fix_tree(tree, targets)
     if preview:
         for line in unified_diff(tree, contents):
-            say(plain(masked(line)))
+            say("\t".join(map(plain, masked(line).removesuffix("\r").split("\t"))) + "\r" * line.endswith("\r"))
         tell(f"`--fix` would change {plural(len(contents), 'file')}.")
         sys.exit(int(bool(contents) or fails(checked.findings)))
     write_files({Path(name): content for name, content in contents.items()})

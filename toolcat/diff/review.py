@@ -1,5 +1,6 @@
 """Two catalogs compared: the changes, their cost on each target, and the findings that are new."""
 
+import os
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -13,15 +14,17 @@ from toolcat.data import as_list, compact, dig, without
 from toolcat.diff.change import Change
 from toolcat.diff.settings import gate_changes, group_changes, target_changes
 from toolcat.diff.tools import tool_changes
+from toolcat.errors import UsageError
 from toolcat.findings import Finding
 from toolcat.lint import lint_catalog
 from toolcat.providers.compiler import Compiled, compile_targets
-from toolcat.source.git import git_tree
+from toolcat.source.git import git_tree, names_a_revision
 from toolcat.source.trees import disk_tree
 from toolcat.tokens.bounds import exact
 from toolcat.tokens.messages import system_only
 from toolcat.tokens.prices import prices_for
 from toolcat.tokens.rulers import save_counts
+from toolcat.wording import code
 
 
 class TargetCost(Struct, frozen=True):
@@ -52,13 +55,12 @@ class Review(Struct, frozen=True):
 
 
 def open_base(base: str, head: Catalog) -> Catalog:
-    """`base` is a catalog on disk if there is one by that name, and otherwise a git revision."""
-    tree = disk_tree(Path(base)) if _is_on_disk(base) else git_tree(Path(head.root), base)
-    return load_catalog(tree, like=head)
-
-
-def _is_on_disk(base: str) -> bool:
-    return bool(base) and len(base) < 4000 and Path(base).exists()
+    """`base` is a git revision, or a catalog on disk."""
+    on_disk = disk_tree(Path(base)) if base and os.path.exists(base) else None  # noqa: PTH110 (any text is safe here)
+    is_revision = on_disk is None or names_a_revision(Path(head.root), base)
+    if on_disk and on_disk.files and is_revision:
+        raise UsageError(f"{code(base)} is both a path and a git revision; write `./{base}`, or `{base}^0`")
+    return load_catalog(on_disk if on_disk and not is_revision else git_tree(Path(head.root), base), like=head)
 
 
 def review(base: Catalog, head: Checked) -> Review:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -32,6 +33,7 @@ class Imported(Struct, frozen=True):
     groups: int
     drafts: int
     ungrouped: int
+    notes: list[str]
 
 
 def read_groups(file: str) -> dict[str, JsonObject]:
@@ -86,8 +88,8 @@ def import_sources(sources: list[Source], into: Path, given_groups: dict[str, Js
         raise InputError(f"{into} already has the group {names(sorted(clashes))}; nothing was written")
 
     texts: dict[str, str] = {}
+    targets = existing["targets"] or {name: t for source in reversed(sources) for name, t in source.targets.items()}
     if not existing["targets"]:
-        targets = {name: target for source in reversed(sources) for name, target in source.targets.items()}
         usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
         texts["targets"] = "version: 1\n\n" + section("targets", targets or usual)
     waiting = dict(tools)
@@ -104,7 +106,21 @@ def import_sources(sources: list[Source], into: Path, given_groups: dict[str, Js
     files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
     refuse_to_overwrite(list(files))
     write_files(files)
-    return Imported(list(files), len(tools), len(groups), len(drafts), len(waiting))
+    notes = [f"{source.origin}: {note}" for source in sources for note in (*source.notes, *_unwritten(source, targets))]
+    return Imported(list(files), len(tools), len(groups), len(drafts), len(waiting), notes)
+
+
+def _unwritten(source: Source, targets: dict[str, JsonObject]) -> Iterator[str]:
+    """What a source's request had that the catalog's targets do not."""
+    for name, own in source.targets.items():
+        if name not in targets:
+            yield f"no target was added for it; its settings are {code(own, 400)}"
+        elif lost := {
+            key: value
+            for key, value in own.items()
+            if targets[name].get(key, value if key == "defer" else None) != value
+        }:
+            yield f"the target {code(name)} was set already, and does not have {code(lost, 400)}"
 
 
 def refuse_to_overwrite(paths: list[Path]) -> None:

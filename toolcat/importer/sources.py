@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from toolcat.catalog.model import Effect
-from toolcat.credentials import credentials_in
+from toolcat.credentials import credentials_in, url_without_credentials
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, compact, dig, present, without
 from toolcat.errors import InputError
 from toolcat.providers.mcp import HINTS
@@ -13,7 +13,7 @@ from toolcat.providers.recognize import api_of_file, api_of_tool, listed_tools
 from toolcat.providers.request import read_request, request_profile
 from toolcat.schema.openapi import to_json_schema
 from toolcat.source.document import Document
-from toolcat.wording import code
+from toolcat.wording import code, names
 
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 _UNDERSTOOD = (
@@ -65,7 +65,8 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
     for function in payload.functions:
         if function.name in tools:
             place = document.spot(function.path[added:]).offset
-            raise refuse(f"two tools are named {code(function.name)}", "rename one", place)
+            example = code(f"{function.namespace or label}_{function.name}")
+            raise refuse(f"two tools are named {code(function.name)}", f"give one a prefix, as in {example}", place)
         tools[function.name] = _tool(function, payload)
     groups = {
         namespace.name: {
@@ -168,7 +169,11 @@ def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
         "schema_dialect": "openapi" if any(function.dialect.openapi for function in payload.functions) else None,
         "builtin_tools": builtins or None,
     }
-    return {name: present(target)}, [f"the credential in {code(path[-1])} was left out" for path in secrets]
+    notes = [f"the credential in {code(path[-1])} was left out" for path in secrets]
+    if choice.mode != "named" and (choice.names or choice.builtins):
+        limit = names(choice.names + choice.builtins)
+        notes.append(f"the tool choice was limited to {limit}, which a target cannot say; use its `groups`")
+    return {name: present(target)}, notes
 
 
 def _is_implied(entry: Entry, payload: Payload) -> bool:
@@ -190,7 +195,9 @@ def _builtin(entry: Entry, payload: Payload) -> JsonObject:
 
 def _drop(value: Json, path: KeyPath) -> None:
     container = dig(value, *path[:-1])
-    if isinstance(container, dict):
+    if (text := container[path[-1]]) != (url := url_without_credentials(text)):
+        container[path[-1]] = url
+    elif isinstance(container, dict):
         del container[path[-1]]
     else:
         container[path[-1]] = ""

@@ -183,7 +183,7 @@ def _examples_in_a_payload(payload: Payload) -> Iterator[Fault]:
 
 def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[Fault]:
     for index, example in enumerate(examples if "shape:ref-loop" not in schema.marks else ()):
-        if broken := broken_example(schema.root, example):
+        if broken := broken_example(schema, example):
             message = f"an example of {code(name)} does not fit its schema: {broken[1]}"
             yield Fault(message, (*at, index, *broken[0]), "mend the example, or the schema", identity="misfit")
 

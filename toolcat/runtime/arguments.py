@@ -1,5 +1,6 @@
 """A call's arguments: undoing what lowering did to them, validating them, and normalising them for a key."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -13,6 +14,7 @@ Schema = dict[str, Any]
 
 _BOUNDED_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 _MOST_PROBLEMS, _LONGEST_PROBLEM = 5, 300
+_DEEPEST = 64
 _NO_DEFAULT = object()
 
 
@@ -43,11 +45,12 @@ class Arguments:
         if not isinstance(arguments := {} if arguments is None else arguments, dict):
             raise self.refusal("they must be a JSON object")
         try:
+            _require_json(arguments)
             if self._null_means_omitted:
                 return self._first_valid(*(self._denulled(arguments, [self._schema], all) for all in (False, True)))
             return self._first_valid(arguments)
-        except (ValueError, RecursionError):
-            raise self.refusal("they must be plain JSON values, not too deeply nested") from None
+        except ValueError:
+            raise self.refusal(f"they must be plain JSON values, at most {_DEEPEST} levels deep") from None
 
     def refusal(self, problem: str) -> ToolCallError:
         return ToolCallError(f"Invalid arguments for {self._tool}: {problem}. Correct them and call it again.")
@@ -133,6 +136,17 @@ class Arguments:
     def _default(self, nodes: list[Schema], name: str) -> Any:
         parts = (part for schema in _schemas_of(nodes, name) for part in self._applying(schema, unions=False))
         return next((part["default"] for part in parts if "default" in part), _NO_DEFAULT)
+
+
+def _require_json(value: Any, depth: int = 0) -> None:
+    """Raises ValueError for what a key could not tell apart, or could not hold."""
+    if isinstance(value, str):
+        value.encode()
+    elif isinstance(value, dict | list | tuple) and depth < _DEEPEST:
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            _require_json(item, depth + 1)
+    elif not (value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))):
+        raise ValueError
 
 
 def _schemas_of(nodes: list[Schema], name: str) -> list[Any]:

@@ -37,6 +37,7 @@ class RedisStore:
             )
         except ValueError:
             raise ToolboxError("`store` must be a redis://, rediss:// or unix:// URL, or a store") from None
+        self._redis.connection_pool.connection_kwargs["decode_responses"] = False  # Whatever the URL says.
         self._failure = (redis.RedisError, OSError)
         self._prefix, self._hash = f"{namespace}:result:", f"{namespace}:generations"
         self._retry_after, self._down_until = retry_after, 0.0

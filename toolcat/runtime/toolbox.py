@@ -83,7 +83,18 @@ class Toolbox:
     def call(self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None) -> Any:
         """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model."""
         handler = self._handler(name)
-        return self._call(handler, Call(name, user, session), handler.checked(arguments), _refuse_awaitable)
+        call, checked = Call(name, user, session), handler.checked(arguments)
+
+        def run() -> Any:
+            result = self._run(handler, call, checked)
+            if inspect.isawaitable(result):
+                if inspect.iscoroutine(result):
+                    result.close()
+                raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")
+            return result
+
+        read = self._read(handler, call, checked)
+        return self._cache.read(read, run) if read else run()
 
     async def acall(
         self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None
@@ -93,38 +104,32 @@ class Toolbox:
 
         handler = self._handler(name)
         call, checked = Call(name, user, session), handler.checked(arguments)
-        if not handler.is_async:
-            # The whole call goes there, so that a write that outlives a cancellation still invalidates.
-            loop = asyncio.get_running_loop()
-
-            def settle(_name: str, pending: Any) -> Any:
-                return asyncio.run_coroutine_threadsafe(handler.finish(call, pending), loop).result()
-
-            return await asyncio.to_thread(self._call, handler, call, checked, settle)
 
         async def run() -> Any:
-            counters = keys.write_counters(handler.entry, checked)
-            await self._cache.ainvalidate(counters)
-            try:
-                return await handler.finish(call, handler.run(call, checked))
-            finally:
-                await self._cache.ainvalidate(counters)
+            if handler.is_async:
+                return await self._arun(handler, call, checked, lambda: handler.run(call, checked))
+            # The thread invalidates by itself, so a write that outlives a cancellation still does.
+            result = await asyncio.to_thread(self._run, handler, call, checked)
+            return await self._arun(handler, call, checked, lambda: result) if inspect.isawaitable(result) else result
 
         read = self._read(handler, call, checked)
         return await (self._cache.aread(read, run) if read else run())
 
-    def _call(self, handler: Handler, call: Call, arguments: dict[str, Any], settle: Callable[[str, Any], Any]) -> Any:
-        def run() -> Any:
-            counters = keys.write_counters(handler.entry, arguments)
-            self._cache.invalidate(counters)  # Before as well, in case the process dies midway.
-            try:
-                result = handler.run(call, arguments)
-                return settle(call.tool, result) if inspect.isawaitable(result) else result
-            finally:
-                self._cache.invalidate(counters)
+    def _run(self, handler: Handler, call: Call, arguments: dict[str, Any]) -> Any:
+        counters = keys.write_counters(handler.entry, arguments)
+        self._cache.invalidate(counters)  # Before as well, in case the process dies midway.
+        try:
+            return handler.run(call, arguments)
+        finally:
+            self._cache.invalidate(counters)
 
-        read = self._read(handler, call, arguments)
-        return self._cache.read(read, run) if read else run()
+    async def _arun(self, handler: Handler, call: Call, arguments: dict[str, Any], start: Callable[[], Any]) -> Any:
+        counters = keys.write_counters(handler.entry, arguments)
+        await self._cache.ainvalidate(counters)
+        try:
+            return await handler.finish(call, start())
+        finally:
+            await self._cache.ainvalidate(counters)
 
     def _read(self, handler: Handler, call: Call, arguments: dict[str, Any]) -> Read | None:
         """None for a tool without a cache."""
@@ -133,8 +138,9 @@ class Toolbox:
             self._cache.count(call.tool, "skips")
             return None
         owner = keys.identity(call.tool, policy, call.user, call.session)
-        key = encoded((call.tool, handler.entry.definition, owner, handler.arguments.normalized(arguments)))
-        return Read(call.tool, key, keys.read_counters(call.tool, policy, arguments), policy)
+        normal = handler.arguments.normalized(arguments)  # Calls that share a key must share their counters.
+        key = encoded((call.tool, handler.entry.definition, owner, normal))
+        return Read(call.tool, key, keys.read_counters(call.tool, policy, normal), policy)
 
     def _handler(self, name: str) -> Handler:
         if name in self._handlers:
@@ -159,9 +165,3 @@ def _target_in(manifest: Manifest, name: str) -> TargetEntry:
     if name not in manifest.targets:
         raise ToolboxError(f"there is no target {name!r}; the manifest has {', '.join(manifest.targets)}")
     return manifest.targets[name]
-
-
-def _refuse_awaitable(name: str, pending: Any) -> Any:
-    if inspect.iscoroutine(pending):
-        pending.close()
-    raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")

@@ -1,6 +1,8 @@
 """How the set of values that a schema accepts has changed. Spelling, order and references make no difference."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -8,6 +10,7 @@ from msgspec import Struct
 from toolcat.data import Json, JsonObject, canonical, distinct, without
 from toolcat.schema.algebra import LOWER_BOUNDS, UPPER_BOUNDS
 from toolcat.schema.forms import TooComplex, expanded, forms_of
+from toolcat.schema.validate import first_violation
 from toolcat.schema.walk import ANNOTATIONS, spelled_out
 from toolcat.wording import code, names, series
 
@@ -23,7 +26,8 @@ _UNDERSTOOD = frozenset(
     {"type", "enum", "items", "prefixItems", "properties", "required", "additionalProperties"}
     | {*_RESTRICTIONS, *LOWER_BOUNDS, *UPPER_BOUNDS}
 )
-_MOST_SHIFTS, _DEEPEST = 200, 60
+_SCALAR = ("type", *_RESTRICTIONS, *LOWER_BOUNDS, *UPPER_BOUNDS)
+_MOST_SHIFTS, _DEEPEST, _MOST_LISTED = 200, 60, 1000
 
 
 class Shift(Struct, frozen=True):
@@ -74,10 +78,18 @@ class _Comparison:
             if old["type"] == new["type"] or {old["type"], new["type"]} == {"integer", "number"}
         }
         lost, gained = dict(enumerate(olds)), dict(enumerate(news))
-        for (i, j), shifts in sorted(pairs.items(), key=lambda item: len(item[1])):
+        chosen = []
+        for i, j in sorted(pairs, key=lambda pair: len(pairs[pair])):
             if i in lost and j in gained:
                 del lost[i], gained[j]
-                yield from shifts
+                chosen.append((i, j))
+        for i, j in chosen:
+            kinds = {shift.kind for shift in pairs[i, j]}
+            if "narrowed" in kinds and any((i, other) in pairs for other in gained) and len(olds) < len(news):
+                yield Shift("narrowed", f"has its {olds[i]['type']} split into forms that may not take all that it did")
+                yield from (shift for shift in pairs[i, j] if shift.kind != "narrowed")
+            else:
+                yield from pairs[i, j]
 
         def uncovered(forms: dict[int, JsonObject], side: int, others: list[JsonObject], kinds: frozenset[Kind]) -> str:
             covered = {
@@ -95,13 +107,15 @@ class _Comparison:
             yield Shift("widened", f"can now be {what}")
 
     def _forms(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Shift]:
-        if old["type"] != new["type"] and not ("enum" in old and "enum" in new):
-            yield Shift(
-                "narrowed" if new["type"] == "integer" else "widened", f"is now {new['type']}, not {old['type']}"
-            )
-        yield from _literals(old, new)
-        yield from _bounds(old, new)
-        yield from _restrictions(old, new)
+        if ("enum" in old or "enum" in new) and old["type"] not in ("object", "array"):
+            yield from _literals(old, new)
+        else:
+            if old["type"] != new["type"]:
+                kind: Kind = "narrowed" if new["type"] == "integer" else "widened"
+                yield Shift(kind, f"is now {new['type']}, not {old['type']}")
+            yield from _literals(_only(old, "enum"), _only(new, "enum"))
+            yield from _bounds(old, new)
+            yield from _restrictions(old, new)
         if old["type"] == "array":
             yield from self._arrays(old, new, depth)
         elif old["type"] == "object":
@@ -139,6 +153,8 @@ class _Comparison:
                 if name in needs
                 else Shift("added", "is new", (name,))
             )
+            if type(before := old.get("additionalProperties")) is dict and before:  # A map's key took this before.
+                yield from (shift.below(name) for shift in self.nodes(before, now[name], depth + 1))
         for name in (name for name in was if name in now):
             if (name in needed) != (name in needs):
                 kind: Kind = "made-required" if name in needs else "made-optional"
@@ -158,15 +174,34 @@ class _Comparison:
 
 
 def _literals(old: JsonObject, new: JsonObject) -> Iterator[Shift]:
-    if "enum" in old and "enum" in new:
-        if lost := [value for value in old["enum"] if value not in new["enum"]]:
-            yield Shift("narrowed", f"can no longer be {names(lost, 'or')}")
-        if gained := [value for value in new["enum"] if value not in old["enum"]]:
-            yield Shift("widened", f"can now be {names(gained, 'or')}")
-    elif "enum" in new:
-        yield Shift("narrowed", f"must now be {names(new['enum'], 'or')}")
-    elif "enum" in old:
-        yield Shift("widened", f"is no longer limited to {names(old['enum'], 'or')}")
+    """Where a side lists its values, they are simply tried on the other."""
+    was, now = _values(old), _values(new)
+    if was is not None and (lost := [value for value in was if not _takes(new, value)]):
+        yield Shift("narrowed", f"can no longer be {names(lost, 'or')}")
+    if now is not None and (gained := [value for value in now if not _takes(old, value)]):
+        yield Shift("widened", f"can now be {names(gained, 'or')}")
+    if was is None and now is not None:
+        yield Shift("narrowed", f"must now be {names(now, 'or')}")
+    if now is None and was is not None:
+        yield Shift("widened", f"is no longer limited to {names(was, 'or')}")
+
+
+def _values(form: JsonObject) -> list[Json] | None:
+    """All that a form takes, if that is few."""
+    values = form.get("enum")
+    if values is None and form.get("type") == "integer" and "minimum" in form and "maximum" in form:
+        least, most = math.ceil(form["minimum"]), math.floor(form["maximum"])
+        values = range(least, most + 1) if most - least <= _MOST_LISTED else None
+    rest = without(form, "enum")
+    return None if values is None else [value for value in values if _takes(rest, value)]
+
+
+def _takes(form: JsonObject, value: Json) -> bool:
+    return ("enum" not in form or value in form["enum"]) and not first_violation({}, _only(form, *_SCALAR), value)
+
+
+def _only(form: JsonObject, *keywords: str) -> JsonObject:
+    return {keyword: form[keyword] for keyword in keywords if keyword in form}
 
 
 def _bounds(old: JsonObject, new: JsonObject) -> Iterator[Shift]:
@@ -191,15 +226,19 @@ def _restrictions(old: JsonObject, new: JsonObject) -> Iterator[Shift]:
         was, now = old.get(keyword) or None, new.get(keyword) or None
         if was == now:
             continue
-        if was is None or (keyword == "multipleOf" and now and now % was == 0):
+        if was is None or (keyword == "multipleOf" and now and _divides(was, now)):
             yield Shift("narrowed", f"now has {code(f'{keyword}: {now}')}")
-        elif now is None or (keyword == "multipleOf" and was % now == 0):
+        elif now is None or (keyword == "multipleOf" and _divides(now, was)):
             yield Shift("widened", f"no longer has {code(f'{keyword}: {was}')}")
         elif keyword == "multipleOf":
             yield from (Shift(kind, f"is now a multiple of {now}, not {was}") for kind in ("narrowed", "widened"))
         else:
             detail = f"has the {keyword} {code(now)}, not {code(was)}; toolcat cannot tell whether that breaks anything"
             yield Shift("unclassified", detail)
+
+
+def _divides(step: float, value: float) -> bool:
+    return Fraction(str(value)) % Fraction(str(step)) == 0
 
 
 def _annotations(old: JsonObject, new: JsonObject) -> Iterator[Shift]:

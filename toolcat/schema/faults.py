@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from toolcat.data import Json, JsonObject, KeyPath, as_object, dig
+from toolcat.data import Json, KeyPath, as_list, as_object, dig
 from toolcat.findings import Fault
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import first_violation, is_valid_pattern, schema_faults
+from toolcat.schema.walk import UNIONS
 from toolcat.wording import code
+
+_MOST_BRANCHES_TRIED = 20_000
 
 
 def invalidity(schema: Survey, at: KeyPath) -> Iterator[Fault]:
@@ -26,13 +29,28 @@ def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, str]]:
     """Each default that its own schema refuses: its path, its value and how."""
     if "default" in schema.keywords:
         for path, node in schema.sites("keyword:default"):
+            if _is_too_costly(schema, node["default"]):
+                continue
             if violation := first_violation(schema.root, node, node["default"]):
                 yield (*path, "default"), node["default"], _in_words(*violation)
 
 
-def broken_example(root: JsonObject, example: Json) -> tuple[KeyPath, str] | None:
-    violation = first_violation(root, root, example)
+def broken_example(schema: Survey, example: Json) -> tuple[KeyPath, str] | None:
+    violation = None if _is_too_costly(schema, example) else first_violation(schema.root, schema.root, example)
     return violation and (violation[0], _in_words(*violation))
+
+
+def _is_too_costly(schema: Survey, value: Json) -> bool:
+    """Through references, a validator may try every branch of a union again at each level of the value."""
+    if "$ref" not in schema.keywords or not isinstance(value, dict | list):
+        return False
+    widest = max(sum(len(as_list(node.get(key))) for key in (*UNIONS, "allOf")) for _, node in schema.nodes)
+    return bool(widest ** _depth(value) > _MOST_BRANCHES_TRIED)
+
+
+def _depth(value: Json) -> int:
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(_depth, items), default=0) if isinstance(value, dict | list) else 0
 
 
 def _in_words(path: KeyPath, problem: str) -> str:

@@ -1,6 +1,6 @@
 """A schema as a list of forms, each of one type, with no reference or combinator at its top."""
 
-from toolcat.data import Json, JsonObject, canonical, distinct, without
+from toolcat.data import Json, JsonObject, canonical, compact, distinct, without
 from toolcat.schema.algebra import annotations_of, are_exclusive, intersect, only_type, types_for, with_inclusive_bounds
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import literals_of, spelled_out, types_of
@@ -25,8 +25,9 @@ def forms_of(schema: Json, root: JsonObject) -> tuple[list[JsonObject], JsonObje
     notes: JsonObject = {}
     for node in alternatives:
         notes = annotations_of(node) | notes
-    if texts := sorted({node["description"] for node in alternatives if node.get("description")}):
-        notes["description"] = texts
+    if len({node.get("description") for node in alternatives}) > 1:  # Then it matters which one says what.
+        said = ((types_of(node), literals_of(node), node.get("description")) for node in alternatives)
+        notes["description"] = sorted(map(compact, said))
     return forms, notes
 
 

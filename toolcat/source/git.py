@@ -1,6 +1,7 @@
 """A catalog as a git revision has it. The work tree and the index are never touched."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,8 +13,7 @@ from toolcat.wording import code
 def git_tree(path: Path, revision: str) -> Tree:
     """Files keep the names that they would have on disk. A revision without the catalog gives no files."""
     real = Path(os.path.realpath(path))
-    start = next(folder for folder in (real, *real.parents) if folder.is_dir())
-    top = _git(start, "rev-parse", "--show-toplevel")
+    top = _git(_folder_of(real), "rev-parse", "--show-toplevel")
     if top is None:
         raise UsageError(f"{code(revision)} is not a folder, and {path} is not in a git repository")
     root = Path(os.fsdecode(top.rstrip(b"\r\n")))
@@ -57,8 +57,21 @@ def git_tree(path: Path, revision: str) -> Tree:
     return Tree(path.as_posix(), tuple(files), read)
 
 
+def names_a_revision(path: Path, revision: str) -> bool:
+    """In the repository that holds the path."""
+    return bool(shutil.which("git") and _tree_of(_folder_of(path.resolve()), revision))
+
+
+def _folder_of(path: Path) -> Path:
+    return next(folder for folder in (path, *path.parents) if folder.is_dir())
+
+
+def _tree_of(folder: Path, revision: str) -> bytes | None:
+    return _git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
+
+
 def _resolve(root: Path, revision: str) -> str:
-    if tree := _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"):
+    if tree := _tree_of(root, revision):
         return tree.decode().strip()
     if _git(root, "rev-parse", "--is-shallow-repository") == b"true\n":
         raise UsageError(
