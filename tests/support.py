@@ -16,7 +16,7 @@ from toolcat.catalog.load import load_catalog
 from toolcat.checking import check_catalog
 from toolcat.cli import main
 from toolcat.importer.yaml_writer import to_yaml
-from toolcat.source.trees import Tree
+from toolcat.source.trees import Tree, read_file
 
 ROOT = Path(__file__).parents[1]
 TARGETS = {
@@ -53,7 +53,7 @@ def load(source):
     """From a catalog as data or as YAML, or from a list of those, a file each."""
     parts = source if isinstance(source, list) else [source]
     files = {f"catalog/{i}.yaml": dedent(p) if isinstance(p, str) else to_yaml(p) for i, p in enumerate(parts)}
-    return load_catalog(Tree("catalog", tuple(files), lambda name: files[name].encode()))
+    return load_catalog(Tree("catalog", tuple(files), lambda n: files[n].encode() if n in files else read_file(n)))
 
 
 def checked(source):

@@ -122,7 +122,7 @@ def test_a_place_that_cannot_be_fixed_does_not_hold_up_its_neighbours(here):
     properties = "{z: &z {type: string, required: true}, w: *z, x: {type: string, required: true}}"
     path = write(
         "c.yaml",
-        f"groups: {{g: {{description: G., tools: [a]}}}}\ntools:\n  a:\n    parameters:\n      properties: {properties}\n",
+        f"tools:\n  a:\n    parameters:\n      properties: {properties}\n",
     )
     assert "`--fix` mends" not in run("check", "c.yaml", "--fix", status=1).stdout
     assert path.read_text().endswith("x: {type: string}}\n      required: [x]\n")

@@ -214,6 +214,56 @@ CASES = [
         {"jsonrpc": "2.0", "result": {"tools": [{"name": "a.b", "inputSchema": obj() | {"anyOf": [{}]}}]}},
         [],
     ),
+    (
+        "mcp",
+        None,
+        [{"name": "a", "inputSchema": obj(), "annotations": {"readOnlyHint": "yes"}}],
+        [("malformed-request", E)],
+    ),
+    (
+        "openai-responses",
+        None,
+        [function(closed(a=STRING | {"enum": ["aaa"], "maxLength": 2}), strict=True)],
+        [("unsupported-schema", E)],
+    ),
+    ("openai-responses", None, [{"type": "web_search", "filtres": {}}], [("malformed-request", W)]),
+    ("openai-responses", "gpt-5.6-terra", [function(**{"async": True})], [("unsupported-feature", E)]),
+    ("openai-chat", "grok-4", [chat(name=f"t{i}") for i in range(129)], []),
+    (
+        "openai-chat",
+        None,
+        [
+            {
+                "type": "custom",
+                "custom": {"name": "c", "format": {"type": "grammar", "syntax": "regex", "definition": "a"}},
+            }
+        ],
+        [("invalid-tool-option", E)],
+    ),
+    ("gemini", None, [gemini(response=closed(a=STRING))], [("unsupported-schema", E)]),
+    (
+        "gemini",
+        None,
+        [gemini(parametersJsonSchema=obj("k", k={"type": ["array", "null"], "items": {"$ref": "#"}}))],
+        [("unsupported-schema", W)],
+    ),
+    ("anthropic", None, {"tools": [claude()], "disable_parallel_tool_use": True}, [("malformed-request", E)]),
+    (
+        "anthropic",
+        None,
+        {"tools": [claude()], "messages": [{"content": [{"content": [{"type": "tool_reference", "tool_name": "u"}]}]}]},
+        [("malformed-request", E)],
+    ),
+    (
+        "anthropic",
+        None,
+        {
+            "tools": [claude(closed(), strict=True)],
+            "output_config": {"format": {"schema": obj(**dict.fromkeys("abcdefghijklmnopqrstuvwxy", STRING))}},
+        },
+        [("limit-exceeded", E)],
+    ),
+    ("bedrock", None, {"messages": [{"content": [{"toolUse": {"name": "t"}}]}]}, [("malformed-request", E)]),
     ("mcp", None, [{"name": "a b", "inputSchema": obj()}], [("invalid-name", W)]),
 ]
 
@@ -228,6 +278,7 @@ def test_request(api, model, request_, expected):
     [
         ("anthropic", "bedrock", [WEB], [("unsupported-feature", E)]),
         ("anthropic", "vertex", [WEB], []),
+        ("openai-chat", "azure", {"model": "gpt-6-astra", "tools": [chat()]}, [("unsupported-feature", W)]),
         ("openai-chat", "azure", [chat(description="x" * 1025)], [("limit-exceeded", W)]),
         ("openai-chat", "ollama", [chat(obj(a=INTEGER | {"minimum": 1}))], [("unsupported-schema", W)]),
         ("openai-chat", "ollama", [chat(obj(a={"type": "array", "items": INTEGER | {"minimum": 1}}))], []),

@@ -84,6 +84,13 @@ def test_an_exact_rewrite_is_silent(target, strict, source, expected):
     [
         ("claude", True, INTEGER | {"minimum": 1, "description": "N."}, "N. (minimum: 1)", "warning"),
         ("claude", True, STRING | {"pattern": r"\bx"}, r"(pattern: \bx)", "warning"),
+        (
+            "openai",
+            True,
+            {"type": "array", "items": [STRING, INTEGER]},
+            '(prefixItems: [{"type":"string"},{"type":"integer"}])',
+            "warning",
+        ),
         ("openai", True, STRING | {"format": "uri"}, "(format: uri)", "warning"),
         ("openai", True, STRING | {"default": "a"}, "(default: a)", "info"),
         (

@@ -31,7 +31,7 @@ DIALECTS = {
     "nova": (("bedrock", {"model": "amazon.nova-pro-v1:0"}), False),
 }
 SIMPLE_CONSTRAINTS = {*LOWER_BOUNDS, *UPPER_BOUNDS, "multipleOf", "pattern", "uniqueItems", "not"}
-IMPOSSIBLE = ("recursive `$ref`", "strict tools have", "free-form map", "not among the properties")
+IMPOSSIBLE = ("recursive `$ref`", "strict schemas have", "free-form map", "not among the properties")
 
 
 def valid(schema, value):

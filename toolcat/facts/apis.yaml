@@ -40,6 +40,7 @@ openai-responses:
   unknown_model: {tool_search: unknown, programmatic: unknown}
   platforms:
     azure: &azure
+      names_deployments: true
       limits: {description_length: {warning: 1024}}
       dialects: {strict: azure-strict}
     ollama: &ollama
@@ -57,16 +58,21 @@ openai-responses:
     custom: {needs: [name], takes: [description, format, defer_loading, allowed_callers, async]}
     tool_search: {role: search, takes: [execution, description, parameters]}
     programmatic_tool_calling: {role: code, takes: []}
-    web_search: {}
-    web_search_2025_08_26: {}
-    web_search_preview: {}
-    web_search_preview_2025_03_11: {}
-    file_search: {needs: [vector_store_ids]}
-    code_interpreter: {needs: [container]}
-    mcp: {needs: [server_label], needs_one: [server_url, tunnel_id, connector_id], repeats: true}
-    shell: {}
-    apply_patch: {}
-    image_generation: {}
+    web_search: &web
+      takes: [external_web_access, filters, image_settings, search_content_types, search_context_size, user_location]
+    web_search_2025_08_26: *web
+    web_search_preview: *web
+    web_search_preview_2025_03_11: *web
+    file_search: {needs: [vector_store_ids], takes: [filters, max_num_results, ranking_options]}
+    code_interpreter: {needs: [container], takes: [allowed_callers]}
+    mcp:
+      needs: [server_label]
+      needs_one: [server_url, tunnel_id, connector_id]
+      takes: [allowed_callers, allowed_tools, authorization, defer_loading, headers, require_approval, server_description]
+      repeats: true
+    shell: {takes: [allowed_callers, environment]}
+    apply_patch: {takes: [allowed_callers]}
+    image_generation: {refuses: [allowed_callers]}
     computer: {takes: [], refuses: [defer_loading]}
     computer_use_preview: {needs: [display_width, display_height, environment]}
     local_shell: {}
@@ -148,13 +154,21 @@ anthropic:
     tool_search_tool_regex: *regex
     tool_search_tool_bm25_20251119: &bm25 {<<: *regex, name: tool_search_tool_bm25}
     tool_search_tool_bm25: *bm25
-    web_search_20250305: &search {name: web_search, refuses: [input_examples, response_inclusion]}
+    web_search_20250305: &search
+      name: web_search
+      takes: [allowed_callers, cache_control, defer_loading, strict, allowed_domains, blocked_domains, max_uses,
+              user_location, response_inclusion]
+      refuses: [input_examples, response_inclusion]
     web_search_20260209: {<<: *search, role: runs-code}
-    web_search_20260318: {name: web_search, role: runs-code, refuses: [input_examples]}
-    web_fetch_20250910: &fetch {name: web_fetch, refuses: [input_examples, use_cache, response_inclusion]}
+    web_search_20260318: {<<: *search, role: runs-code, refuses: [input_examples]}
+    web_fetch_20250910: &fetch
+      name: web_fetch
+      takes: [allowed_callers, cache_control, defer_loading, strict, allowed_domains, blocked_domains, max_uses,
+              citations, max_content_tokens, url_sources, use_cache, response_inclusion]
+      refuses: [input_examples, use_cache, response_inclusion]
     web_fetch_20260209: {<<: *fetch, role: runs-code}
-    web_fetch_20260309: {name: web_fetch, role: runs-code, refuses: [input_examples, response_inclusion]}
-    web_fetch_20260318: {name: web_fetch, role: runs-code, refuses: [input_examples]}
+    web_fetch_20260309: {<<: *fetch, role: runs-code, refuses: [input_examples, response_inclusion]}
+    web_fetch_20260318: {<<: *fetch, role: runs-code, refuses: [input_examples]}
     advisor_20260301: {name: advisor, needs: [model], refuses: [input_examples], beta: advisor-tool-2026-03-01}
     mcp_toolset: {needs: [mcp_server_name], refuses: [name, allowed_callers], repeats: true, beta: mcp-client-2025-11-20}
     wait_20261101: {name: wait, takes: [max_wait_seconds, cache_control]}

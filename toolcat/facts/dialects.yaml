@@ -43,7 +43,7 @@ openai-strict:
   shape:
     error: [open-object, free-form-map, optional-property, undefined-required, untyped, boolean-schema,
             array-without-items, ref-siblings, ref-constraints, deep-ref, dangling-ref, external-ref,
-            quoted-literal, enum-type-mismatch]
+            quoted-literal, enum-mismatch]
     warning: [untyped-enum, object-without-properties]
     lower: [mixed-union]
   limits:
@@ -103,7 +103,7 @@ gemini:
   root: {lower: [$ref]}
   shape:
     error: [root-not-object, undefined-required, tuple-items, boolean-bound, required-recursion, dangling-ref]
-    warning: [invalid, root-untyped, ref-constraints, bare-required, external-ref]
+    warning: [invalid, root-untyped, ref-constraints, bare-required, external-ref, nullable-recursion]
     info: [enum-union]
 gemini-interactions:
   root: {lower: [$ref]}

@@ -94,6 +94,7 @@ openai:
     meter: gpt-5
     cache_minimum: 1024
     long_cache_write: 2
+    async_tools: no
     on: {openai-chat: {tools_need: effort-none}}
   gpt-5.6-sol: {<<: *gpt-5-6, aliases: [gpt-5.6]}
   gpt-5.6-luna: *gpt-5-6
@@ -108,7 +109,6 @@ openai:
   gpt-5.4: &gpt-5-4
     <<: *gpt-5-6
     programmatic: no
-    async_tools: no
     long_cache_write: null
     on: {openai-chat: {tools_need: no-reasoning}}
   gpt-5.4-mini: *gpt-5-4
@@ -144,6 +144,7 @@ openai:
     tool_search: unknown
     programmatic: unknown
     dialects: {plain: gpt-oss}
+  grok: {<<: *gpt-oss, matches: ["grok*"], dialects: {}, limits: {tools: {warning: 200, error: 350}}}
   fine-tuned: {<<: *gpt-oss, matches: ["ft:*"], meter: gpt-4o, dialects: {strict: openai-fine-tuned}}
   other-gpt-4: {<<: *gpt-oss, matches: ["gpt-4*", "gpt-3*", "gpt-audio*"], fallback: true, meter: gpt-4o, dialects: {}}
 

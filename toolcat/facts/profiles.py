@@ -49,6 +49,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     date: str
     certainty: Literal["documented", "sdk", "recorded"]
     retires: str | None = None
+    names_deployments: bool = False  # `model` is a name that the user chose, so it only suggests the model.
 
     function_tools: Support = "yes"
     tool_choice: Support = "yes"

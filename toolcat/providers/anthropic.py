@@ -4,6 +4,7 @@ from toolcat.data import Json, JsonObject, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.wording import code
 
 REQUEST_KEYS = ("messages", "system", "max_tokens")
 CODE_EXECUTION = "code_execution_20260120"
@@ -66,6 +67,13 @@ def read(reader: Reader) -> None:
     reader.marker(("cache_control",), reader.body.get("cache_control"), "request", "ephemeral")
     _read_choice(reader, reader.body.get("tool_choice"))
     reader.note_thinking("thinking", "type")
+    if "disable_parallel_tool_use" in reader.body:
+        message = "`disable_parallel_tool_use` is not a top-level field"
+        reader.complain(("disable_parallel_tool_use",), message, "move it into `tool_choice`", "error")
+    known = {entry.name for entry in reader.entries}
+    for path, block in reader.message_blocks() if all(known) else ():  # A toolset's members are not listed.
+        if dig(block, "type") == "tool_reference" and (name := as_text(block.get("tool_name"))) not in known:
+            reader.complain(path, f"a message refers to {code(name)}, which is not among the tools", "add it", "error")
 
 
 def _read_choice(reader: Reader, choice: Json) -> None:

@@ -1,5 +1,7 @@
 """Amazon Bedrock's Converse API."""
 
+from itertools import islice
+
 from toolcat.data import Json, JsonObject, KeyPath, as_object, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
@@ -34,8 +36,13 @@ def read(reader: Reader) -> None:
     if start and not dig(reader.body, *start, "tools"):
         message = "`toolConfig` must hold at least one tool"
         reader.complain((*start, "tools"), message, "leave `toolConfig` out when there are none")
+    if not reader.entries and not start:
+        for path in islice((path for path, block in reader.message_blocks() if dig(block, "toolUse")), 1):
+            reader.complain(path, "messages use tools, and there is no `toolConfig`", "send it on every turn", "error")
     reader.later_markers("cachePoint", "default")
     _read_choice(reader, (*start, "toolChoice"), dig(reader.body, *start, "toolChoice"))
+    if reader.choice.path and dig(reader.body, "additionalModelRequestFields", "tool_choice"):
+        reader.complain(reader.choice.path, "the tool choice is also in the model's own fields", "keep one", "error")
     reader.note_thinking("additionalModelRequestFields", "thinking", "type")
 
 

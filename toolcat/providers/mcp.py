@@ -1,11 +1,12 @@
 """An MCP `tools/list` result. It keeps all that the author wrote."""
 
 from toolcat.catalog.model import Effect, Tool
-from toolcat.data import JsonObject, present
+from toolcat.data import JsonObject, as_list, as_object, as_text, dig, present
 from toolcat.providers.plan import Plan
 from toolcat.providers.reader import Reader
 
 REQUEST_KEYS = ("jsonrpc", "result", "resultType")
+_FLAGS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
 HINTS: dict[Effect | None, JsonObject] = {
     None: {},
     "read": {"readOnlyHint": True},
@@ -38,3 +39,9 @@ def read(reader: Reader) -> None:
     start = ("result",) if "result" in reader.body else ()
     for path, raw in reader.tools(*start, "tools"):
         reader.function(path, raw, raw.get("inputSchema"), ("inputSchema",), returns=raw.get("outputSchema"))
+        for hint, value in present(as_object(raw.get("annotations"))).items():
+            if hint in _FLAGS and type(value) is not bool:
+                reader.complain((*path, "annotations", hint), f"`{hint}` is not true or false", "make it one", "error")
+        for index, icon in enumerate(as_list(raw.get("icons"))):
+            if not as_text(dig(icon, "src")):
+                reader.complain((*path, "icons", index), "an icon lacks `src`", "add its URL", "error")

@@ -6,7 +6,7 @@ from toolcat.catalog.model import Catalog, Group, Target, Tool
 from toolcat.data import JsonObject
 from toolcat.facts.profiles import is_sent
 from toolcat.schema.lower import Lowered, lower
-from toolcat.schema.signature import signature
+from toolcat.schema.signature import says_something, signature
 
 MOST_LOADED_TOOLS = 20
 
@@ -30,7 +30,7 @@ class Planned(Struct, frozen=True, eq=False):
 
     def description(self, *, with_result: bool = False) -> str | None:
         text, returns = self.tool.description, self.tool.returns
-        result = signature(returns.plain.root) if with_result and returns else ""
+        result = signature(returns.plain.root) if with_result and returns and says_something(returns.plain.root) else ""
         if self.lowered.remark or result:
             return "\n\n".join(filter(None, ((text or "").rstrip(), self.lowered.remark, result)))
         return text or None

@@ -146,9 +146,16 @@ class Reader:
         """The markers under `key` in the system prompt's and the messages' blocks."""
         for index, block in enumerate(as_list(self.body.get("system"))):
             self.marker(("system", index, key), dig(block, key), "system", kind)
+        for path, block in self.message_blocks():
+            self.marker((*path, key), dig(block, key), "messages", kind)
+
+    def message_blocks(self) -> Iterator[tuple[KeyPath, Json]]:
+        """Each content block, after the blocks inside it, as a tool result has."""
         for turn, message in enumerate(as_list(self.body.get("messages"))):
             for index, block in enumerate(as_list(dig(message, "content"))):
-                self.marker(("messages", turn, "content", index, key), dig(block, key), "messages", kind)
+                path = ("messages", turn, "content", index)
+                yield from (((*path, "content", i), inner) for i, inner in enumerate(as_list(dig(block, "content"))))
+                yield path, block
 
     def bad_choice(self, path: KeyPath, forms: str) -> None:
         self.complain(path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}")
@@ -187,7 +194,8 @@ class Reader:
             elif key in spec.refuses:
                 self.complain((*path, key), f"{code(kind)} takes no {code(key)}", "remove it")
             elif known is not None and key not in known and key not in spec.needs_one:
-                level = self.profile.unknown_fields
+                # A built-in tool may have gained the field since this release.
+                level = self.profile.unknown_fields if kind == "function" or spec.role == "toolset" else "warning"
                 help = suggest(key, known, "remove it")
                 self.complain((*path, key), f"{code(self.profile.api)} has no field {code(key)} here", help, level)
         if spec.name and fields.get("name") != spec.name:

@@ -82,7 +82,11 @@ def invalid_tool_option(payload: Payload) -> Iterator[Fault]:
         if level and kind and entry.kind in seen and not (kind.repeats or entry.name or entry.role == "search"):
             yield Fault(f"{code(entry.kind)} is given twice", entry.path, "keep one", severity=level)
         seen.add(entry.kind)
-        yield from _grammar(entry) if entry.kind == "custom" else _domains(entry)
+        yield from (
+            _grammar(entry, is_nested=payload.profile.api == "openai-chat")
+            if entry.kind == "custom"
+            else _domains(entry)
+        )
         if entry.role == "toolset":
             yield from _toolset(entry)
     if payload.with_role("runs-code") and any(entry.programmatic for entry in payload.with_role("runs-code")):
@@ -117,14 +121,14 @@ def _toolset(entry: Entry) -> Iterator[Fault]:
         yield Fault(f"only some members of {code(entry.kind)} are deferred", entry.at("configs"), "defer all or none")
 
 
-def _grammar(entry: Entry) -> Iterator[Fault]:
+def _grammar(entry: Entry, *, is_nested: bool) -> Iterator[Fault]:
     form = as_object(entry.fields.get("format"))
-    grammar = as_object(form.get("grammar", form))
+    grammar = as_object(form.get("grammar")) if is_nested else form
     text = as_text(grammar.get("definition"))
     if form.get("type") != "grammar":
         return
     if grammar.get("syntax") not in ("lark", "regex") or not text:
-        problem = "needs a `definition`, and a `syntax` of `lark` or `regex`"
+        problem = f"needs a `definition` and a `syntax` of `lark` or `regex`, under `format{'.grammar' * is_nested}`"
     elif grammar["syntax"] == "lark":
         problem = "uses priorities, templates, `%declare` or an `%import`" if re.search(_LARK_EXTRAS, text) else ""
     else:

@@ -37,7 +37,7 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "compound-enum": ("objects or arrays as enum values", "enum", "use scalars"),
     "empty-enum-string": ("an empty string in an `enum`", "enum", "remove it, and make the property optional"),
     "quoted-literal": ("a double quote or line break in an enum value", "enum", "reword the value"),
-    "enum-type-mismatch": ("an enum value of the wrong type", "enum", "remove the value, or correct the type"),
+    "enum-mismatch": ("an enum value that its own schema refuses", "enum", "remove the value, or mend the schema"),
     "enum-with-type-list": ("an `enum` beside a list of types", "type", "remove `type`"),
     "case-only-enum": ("enum values that differ only in case", "enum", "rename one; either may come back"),
     "enum-union": ("a union of single values", "anyOf", "write one `enum`"),
@@ -49,6 +49,7 @@ _SHAPES: dict[str, tuple[str, str, str]] = {
     "both-defs": ("both `$defs` and `definitions`", "definitions", "keep them all under `$defs`"),
     "recursion": ("a recursive `$ref`", "$ref", "unroll it to the depth that you need"),
     "root-recursion": ("a recursive `$ref` to the root", "$ref", "unroll it to the depth that you need"),
+    "nullable-recursion": ("a recursive `$ref` in a required, nullable array", "$ref", "drop `null` from its type"),
     "required-recursion": ("a recursive `$ref` that no value can end", "$ref", "make a property on the way optional"),
 }
 _PATTERNS = {

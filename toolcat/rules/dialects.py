@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from toolcat.facts import exceeded
 from toolcat.facts.dialects import Dialect, objections
 from toolcat.findings import Fault, Severity
@@ -13,6 +15,7 @@ from toolcat.rules.registry import rule
 from toolcat.schema.inline import MAX_INLINED_NODES
 from toolcat.schema.rewrites import MERGED_UNION
 from toolcat.schema.sizes import sizes
+from toolcat.schema.survey import survey
 from toolcat.schema.walk import ANNOTATIONS, keywords_along
 from toolcat.wording import code, names
 
@@ -58,6 +61,11 @@ def unsupported_schema(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
         if function.schema and (marks := _reportable(function.dialect, function.schema.marks)):
             yield from _constructs(function, marks, is_compiled=payload.target is not None)
+        if "response" in function.fields and payload.profile.api == "gemini":  # It is in the OpenAPI subset too.
+            schema, dialect = survey(function.returns), payload.profile.dialect("openapi")
+            result = replace(function, schema=schema, schema_path=function.at("response"), dialect=dialect)
+            marks = tuple(mark for mark in _reportable(dialect, schema.marks) if "root" not in mark)
+            yield from _constructs(result, marks, is_compiled=False)
 
 
 def _constructs(function: Function, marks: tuple[str, ...], *, is_compiled: bool) -> Iterator[Fault]:

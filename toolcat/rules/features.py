@@ -36,12 +36,17 @@ def unsupported_feature(payload: Payload) -> Iterator[Fault]:
           get_hours: {allowed_callers: [code_execution], returns: {type: number}}
     """
     for support, feature, message, place, help in _uses(payload):
-        if support == "no":
-            yield Fault(message, place, help, because=f"does not support {feature}")
-        elif support == "disputed":
-            settle = ", or confirm it under `capabilities`" if payload.target else ""
-            because = f"is not confirmed to support {feature}"
-            yield Fault(message, place, help + settle, because=because, severity="warning")
+        if support not in ("no", "disputed"):
+            continue
+        is_certain = support == "no" and not payload.profile.names_deployments
+        yield Fault(
+            f"{message}, which {'is not' if is_certain else 'may not be'} supported here",
+            place,
+            help + (", or confirm it under `capabilities`" if payload.target and not is_certain else ""),
+            because=f"{'does not' if is_certain else 'is not confirmed to'} support {feature}",
+            severity=None if is_certain else "warning",
+            identity=message,
+        )
 
 
 def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
@@ -49,7 +54,7 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
     profile, choice = payload.profile, payload.choice
     if payload.functions:
         place = ("model",) if payload.target else payload.tools_path
-        message = f"the model takes no function tools on {code(profile.api)}"
+        message = f"function tools are sent to {code(profile.api)}"
         yield (profile.function_tools, "them", message, place, "use another model, or another API such as Responses")
         yield from _reasoning(payload)
         yield from _mixing(payload)

@@ -184,10 +184,12 @@ def _strict_limits(payload: Payload) -> Iterator[Fault]:
         payload, "strict_tools", len(strict), f"{len(strict)} tools are strict", strict[-1].at("strict"), help
     )
     uses = [(function, strict_budget_use(function.schema.root)) for function in strict if function.schema]
+    # A JSON output schema spends the same budgets.
+    output = strict_budget_use(dig(payload.body, "output_config", "format", "schema"))
     for index, (key, what) in enumerate((("optional_parameters", "optional"), ("union_parameters", "union-typed"))):
-        if total := sum(use[index] for _, use in uses):
+        if uses and (total := output[index] + sum(use[index] for _, use in uses)):
             heaviest, use = max(uses, key=lambda entry: entry[1][index])
-            message = f"the strict tools have {total} {what} parameters, {use[index]} of them in {code(heaviest.name)}"
+            message = f"the strict schemas have {total} {what} parameters, {use[index]} in {code(heaviest.name)}"
             yield from _over(payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}")
 
 

@@ -7,7 +7,7 @@ from toolcat.data import KeyPath
 from toolcat.findings import Fault
 from toolcat.providers.payload import Function, Payload
 from toolcat.rules.registry import also, rule
-from toolcat.schema.signature import spells_out_result
+from toolcat.schema.signature import says_something, spells_out_result
 from toolcat.wording import code, names
 
 
@@ -34,7 +34,7 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
             returns: {type: object, properties: {hours: {type: number}}}
     """
     for tool in catalog.variants:
-        if tool.programmatic and tool.is_sound and not tool.returns:
+        if tool.programmatic and tool.is_sound and not (tool.returns and says_something(tool.returns.plain.root)):
             yield from _shapeless(tool.name, tool.description or "", tool.at("allowed_callers"), "add `returns`")
 
 

@@ -65,7 +65,7 @@ def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
             moved.extend(Moved(path, keyword) for keyword in site.moved)
             if path:
                 return _lower_node(_describe(lowered, site.moved), site)
-            remarks.append(_in_words(site.moved))
+            remarks.append(_describe({"description": site.moved.pop("description", "")}, site.moved)["description"])
             return lowered
 
         return visit
@@ -150,4 +150,5 @@ def _in_words(constraints: JsonObject) -> str:
 
 
 def _describe(node: JsonObject, constraints: JsonObject) -> JsonObject:
-    return {**node, "description": f"{node.get('description', '')} {_in_words(constraints)}".lstrip()}
+    words = _in_words(constraints) if constraints else ""
+    return {**node, "description": f"{node.get('description', '')} {words}".strip()}

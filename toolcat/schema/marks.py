@@ -2,6 +2,7 @@
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, type_name
 from toolcat.schema import patterns
+from toolcat.schema.validate import first_violation
 from toolcat.schema.walk import ANNOTATIONS, DEFINITIONS, NEVER, literals_of, types_of
 
 COMBINATORS = frozenset({"anyOf", "oneOf", "allOf"})
@@ -13,6 +14,10 @@ _FRAGMENTS = frozenset({"allOf", "not", "if", "then", "else", "dependentSchemas"
 _SCALARS = frozenset({"string", "number", "integer", "boolean"})
 _HARMLESS = frozenset({"type", "minimum", "maximum", "minLength", "maxLength", *ANNOTATIONS})
 _VALUE_KEYWORDS = frozenset({"exclusiveMinimum", "exclusiveMaximum", "format", "pattern"})
+_SCALAR_CONSTRAINTS = (
+    *("minLength", "maxLength", "pattern", "multipleOf"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+)
 _NULL = {"type": "null"}
 _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 
@@ -88,6 +93,16 @@ def undefined_required(node: JsonObject) -> list[str]:
 def optional_properties(node: JsonObject) -> list[str]:
     required = {name for name in as_list(node.get("required")) if type(name) is str}
     return [name for name in as_object(node.get("properties")) if name not in required]
+
+
+def fitting_literals(node: JsonObject) -> list[Json]:
+    """The values of `enum` or `const` that the rest of the node takes."""
+    values, types = literals_of(node), types_of(node)
+    if types:
+        values = [value for value in values if (type(value) is str and "string" in types) or has_type(value, types)]
+    if constraints := {keyword: node[keyword] for keyword in _SCALAR_CONSTRAINTS if keyword in node}:
+        values = [value for value in values if not first_violation({}, constraints, value)]
+    return values
 
 
 def has_type(value: Json, types: list[str]) -> bool:
@@ -169,9 +184,7 @@ def _literal_marks(node: JsonObject, types: list[str]) -> list[str]:
         "shape:empty-enum-string": "" in texts,
         "shape:quoted-literal": '"' in joined or "\n" in joined,
         "shape:case-only-enum": len(set(map(str.lower, texts))) < len(set(texts)),
-        "shape:enum-type-mismatch": bool(types)
-        and not (all_text and "string" in types)
-        and not all(has_type(value, types) for value in values),
+        "shape:enum-mismatch": len(fitting_literals(node)) < len(values),
     }
     return [mark for mark, holds in conditions.items() if holds]
 

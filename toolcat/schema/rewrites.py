@@ -21,7 +21,7 @@ from toolcat.schema.algebra import (
     types_for,
     with_inclusive_bounds,
 )
-from toolcat.schema.marks import has_type, misplaced_keywords, optional_properties, undefined_required
+from toolcat.schema.marks import fitting_literals, misplaced_keywords, optional_properties, undefined_required
 from toolcat.schema.walk import ANNOTATIONS, NEVER, UNIONS, literals_of, spelled_out, types_of, union_keyword
 
 MERGED_UNION = "one of"
@@ -196,7 +196,7 @@ def const_to_enum(node: JsonObject, _site: Site) -> JsonObject:
 
 
 def drop_unreachable_literals(node: JsonObject, site: Site) -> JsonObject:
-    values = [value for value in node.get("enum", ()) if has_type(value, types_of(node))]
+    values = fitting_literals(node)
     return {**node, "enum": values} if values and "const" not in node else move_literals(node, site)
 
 
@@ -225,7 +225,9 @@ def move_prefix_items(node: JsonObject, site: Site) -> JsonObject:
     if rest is False:
         node = intersect(without(node, "items"), {"maxItems": len(node["prefixItems"])})
     forms = distinct(map(spelled_out, node["prefixItems"]))
-    if node.get("maxItems", math.inf) > len(node["prefixItems"]):
+    # Strict mode gives up further items that were never declared, as it gives up undeclared properties.
+    is_given_up = rest is True and site.dialect.strict
+    if node.get("maxItems", math.inf) > len(node["prefixItems"]) and not is_given_up:
         forms = distinct([*forms, spelled_out(rest)])
     items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
     rest_of_node = without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
@@ -303,7 +305,7 @@ REWRITES: tuple[tuple[Rewrite, set[str]], ...] = (
     (const_to_enum, {"keyword:const"}),
     (infer_type, {"shape:untyped", "shape:untyped-enum"}),
     (to_openapi_union, {"shape:type-list", "shape:union-siblings", "shape:null-branch"}),
-    (drop_unreachable_literals, {"shape:enum-type-mismatch"}),
+    (drop_unreachable_literals, {"shape:enum-mismatch"}),
     (move_literals, {"shape:quoted-literal", "shape:compound-enum", "shape:non-string-enum"}),
     (move_literals, {"shape:empty-enum-string", "shape:enum-on-number"}),
     (drop_type_beside_enum, {"shape:enum-with-type-list"}),

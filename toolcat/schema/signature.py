@@ -14,22 +14,29 @@ _DETAILS = ("format", "minimum", "maximum")
 
 _TYPE = r"(?:str(?:ing)?|int(?:eger)?|float|number|decimal|bool(?:ean)?)s?"
 _FIELD = r"""[`"']?\w+[`"']?"""
+_FIELDS = r"(?:fields?|keys?|columns|properties)"
 _SHAPES = (
     # A literal object, or a generic type.
     rf"\{{\s*{_FIELD}\??\s*[:,]",
     rf"\b(?:list|dict|tuple|array|record|map)\s*[\[<]\s*\w|\b{_TYPE}\[\]|\[\s*{_TYPE}\s*(?:,\s*\.\.\.)?\]",
     # The end of a description that `signature` wrote.
-    r'(?m:^Returns JSON: (?:["\[{\d-]|(?:any|null|true|false)\b|.* where \S+ = ))',
-    # A scalar, or a list of scalars, by its type. `the number of` names no type.
+    r'(?m:^Returns JSON: (?:["\[{\d-]|(?:null|true|false)\b|.* where \S+ = ))',
+    # A scalar, or a list of scalars, by its type. `the number of` names no type, and `a JSON string` no shape.
     rf"\b(?:as|returns?|json:)\s+(?:an?\s+)?(?:(?:json(?!\s+string)|single|plain|bare)\s+)?{_TYPE}\b(?!\s+of\b)",
-    r"\b(?:as|returns?)\s+(?:plain\s+text|true\s+or\s+false)\b",
+    r"\b(?:as|returns?)\s+(?:plain\s+text|true\s+or\s+false|an?\s+(?:(?!json)[\w-]+\s+){1,3}string)\b",
     rf"\b(?:list|array)\s+of\s+(?:\w+\s+)?{_TYPE}\b",
     # Fields by name.
     rf"{_FIELD}\s*\(\s*{_TYPE}\b|\w[`\"']?:\s*{_TYPE}\b",
-    rf"\b(?:with|has|having|containing)\s+(?:the\s+)?(?:following\s+)?(?:fields?|keys?|columns|properties)\b:?\s*-?\s*{_FIELD}",
-    r"\b(?:json|objects?|dicts?)\b[^.]{0,80}\b(?:with|containing|has)\b[^.]{0,80}(?:[`\"']\w+[`\"']|\b(?:fields|keys)\b)",
+    rf"\b(?:with|has|having|containing)\s+(?:the\s+)?(?:following\s+)?{_FIELDS}\b:?\s*-?\s*{_FIELD}",
+    r"\b(?:json|objects?|dicts?)\b[^.]{0,80}\b(?:with|containing|has)\b[^.]{0,80}"
+    rf"(?:[`\"']\w+[`\"']|\w+,? and \w+ {_FIELDS})",
 )
-_RESULT_WORD = r"\b(?:return|result|output|respon[sd]|yield|gives)|->|→|반환|결과|返回|戻り値|返す"
+_RESULT_WORD = r"\b(?:return|result|output|respon[sd]|yield|gives|each (?:row|item|entry|record))|->|→"
+# From one of these to the end of its sentence, the talk is not of the result.
+_ASIDE = (
+    r"\b(?:example input|raises|throws|on (?:error|failure)|(?:does not|never) return|takes|accepts|pass|filter by)\b"
+    r"(?:\{[^{}]*\}|[^.;\n])*?(?=[.;\n]|(?<!not )(?<!never )\breturns?\b|\Z)"
+)
 
 
 def signature(schema: JsonObject) -> str:
@@ -40,11 +47,15 @@ def signature(schema: JsonObject) -> str:
 
 def spells_out_result(description: str) -> bool:
     """Whether prose gives a script enough to parse the result. What precedes the talk of results is not read."""
-    start = re.search(_RESULT_WORD, description, re.IGNORECASE)
-    if start and not start[0].isascii():  # Korean and Japanese put the verb last.
-        start = None
-    text = description[start.start() if start else 0 :][-20_000:]
-    return any(re.search(shape, text, re.IGNORECASE) for shape in (_SHAPES if start else _SHAPES[:2]))
+    text = re.sub(_ASIDE, "", description[-20_000:], flags=re.IGNORECASE)
+    start = re.search(_RESULT_WORD, text, re.IGNORECASE)
+    # Without an English word for it, as in another language, a literal shape anywhere will do.
+    text, shapes = (text[start.start() :], _SHAPES) if start else (text, _SHAPES[:2])
+    return any(re.search(shape, text, re.IGNORECASE) for shape in shapes)
+
+
+def says_something(schema: JsonObject) -> bool:
+    return _bare_shape(schema) != "any"
 
 
 def _shape(schema: Json) -> str:

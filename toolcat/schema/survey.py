@@ -1,7 +1,7 @@
 """One walk over a schema that notes its marks, so that lowering and rules can skip what is not there."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from graphlib import TopologicalSorter
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 from toolcat.schema.marks import all_marks, is_plain, shape_marks
 from toolcat.schema.refs import find_cycle, pointer
 from toolcat.schema.validate import is_valid_schema
-from toolcat.schema.walk import DEFINITIONS, children, walk
+from toolcat.schema.walk import DEFINITIONS, children, types_of, walk
 
 MAX_REFERENCES_IN_PLACE = 1000
 
@@ -104,6 +104,8 @@ def _graph_marks(
         marks["shape:any-recursion"] = marks[kind] = site_of(cycle)
         if cycle := find_cycle(graph(_required_refs)):
             marks["shape:required-recursion"] = site_of(cycle)
+        elif cycle := find_cycle(graph(partial(_required_refs, through_nullable=True))):
+            marks["shape:nullable-recursion"] = site_of(cycle)
     in_place = graph(_refs_in_place)
     if any(in_place.values()) and (endless := find_cycle(in_place) or _past_the_limit(in_place)):
         marks["shape:ref-loop"] = site_of(endless)
@@ -135,14 +137,15 @@ def _all_refs(schema: Json) -> list[str]:
     return [ref for node in used for ref in _own_ref(node)]
 
 
-def _required_refs(schema: Json) -> list[str]:
+def _required_refs(schema: Json, *, through_nullable: bool = False) -> list[str]:
     """The references that every value of a schema has to follow."""
     node = as_object(schema)
     required = as_list(node.get("required"))
     forced = [child for name, child in as_object(node.get("properties")).items() if name in required]
-    if node.get("minItems"):
+    if node.get("minItems") or (through_nullable and "null" in types_of(node)):
         forced.append(node.get("items"))
-    return _refs_in_place(node, ("allOf",)) + [ref for child in forced for ref in _required_refs(child)]
+    below = [ref for child in forced for ref in _required_refs(child, through_nullable=through_nullable)]
+    return _refs_in_place(node, ("allOf",)) + below
 
 
 def _refs_in_place(schema: Json, through: tuple[str, ...] = _IN_PLACE) -> list[str]:
