@@ -142,3 +142,8 @@ def test_a_deep_example_cannot_make_a_recursive_union_explode():
         example = {"a": example}
     tool = {"parameters": branch, "examples": [example]}
     assert found(spec({"a": tool}, "claude", schemas={"S": {"anyOf": [branch, branch | {"title": "B"}]}})) == []
+
+
+@pytest.mark.parametrize("other", ["owner: me", "targets: {t: {api: antropic}}", "version: 0", "schemas: []"])
+def test_a_fault_elsewhere_does_not_hide_an_ungrouped_tool(other):
+    assert [finding.rule for finding in found([other, "tools: {a: {}}"])][1:] == ["ungrouped-tool"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Catalog, Group, Invalidation, ResultCache, Target, Tool, ToolSchema
 from toolcat.catalog.schemas import SchemaLoader
-from toolcat.data import Json, JsonObject, KeyPath
+from toolcat.data import Json, JsonObject, KeyPath, compact
 from toolcat.errors import UsageError
 from toolcat.facts.profiles import platforms_of, profile_for
 from toolcat.findings import Fault
@@ -25,10 +25,9 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     documents = tuple(_document(name, tree.read(name), known) for name in tree.files)
     merged = Merged(documents)
     sections = merged.sections
-    schemas = SchemaLoader(sections, merged.faults, merged.is_whole)
-    reusable = (
-        like.written["tools"] if like and like.is_sound and like.written["schemas"] == sections["schemas"] else {}
-    )
+    schemas = SchemaLoader(sections, merged.faults, "schemas" not in merged.partial)
+    shares_schemas = like and like.is_sound and compact(like.written["schemas"]) == compact(sections["schemas"])
+    reusable = like.written["tools"] if like and shares_schemas else {}
     tools = {
         name: like.tools[name] if like and reusable.get(name) is entry else _tool(name, entry, schemas)
         for name, entry in sections["tools"].items()
@@ -47,7 +46,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         written=sections,
         homes=merged.homes,
         faults=merged.faults,
-        is_whole=merged.is_whole,
+        partial=frozenset(merged.partial),
     )
 
 

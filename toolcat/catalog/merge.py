@@ -1,12 +1,13 @@
 """Many files made into one catalog's sections, less whatever breaks the format."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
-from toolcat.catalog.format import SECTIONS, breaches
+from toolcat.catalog.format import SECTIONS, Breach, breaches
 from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
 from toolcat.findings import Fault
 from toolcat.source.document import Document, Spot
-from toolcat.wording import code
+from toolcat.wording import closest, code
 
 
 class Merged:
@@ -14,7 +15,7 @@ class Merged:
         self.sections: dict[str, JsonObject] = {section: {} for section in SECTIONS}
         self.homes: dict[tuple[str, str], Document] = {}
         self.faults: dict[str, list[Fault]] = defaultdict(list)
-        self.is_whole = True
+        self.partial: set[str] = set()  # Sections of which something may not have been read.
         self._targets: dict[str, str] = {}
         for document in documents:
             self._add(document)
@@ -24,15 +25,17 @@ class Merged:
     def _add(self, document: Document) -> None:
         if error := document.error:
             self.faults["invalid-syntax"].append(Fault(error.message, Spot(document, error.offset), error.help))
-            self.is_whole = False
+            self.partial.update(SECTIONS)
         if document.data is None:
             return
         for key, again, first in document.repeats:
             self._defined_twice(code(key), Spot(document, again), Spot(document, first))
+            self.partial.update({key}.intersection(SECTIONS))
         data = document.data
         for breach in breaches(document):
             self.faults[breach.rule].append(breach.fault)
-            data = self._pruned(data, breach.path, breach.rule)
+            self.partial.update(_sections_hidden_by(breach, document.data))
+            data = _pruned(data, breach)
         for section in SECTIONS:
             for name, entry in as_object(data.get(section)).items():
                 # Targets become files, whose names may ignore case.
@@ -55,22 +58,31 @@ class Merged:
                 related=((first, "first here"),),
             )
         )
-        self.is_whole = self.is_whole and what not in ("`tools`", "`groups`", "`schemas`", "`targets`")
 
-    def _pruned(self, data: Json, path: KeyPath, rule: str) -> JsonObject:
-        """The data without the setting in which a breach lies, so that the rest can still be checked."""
-        if path[:1] == ("version",):
-            return as_object(data)
-        section, entry = (path[0], as_object(dig(data, *path[:2]))) if path[1:] else ("", {})
-        lost_members = section == "groups" and "tools" not in without(entry, *map(str, path[2:3]))
-        if not section or lost_members or (section == "targets" and (not path[2:] or path[2] == "api")):
-            self.is_whole = False
-        if not path:
+
+def _sections_hidden_by(breach: Breach, data: Json) -> Iterable[str]:
+    """Where the breach may hide a name or a member, whose absence then proves nothing."""
+    match breach.path:
+        case ():
+            return SECTIONS
+        case (str(key),):  # A whole section, perhaps misspelt.
+            return filter(None, [closest(key, SECTIONS)])
+        case ("groups", name, *rest) if rest[:1] == ["tools"] or dig(data, "groups", name, "tools") is None:
+            return ["groups"]
+        case ("targets", _) | ("targets", _, "api"):
+            return ["targets"]
+    return ()
+
+
+def _pruned(data: Json, breach: Breach) -> JsonObject:
+    """The data without the setting in which a breach lies, so that the rest can still be checked."""
+    match path := breach.path:
+        case ():
             return {}
-        if len(path) == 2 and section in ("tools", "groups", "schemas"):
-            return {**data, section: {**data[section], path[1]: entry}}
-        depth = 5 if path[2:3] == ("overrides",) else 3
-        return as_object(_removed(data, path if rule == "unknown-key" else path[:depth]))
+        case (("tools" | "groups" | "schemas") as section, name):  # The name stays defined.
+            return {**data, section: {**data[section], name: as_object(data[section][name])}}
+    depth = 5 if path[2:3] == ("overrides",) else 3
+    return as_object(_removed(data, path if breach.rule == "unknown-key" else path[:depth]))
 
 
 def _removed(value: Json, path: KeyPath) -> Json:

@@ -134,7 +134,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     written: dict[str, JsonObject]  # The files merged, by section and name.
     homes: dict[tuple[str, str], Document]  # The file of each name in each section.
     faults: dict[str, list[Fault]]  # What loading met, by rule.
-    is_whole: bool  # False where part of it could not be read, so that absences prove nothing.
+    partial: frozenset[str]  # Sections of which something may not have been read.
 
     def __repr__(self) -> str:
         return f"<Catalog {self.root!r}: {len(self.tools)} tools, {len(self.groups)} groups>"
@@ -142,7 +142,11 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @property
     def is_sound(self) -> bool:
         """Whether all of it was read, and nothing had to be left out."""
-        return self.is_whole and not any(self.faults.values())
+        return not any(self.faults.values())
+
+    def has_all(self, *sections: str) -> bool:
+        """Whether these were read whole, so that a name's absence from them means something."""
+        return self.partial.isdisjoint(sections)
 
     @cached_property
     def assumed_targets(self) -> dict[str, Target]:

@@ -17,8 +17,8 @@ _NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
 
 
 class SchemaLoader:
-    def __init__(self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], is_whole: bool) -> None:
-        self._sections, self._faults, self._is_whole = sections, faults, is_whole
+    def __init__(self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], has_all_shared: bool) -> None:
+        self._sections, self._faults, self._has_all_shared = sections, faults, has_all_shared
         shared = {name: modernize(survey(schema)) for name, schema in sections["schemas"].items()}
         self._shared = {name: schema.root for name, schema in shared.items()}
         self._faulty: set[str] = set()
@@ -63,7 +63,7 @@ class SchemaLoader:
         used: set[str] = set()
         dangling = list(self._follow(schema, at, used)) if schema.distant else []
         # A file that could not be read may hold the missing schema.
-        self._faults["dangling-ref"] += dangling if self._is_whole else []
+        self._faults["dangling-ref"] += dangling if self._has_all_shared else []
         return None if invalid or dangling else used
 
     def _follow(self, schema: Survey, at: KeyPath, used: set[str]) -> Iterator[Fault]:

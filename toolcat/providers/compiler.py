@@ -81,8 +81,8 @@ def compile_target(catalog: Catalog, target: Target) -> Compiled:
 
 def compile_targets(catalog: Catalog, only: tuple[str, ...] = ()) -> list[Compiled]:
     """All targets, or those named. A catalog that declares none gets the assumed ones."""
-    targets = catalog.targets or (catalog.assumed_targets if catalog.is_whole else {})
+    targets = catalog.targets or (catalog.assumed_targets if catalog.has_all("targets") else {})
     for name in only:
-        if name not in targets and catalog.is_whole:
+        if name not in targets and catalog.has_all("targets"):
             raise UsageError(f"there is no target {code(name)}; {suggest(name, targets)}")
     return [compile_target(catalog, target) for name, target in targets.items() if not only or name in only]

@@ -57,7 +57,7 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
           place_order: {effect: write}
     """
     help = "add it to the `tools` of one group" + ("" if catalog.groups else ", under `groups`")
-    for name in catalog.tools if catalog.is_whole else ():
+    for name in catalog.tools if catalog.has_all("groups") else ():
         if name not in catalog.group_of:
             yield Fault(f"{code(name)} is in no group", ("tools", name), help)
 
@@ -116,7 +116,7 @@ def unknown_group_member(catalog: Catalog) -> Iterator[Fault]:
         tools:
           get_mark: {effect: read}
     """
-    unknown = [entry for entry in _members(catalog) if entry[1] not in catalog.tools and catalog.is_whole]
+    unknown = [entry for entry in _members(catalog) if entry[1] not in catalog.tools and catalog.has_all("tools")]
     for index, (group, member, place) in enumerate(unknown):
         match = index < _MOST_SUGGESTIONS and closest(member, catalog.tools, cutoff=0.8)
         help = f"did you mean {code(match)}?" if match else "define the tool, or remove it from the list"
@@ -173,7 +173,7 @@ def empty_group(catalog: Catalog) -> Iterator[Fault]:
           get_mark: {effect: read}
     """
     for group in catalog.groups.values():
-        if not group.tools and catalog.is_whole:
+        if not group.tools and catalog.has_all("groups"):
             yield Fault(f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it")
 
 

@@ -116,11 +116,9 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
             yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
         elif RULES[name].is_fixed and level != "error":
             yield Fault(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
-    if not catalog.is_whole:
-        return
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
-            if group not in catalog.groups:
+            if group not in catalog.groups and catalog.has_all("groups"):
                 yield unknown("group", group, target.at("groups", index), catalog.groups, "define it, or remove it")
         api = target.profile.api
         like = catalog.written["targets"][target.name].get("capabilities", {}).get("like")
@@ -129,7 +127,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
     targets = catalog.targets or catalog.assumed_targets
     for tool in catalog.tools.values():
         for name in tool.variants:
-            if name not in targets:
+            if name not in targets and catalog.has_all("targets"):
                 yield unknown(
                     "target", name, ("tools", tool.name, "overrides", name), targets, "define it, or remove it"
                 )
@@ -151,7 +149,7 @@ def no_tools(catalog: Catalog) -> Iterator[Fault]:
         tools:
           ping: {description: Check the line.}
     """
-    if not catalog.tools and catalog.is_whole:
+    if not catalog.tools and catalog.has_all("tools"):
         found = "defines no tools" if catalog.documents else "holds no `.yaml` or `.yml` file"
         help = "add `tools`, or start with `toolcat init` or `toolcat import`"
         yield Fault(f"the catalog {code(catalog.root, limit=300)} {found}", (), help)
@@ -166,7 +164,7 @@ def _on_a_target(compiled: Compiled) -> Iterator[Fault]:
     catalog, target = compiled.catalog, compiled.target
     if (
         catalog.tools
-        and catalog.is_whole
+        and catalog.has_all("tools", "groups")
         and not compiled.plan.tools
         and catalog.groups.keys() >= {*(target.groups or ())}
     ):

@@ -41,7 +41,7 @@ def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
     """
     target, payload = compiled.target, compiled.payload
     support = target.profile.auto_cache if target.cache == "auto" else target.profile.cache_marker
-    is_complete = compiled.catalog.is_whole and all(planned.tool.is_sound for planned in compiled.plan.tools)
+    is_complete = compiled.catalog.has_all("tools", "groups") and all(p.tool.is_sound for p in compiled.plan.tools)
     if target.cache != "none" and support not in ("absent", "no") and is_complete:
         yield from _short_prefix(payload, target.system_prompt, target.at("cache"))
 

@@ -109,7 +109,7 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Fault]:
           place_order: {effect: write, invalidates: [get_order]}
     """
     cached = {tool.name for tool, _ in _cached(catalog)}
-    for tool in catalog.variants if catalog.is_whole else ():
+    for tool in catalog.variants if catalog.has_all("tools") else ():
         for index, entry in enumerate(tool.invalidates or ()):
             place, says = tool.at("invalidates", index), f"{code(tool.name)} invalidates {code(entry.tool)}"
             if entry.tool not in catalog.tools:

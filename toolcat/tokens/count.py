@@ -15,7 +15,7 @@ from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter
-from toolcat.tokens.rulers import Ruler, has_ctok
+from toolcat.tokens.rulers import Ruler, Tokenizers
 from toolcat.wording import code
 
 Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "messages"]
@@ -99,9 +99,11 @@ def pieces(
         frame = meter.tool_frame(payload, conversation, measure)
         yield Piece("overhead", None, frame, {**frame, "deferral_without_search": 0})
     for entry in progress(payload.entries):
-        if isinstance(entry, Function):
-            loaded = {} if up_front_only and entry.deferred else meter.definition(entry, payload, measure)
-            yield Piece("tool", entry, meter.summary(entry, measure) if entry.deferred else loaded, loaded)
+        if isinstance(entry, Function) and entry.deferred:
+            loaded = {} if up_front_only else meter.definition(entry, payload, measure)
+            yield Piece("tool", entry, meter.summary(entry, measure), loaded)
+        elif isinstance(entry, Function):
+            yield Piece("tool", entry, meter.definition(entry, payload, measure))
         elif isinstance(entry, Namespace):
             yield Piece("group", entry, openai.namespace(entry, measure), {} if defers else None)
         else:
@@ -129,16 +131,13 @@ def count(
 ) -> Count:
     profile = payload.profile
     settings = settings or settings_for(profile)
-    weights, shared = {"builtin": 1} | settings["weights"], table("meters")
-    is_scaled = settings["family"] == "claude" and not getattr(ruler, "use_ctok", has_ctok())
+    weights = {"builtin": 1} | settings["weights"]
+    is_scaled = settings["family"] == "claude" and isinstance(ruler, Tokenizers) and not ruler.use_ctok
     band = settings["scaled_band" if is_scaled else "band"]
-    doubt = 0 if profile.measured else shared["unmeasured_model" if profile.entry else "unknown_model"]
-    unconfirmed = (
-        [] if profile.measured else [f"the model {code(profile.model)}" if profile.model else "an unnamed model"]
-    )
+    model_doubt, unconfirmed = _model_doubt(profile)
 
     def weigh(features: Features) -> float:
-        return float(sum([weights.get(name, 0) * amount for name, amount in features.items()]))
+        return max(0.0, float(sum([weights.get(name, 0) * amount for name, amount in features.items()])))
 
     parts, uncounted = [], list(conversation.uncounted)
     for piece in pieces(payload, conversation, ruler, progress, up_front_only=up_front_only):
@@ -146,18 +145,33 @@ def count(
         if piece.features is None:
             uncounted.append(f"the built-in tool {code(name)}")
             continue
-        tokens = max(0, weigh(piece.features))
-        is_own = piece.flat is None or piece.flat is piece.features
-        flat = tokens if is_own else max(0, weigh(piece.flat or {}))
-        percent = band["percent"] if piece.kind != "overhead" or settings["family"] != "claude" else 0
-        for feature in piece.features.keys() & shared["doubtful"].keys():
-            doubtful = shared["doubtful"][feature]
-            percent = max(percent, doubtful["percent"])
-            unconfirmed += [doubtful["name"]] if "name" in doubtful else []
-        if piece.kind == "builtin" and piece.entry and piece.entry.kind in settings.get("guessed", ()):
-            percent = shared["guessed_builtin"]
-            unconfirmed.append(f"the cost of {code(name)}")
-        error = tokens * (percent + doubt) / 100
-        parts.append(Part(piece.kind, name, round(tokens), round(flat), error, piece.entry))
+        tokens = weigh(piece.features)
+        is_documented = piece.kind == "overhead" and settings["family"] == "claude"
+        percent = 0 if is_documented else band["percent"]
+        for doubt, what in _doubts(piece, settings):
+            percent = max(percent, doubt)
+            unconfirmed += [what] if what else []
+        flat = tokens if piece.flat is None else weigh(piece.flat)
+        parts.append(
+            Part(piece.kind, name, round(tokens), round(flat), tokens * (percent + model_doubt) / 100, piece.entry)
+        )
     method = settings["scaled_method" if is_scaled else "method"]
     return Count(tuple(parts), method, band["tokens"], tuple(dict.fromkeys(unconfirmed)), tuple(uncounted))
+
+
+def _model_doubt(profile: Profile) -> tuple[float, list[str]]:
+    """The percent that a model without recordings adds to every part's band, and its name."""
+    if profile.measured:
+        return 0, []
+    name = f"the model {code(profile.model)}" if profile.model else "an unnamed model"
+    return table("meters")["unmeasured_model" if profile.entry else "unknown_model"], [name]
+
+
+def _doubts(piece: Piece, settings: JsonObject) -> Iterator[tuple[float, str | None]]:
+    """What widens a part's band: to what percent, and its name if no recording confirms it."""
+    doubtful = table("meters")["doubtful"]
+    for feature in piece.features or ():
+        if feature in doubtful:
+            yield doubtful[feature]["percent"], doubtful[feature].get("name")
+    if piece.kind == "builtin" and piece.entry and piece.entry.kind in settings.get("guessed", ()):
+        yield table("meters")["guessed_builtin"], f"the cost of {code(piece.entry.title)}"
