@@ -33,7 +33,7 @@ meters:
       names: 0.73, underscores: 1.0, has_description: 0.0, has_properties: 1.799, nodes: 7.0, descriptions: 0.0,
       required: 0.471, values: 2.0, other_keywords: 0.173, nested_nodes: 10.437, openapi_result: 6.359,
       result_nodes: 18.09}
-    band: {tokens: 12, percent: 20}
+    band: {tokens: 4, percent: 20}
   gemini-2:
     weights: {request: 0.0, system: 0.0, message_splits: 1.0, tools: 0.143, tool: 3.571, splits: 0.429,
       names: 0.429, underscores: 0.0, has_description: 0.0, has_properties: 0.0, nodes: 0.0, descriptions: 0.0,
