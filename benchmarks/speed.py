@@ -7,6 +7,7 @@ import argparse
 import compileall
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -38,6 +39,7 @@ class Job(NamedTuple):
 class Timing(NamedTuple):
     seconds: float
     megabytes: float
+    floor: float
 
 
 def distinct_tools(pool: list[JsonObject], count: int) -> list[JsonObject]:
@@ -123,7 +125,7 @@ def run_once(job: Job) -> Timing:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in job.statuses:
         raise SystemExit(f"{job.command} exited with {process.returncode}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    return Timing(seconds, usage.ru_maxrss / 1024, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
 def time_jobs(jobs: dict[str, Job], runs: int) -> dict[str, Timing]:
@@ -150,7 +152,11 @@ def print_table(columns: dict[str, dict[str, Timing]]) -> None:
     for one, other in ratios:
         if one in names and other in names:
             row(f"**{one} / {other}**", lambda t, one=one, other=other: f"{t[one].seconds / t[other].seconds:.2f}")
-    row("**check, peak memory**", lambda times: f"{times['check'].megabytes:.0f} MB")
+    # A child's peak is never below this process's own, so a small one cannot be told.
+    row(
+        "**check, peak memory**",
+        lambda t: f"{'≤ ' * (t['check'].megabytes <= t['check'].floor)}{t['check'].megabytes:.0f} MB",
+    )
 
 
 def memory_hit_microseconds() -> float:

@@ -7,10 +7,11 @@ from typing import TypeAlias
 import msgspec
 
 from toolcat.catalog.model import Catalog
-from toolcat.checking import Checked, check_catalog, open_catalog
+from toolcat.checking import check_catalog, open_catalog
 from toolcat.data import JsonObject
 from toolcat.errors import UsageError
 from toolcat.findings import Finding
+from toolcat.providers.compiler import compile_targets
 from toolcat.report.text import render_findings
 
 __all__ = ["Catalog", "CatalogError", "Finding", "UsageError", "check", "compile", "load"]
@@ -31,26 +32,19 @@ class CatalogError(Exception):
 
 def load(path: str | os.PathLike[str] = "catalog") -> Catalog:
     """Read and check a catalog. Raises CatalogError if it has errors, and UsageError if it cannot be read."""
-    return _passed(path).catalog
+    checked = check_catalog(open_catalog(Path(path)))
+    if errors := [finding for finding in checked.findings if finding.severity == "error"]:
+        raise CatalogError(errors)
+    return checked.catalog
 
 
 def check(source: Source = "catalog") -> list[Finding]:
     """Every finding, info included. Only a path that cannot be read raises."""
-    return check_catalog(_catalog(source)).findings
+    return check_catalog(source if isinstance(source, Catalog) else open_catalog(Path(source))).findings
 
 
 def compile(source: Source, target: str) -> JsonObject:
-    """A target's payload, as `toolcat build` writes it. Raises CatalogError if that target has errors."""
-    body = _passed(source, target).compiled[0].payload.body
-    return msgspec.json.decode(msgspec.json.encode(body), type=JsonObject)  # It shares nothing with the catalog.
-
-
-def _catalog(source: Source) -> Catalog:
-    return source if isinstance(source, Catalog) else open_catalog(Path(source))
-
-
-def _passed(source: Source, *only: str) -> Checked:
-    checked = check_catalog(_catalog(source), only)
-    if errors := [finding for finding in checked.findings if finding.severity == "error"]:
-        raise CatalogError(errors)
-    return checked
+    """A target's payload, as `toolcat build` writes it. A path is loaded first, and so may raise."""
+    (compiled,) = compile_targets(source if isinstance(source, Catalog) else load(source), (target,))
+    # The copy shares nothing with the catalog.
+    return msgspec.json.decode(msgspec.json.encode(compiled.payload.body), type=JsonObject)
