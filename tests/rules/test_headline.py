@@ -128,6 +128,11 @@ def test_deferred_tools_do_not_fill_the_prefix():
     )
 
 
+def test_the_prompts_of_built_in_tools_do_not_fill_the_prefix():
+    target = ("claude", {"cache": "5m", "builtin_tools": [{"type": "web_search_20250305", "name": "web_search"}]})
+    assert levels(found(spec({"t": SHAPED}, target))) == [("cache-prefix-too-short", "error")]
+
+
 def test_thresholds_are_warnings_within_the_error_band():
     def outcomes(rule, settings):
         results = (found(spec(many(count, words=8), ("claude", settings))) for count in range(1, 20))

@@ -9,6 +9,9 @@ unknown_model: 25
 guessed_builtin: 50
 cached_preamble: 177  # The part of Claude's tool-use prompt that a marker on the tools caches.
 cached_preamble_doubt: 60  # It was measured on the older vocabulary only.
+# The most that a built-in tool is taken to add to that prefix. Its prompt lies after the marker: three recordings
+# of 2,060 tokens with a marker on web search cached nothing, on a model whose minimum is 1,024.
+cached_builtin_doubt: 200
 
 # Features that widen the band of their part. Those with a name have no recording behind them.
 doubtful:

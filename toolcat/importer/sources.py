@@ -15,7 +15,7 @@ from toolcat.schema.openapi import to_json_schema
 from toolcat.source.document import Document
 from toolcat.wording import code, names
 
-_NO_ARGUMENTS = {"type": "object", "properties": {}}
+_NO_ARGUMENTS = '{"type":"object","properties":{}}'  # What `build` writes for none.
 _UNDERSTOOD = (
     *("type", "name", "description", "strict", "allowed_callers", "defer_loading", "cache_control", "input_examples"),
     *("parameters", "parametersJsonSchema", "input_schema", "inputSchema"),
@@ -115,7 +115,7 @@ def _tool(function: Function, payload: Payload) -> JsonObject:
             "strict": function.strict or None,
             "allowed_callers": callers if function.programmatic else None,
             "defer_loading": _defer_loading(function, payload),
-            "parameters": None if schema == _NO_ARGUMENTS else schema,
+            "parameters": None if compact(schema) == _NO_ARGUMENTS else schema,
             "returns": returns,
             "examples": fields.get("input_examples") or None,
             "mcp": mcp,
