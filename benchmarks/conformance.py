@@ -1,15 +1,11 @@
 """How the rules fare on known rejections, recorded traffic and real catalogs. Exits 1 on any shortfall."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks.corpus import platform_of, records
-from toolcat.data import Json
-from toolcat.findings import Finding
-from toolcat.lint import lint_request
-from toolcat.providers.request import read_request, request_profile
-from toolcat.source.json_reader import parse_json
+from benchmarks.corpus import catalogs, platform_of, records
+from benchmarks.real_catalogs import build_faults, github_grouped, strict_outcomes
+from benchmarks.requests import errors, findings_for
 
 # These say that money or accuracy is lost. They predict no rejection.
 NOT_REJECTIONS = {"missing-result-shape", "cache-prefix-too-short", "non-ascii-group-description"}
@@ -26,15 +22,6 @@ class Figure(NamedTuple):
     what: str
     total: int
     misses: list[str]
-
-
-def findings_for(request: Json, api: str, model: str | None, platform: str | None = None) -> list[Finding]:
-    document = parse_json("request.json", json.dumps(request))
-    return lint_request(document, read_request(document.data, request_profile(request, api, model, platform)))
-
-
-def errors(findings: list[Finding], skip: frozenset[str] | set[str] = frozenset()) -> list[str]:
-    return [f"{f.rule}: {f.message}" for f in findings if f.severity == "error" and f.rule not in skip]
 
 
 def rejection_figures() -> Iterator[Figure]:
@@ -74,11 +61,22 @@ def recorded_figures() -> Iterator[Figure]:
     yield Figure("Explicable recorded rejections caught", len(rejected), [id for id, found in rejected if not found])
 
 
+def catalog_figures() -> Iterator[Figure]:
+    real = {name: tools for name, tools in catalogs().items() if name != "xero"}  # Its references dangle.
+    faults = [f"{name} {found}" for name, tools in real.items() if (found := build_faults(tools))]
+    yield Figure("Real catalogs that build for all seven APIs", len(real), faults)
+    outcomes = [outcome for tools in real.values() for outcome in strict_outcomes(tools)]
+    what = f"Real tools that lower to strict ({outcomes.count('lowered'):,}), or get an error that names the construct"
+    yield Figure(what, len(outcomes), [outcome for outcome in outcomes if outcome not in ("lowered", "refused")])
+
+
 def main() -> None:
-    figures = [*rejection_figures(), *recorded_figures()]
+    figures = [*rejection_figures(), *recorded_figures(), *catalog_figures()]
     print("| Measure | Result |\n|---|--:|")
     for figure in figures:
         print(f"| {figure.what} | {figure.total - len(figure.misses):,} of {figure.total:,} |")
+    noise = sum(finding.severity != "info" for finding in github_grouped().findings)
+    print(f"| Findings on GitHub's 117 tools, for OpenAI, Anthropic and Gemini | {noise} |")
     for id, reason in UNEXPLAINED.items():
         print(f"not counted: {id}: {reason}")
     for figure in figures:

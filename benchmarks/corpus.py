@@ -9,6 +9,17 @@ from toolcat.data import JsonObject
 CORPUS = Path(os.environ.get("TOOLCAT_CORPUS", Path(__file__).parents[2] / "shared" / "corpus"))
 ABSENT = f"no corpus at {CORPUS}; set TOOLCAT_CORPUS"
 
+# A target for each API.
+TARGETS = {
+    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
+    "chat": {"api": "openai-chat", "model": "gpt-5.4"},
+    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
+    "gemini": {"api": "gemini", "model": "gemini-3.8-flash"},
+    "interactions": {"api": "gemini-interactions", "model": "gemini-3.8-flash"},
+    "bedrock": {"api": "bedrock", "model": "us.anthropic.claude-sonnet-4-6"},
+    "mcp": {"api": "mcp"},
+}
+
 
 def records(name: str) -> list[JsonObject]:
     if not CORPUS.is_dir():

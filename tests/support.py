@@ -11,7 +11,8 @@ from textwrap import dedent
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.conformance import findings_for
+from benchmarks.corpus import TARGETS as TARGETS
+from benchmarks.requests import findings_for
 from toolcat.catalog.load import load_catalog
 from toolcat.checking import check_catalog
 from toolcat.cli import main
@@ -19,15 +20,6 @@ from toolcat.importer.yaml_writer import to_yaml
 from toolcat.source.trees import Tree, read_file
 
 ROOT = Path(__file__).parents[1]
-TARGETS = {
-    "openai": {"api": "openai-responses", "model": "gpt-5.6-terra"},
-    "chat": {"api": "openai-chat", "model": "gpt-5.4"},
-    "claude": {"api": "anthropic", "model": "claude-sonnet-5"},
-    "gemini": {"api": "gemini", "model": "gemini-3.8-flash"},
-    "interactions": {"api": "gemini-interactions", "model": "gemini-3.8-flash"},
-    "bedrock": {"api": "bedrock", "model": "us.anthropic.claude-sonnet-4-6"},
-    "mcp": {"api": "mcp"},
-}
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 
 

@@ -4,14 +4,17 @@ import json
 
 import pytest
 
-from benchmarks.conformance import errors, findings_for, recorded_figures
+from benchmarks import sdk_types
+from benchmarks.conformance import recorded_figures
 from benchmarks.corpus import CORPUS
-from tests import sdk_types
-from tests.support import TARGETS, checked, run, run_json, write
+from benchmarks.real_catalogs import github_grouped, strict_outcomes
+from benchmarks.requests import errors, findings_for
+from tests.support import TARGETS, run, run_json, write
 from toolcat.checking import open_catalog
 from toolcat.data import present
 from toolcat.schema.drafts import modernize
 from toolcat.schema.survey import survey
+from toolcat.tokens.bill import Traffic, bill_target
 
 NAMES = sorted(path.stem for path in CORPUS.glob("catalogs/*.json") if path.stem != "xero") or ["absent"]
 OTHER_DIALECTS = {
@@ -56,30 +59,9 @@ def test_a_real_catalog_builds_for_every_api_and_comes_back(name, corpus, here):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_real_tool_lowers_to_strict_or_the_construct_is_named(name, corpus, here):
-    imported(corpus, name)
-    named = (
-        "a free-form map",
-        "a value without a `type`",
-        "an array without `items`",
-        "a recursive `$ref`",
-        "parameters",
-    )
-    for tool, entry in open_catalog(here / "catalog").written["tools"].items():
-        result = checked(
-            {
-                "targets": {key: TARGETS[key] for key in ("openai", "claude", "bedrock")},
-                "groups": {"all": {"description": "All.", "tools": [tool]}},
-                "tools": {tool: {"parameters": entry.get("parameters", {}), "strict": True}},
-            }
-        )
-        refusals = [finding for finding in result.findings if finding.severity == "error"]
-        assert [f.message for f in refusals if not any(construct in f.message for construct in named)] == []
-        for compiled in result.compiled:
-            profile = compiled.target.profile
-            if not any(compiled.target.name in finding.targets for finding in refusals):
-                assert errors(findings_for(compiled.payload.body, profile.api, profile.model)) == []
-                sdk_types.validate(profile.api, compiled.payload.body)
+def test_each_real_tool_lowers_to_strict_or_the_construct_is_named(name, corpus):
+    tools = json.loads((corpus / f"catalogs/{name}.json").read_bytes())["tools"]
+    assert set(strict_outcomes(tools)) in ({"lowered"}, {"refused"}, {"lowered", "refused"})
 
 
 def test_xero_stops_on_its_dangling_references(corpus, here):
@@ -93,20 +75,19 @@ def test_recorded_traffic_has_no_false_alarm_and_no_missed_rejection(corpus):
 
 
 def test_github_with_its_own_groups(corpus, here):
-    source, groups = corpus / "catalogs/github.json", json.loads((corpus / "groups/github.json").read_bytes())
+    source = corpus / "catalogs/github.json"
     run("import", source, "--groups", corpus / "groups/github.json", "--into", "faulty")
     faults = [f for f in run_json("check", "faulty", status=1)["findings"] if f["severity"] == "error"]
     assert sorted(f["rule"] for f in faults) == ["tool-in-multiple-groups"] + ["ungrouped-tool"] * 31
     assert "get_label" in next(f["message"] for f in faults if f["rule"] == "tool-in-multiple-groups")
 
-    groups["issues"]["tools"].remove("get_label")
-    for name in (f["message"].split("`")[1] for f in faults if f["rule"] == "ungrouped-tool"):
-        groups["issues" if "issue" in name else "pull_requests" if "pull" in name else "repos"]["tools"].append(name)
-    run("import", source, "--groups", write("groups.json", groups))
-    write("catalog/targets.yaml", {"targets": {name: TARGETS[name] for name in ("openai", "claude", "gemini")}})
-    assert len(run_json("check")["findings"]) <= 20
-    (report,) = run_json("tokens", "--target", "openai")["reports"]
-    assert report["tool_tokens"] <= 0.1 * report["flat_tool_tokens"]
+
+def test_github_is_quiet_and_cheap_once_its_groups_are_mended(corpus):
+    result = github_grouped()
+    assert errors(result.findings) == []
+    assert sum(finding.severity != "info" for finding in result.findings) <= 20
+    bill = bill_target(next(each for each in result.compiled if each.target.name == "openai"), Traffic())
+    assert bill.tool_tokens <= 0.1 * bill.flat_tool_tokens
 
 
 def test_notion_sheds_its_unreachable_definitions(corpus, here):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.conformance import findings_for
+from benchmarks.requests import findings_for
 from tests.schema.generators import mutated, root_schema
 from tests.support import ROOT, TARGETS, checked, load, spec
 from toolcat.build.artifacts import artifacts

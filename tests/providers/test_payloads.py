@@ -1,6 +1,6 @@
 import pytest
 
-from tests import sdk_types
+from benchmarks import sdk_types
 from tests.support import ROOT, STRING, TARGETS, loopback, many, obj, payload, spec
 from toolcat import compile
 

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from benchmarks.conformance import findings_for
+from benchmarks.requests import findings_for
 from tests.support import checked, many
 from toolcat.rules.registry import RULES
 from toolcat.source.yaml_reader import parse_yaml

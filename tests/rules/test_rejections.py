@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.conformance import errors, findings_for
+from benchmarks.requests import errors, findings_for
 from tests.support import ROOT
 
 CASES = [json.loads(line) for line in (ROOT / "tests/data/rejections.jsonl").read_bytes().splitlines()]

@@ -1,6 +1,5 @@
 """The part of a request that a prompt cache would hold."""
 
-
 from msgspec import Struct
 
 from toolcat.facts import table
