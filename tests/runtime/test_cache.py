@@ -171,7 +171,7 @@ def test_identical_calls_in_tasks_run_once_and_survive_a_cancelled_leader(load):
 
     async def get(**_):
         runs.append(current_call().user)
-        await asyncio.sleep(0.3)
+        await asyncio.sleep(30 if len(runs) == 2 else 0.3)  # The second is cancelled.
         return len(runs)
 
     async def main():
@@ -230,6 +230,7 @@ def test_no_stale_read_and_no_value_crossing_users(seed, load):
         if failing[0]:
             raise OSError
 
+    stored = {}  # By when a value was made: a time by which it was in the store.
     box = load(get=read, mine=read, brief=read, write=write, write_one=write)
     for _ in range(400):
         who = {"user": random.choice(["u1", "u2", "u3"]), "session": random.choice(["s1", "s2"])}
@@ -244,7 +245,7 @@ def test_no_stale_read_and_no_value_crossing_users(seed, load):
                 asked = time.monotonic()
                 user, value, made = box.call(tool, {} if id is None else {"id": id}, **who)
                 assert (user, value) == (who["user"], truth(id))
-                assert tool != "brief" or asked - made < 0.2
+                assert tool != "brief" or asked - stored.setdefault(made, time.monotonic()) < 0.11
         except OSError:
             assert failing[0]
     assert box.stats()["get"]["hits"] > 0
