@@ -40,7 +40,7 @@ def tokens_command(
     top: int,
     form: str,
 ) -> None:
-    """Predict billed tokens and cost, of a catalog or of JSON requests with --api."""
+    """Predict billed tokens and cost. With --api, read JSON requests."""
     traffic, counting = (Traffic(requests, other_tokens), partial(common.progress, description="Counting", least=200))
     if api:
         files = common.request_files(paths, bool(targets))
@@ -77,7 +77,7 @@ def _request(file: str, api: str, model: str | None, platform: str | None, form:
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
 @common.format_option("text", "json")
 def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> None:
-    """Ask the provider's counting endpoint, leaving out one part at a time."""
+    """Ask the provider to count tokens. Each part is left out in turn."""
     from toolcat.build.artifacts import beta_headers
     from toolcat.measure.endpoints import connect
     from toolcat.measure.parts import RejectedTool, measure, probes

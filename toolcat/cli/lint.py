@@ -78,7 +78,7 @@ def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
 @click.option("--check", "verify", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @common.fail_on_option
 def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> None:
-    """Check a catalog, then write each target's payload and the manifest."""
+    """Check a catalog, then write its payloads and manifest."""
     from toolcat.build.artifacts import artifacts
     from toolcat.build.folder import stale_files, write_folder
 
