@@ -61,10 +61,10 @@ def test_only_files_that_the_manifest_lists_are_removed(here):
     assert Path("outside.json").exists()
 
 
-@pytest.mark.parametrize("manifest", [{"name": "A web app"}, {"version": 99, "targets": {}}])
+@pytest.mark.parametrize("manifest", [{"name": "A web app"}, [{"file": "app.js"}], {}, {"version": 99, "targets": {}}])
 def test_a_foreign_or_newer_manifest_is_not_overwritten(manifest, here):
     write("catalog/c.yaml", spec({"a": {}}, "openai"))
-    write("payloads/manifest.json", manifest)
+    write("payloads/manifest.json", json.dumps(manifest))
     run("build", status=2)
     assert list(map(json.loads, contents("payloads").values())) == [manifest]
 

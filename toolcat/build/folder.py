@@ -50,9 +50,9 @@ def _obsolete(folder: Path, files: dict[str, bytes]) -> list[str]:
     except (ValueError, RecursionError):
         return []  # Missing, or damaged as by a merge conflict. Nothing is known to be ours.
     version = manifest.get("version")
-    if manifest and (type(version) is not int or "targets" not in manifest):
+    if type(version) is not int or "targets" not in manifest:
         raise UsageError(f"{path} is not toolcat's; choose another folder with `--out`")
-    if manifest and manifest["version"] > FORMAT_VERSION:
+    if version > FORMAT_VERSION:
         raise UsageError(f"{path} has format version {version}; upgrade toolcat")
     listed = [as_text(dig(target, "file")) for target in as_object(manifest.get("targets")).values()]
     own = [name for name in listed if name == Path(name).name and name.endswith(".json") and name not in files]
