@@ -16,7 +16,7 @@ from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION
 
 def stale_files(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Those that differ or are missing, and those that an earlier build left and this one would remove."""
-    return [name for name, content in files.items() if _read(folder / name) != content] + _obsolete(folder, files)
+    return _changed(folder, files) + _obsolete(folder, files)
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
@@ -26,13 +26,17 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list
         with _locked(folder):
             remove_leftovers(folder)
             obsolete = _obsolete(folder, files)
-            changed = {name: content for name, content in files.items() if _read(folder / name) != content}
-            write_files({folder / name: content for name, content in changed.items()})
+            changed = _changed(folder, files)
+            write_files({folder / name: files[name] for name in changed})
             for name in obsolete:
                 (folder / name).unlink()
     except OSError as error:
         raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
-    return list(changed), obsolete
+    return changed, obsolete
+
+
+def _changed(folder: Path, files: dict[str, bytes]) -> list[str]:
+    return [name for name, content in files.items() if _read(folder / name) != content]
 
 
 def _read(path: Path) -> bytes | None:
