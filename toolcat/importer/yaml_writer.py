@@ -11,7 +11,10 @@ from toolcat.data import Json, JsonObject, compact
 
 _WIDTH, _LONGEST_FLOW = 100, 70
 _NEEDS_ESCAPES = re.compile("[\r\x85\u2028\u2029\ufeff]|\n\n\\Z|\\A\\s*\\Z")
-_LIKE_A_VALUE = re.compile(r"[-+.]?[0-9][0-9a-fA-Fox.+_-]*|[yYnN]")
+_LIKE_A_VALUE = re.compile(r"[-+]?\.?[0-9][0-9a-fA-Fox.+_-]*|[-+]?\.(?i:inf|nan)|[yYnN]")
+# libyaml escapes every character beyond U+FFFF, so each goes through it as a private-use character.
+_STAND_IN = "\ue000"
+_STOOD_IN_FOR = re.compile("[\ue000\U00010000-\U0010ffff]")
 _RESOLVER = Resolver()
 
 
@@ -25,10 +28,15 @@ def to_yaml(value: Json, *, spread: int = 0) -> str:
     """The first `spread` levels below the top are never written on one line."""
     start = (events.StreamStartEvent(), events.DocumentStartEvent())
     end = (events.DocumentEndEvent(), events.StreamEndEvent())
-    text: str = yaml.emit(
-        [*start, *_events(value, spread), *end], Dumper=yaml.CDumper, width=_WIDTH, allow_unicode=True
-    )
-    return text
+    body = list(_events(value, spread))
+    characters: list[str] = []
+    for event in body:
+        if isinstance(event, events.ScalarEvent) and not event.value.isascii():
+            characters += _STOOD_IN_FOR.findall(event.value)
+            event.value = _STOOD_IN_FOR.sub(_STAND_IN, event.value)
+    text: str = yaml.emit([*start, *body, *end], Dumper=yaml.CDumper, width=_WIDTH, allow_unicode=True)
+    originals = iter(characters)
+    return re.sub(_STAND_IN, lambda _: next(originals), text)
 
 
 def _events(value: Json, spread: int) -> Iterator[events.Event]:
