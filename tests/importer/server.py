@@ -1,4 +1,4 @@
-"""A real MCP server that lists its tools a page at a time: `python server.py [PORT | loop | hang]`."""
+"""A real MCP server that lists its tools a page at a time: `python server.py [PORT [sse] | loop | hang]`."""
 
 import sys
 
@@ -6,7 +6,9 @@ import anyio
 import uvicorn
 from mcp import types
 from mcp.server.lowlevel import Server
+from mcp.server.sse import SseServerTransport
 from mcp.server.stdio import stdio_server
+from starlette.responses import Response
 
 MODE = sys.argv[1] if sys.argv[1:] else ""
 SCHEMA = {"type": "object", "properties": {"title": {"type": "string"}}, "required": ["title"]}
@@ -34,8 +36,22 @@ async def serve():
         await server.run(*streams, server.create_initialization_options())
 
 
+sse = SseServerTransport("/messages/")
+
+
+async def sse_app(scope, receive, send):
+    if scope["path"] == "/messages/":
+        await sse.handle_post_message(scope, receive, send)
+    elif scope["method"] != "GET":
+        await Response(status_code=405)(scope, receive, send)
+    else:
+        async with sse.connect_sse(scope, receive, send) as streams:
+            await server.run(*streams, server.create_initialization_options())
+
+
 if __name__ == "__main__":
     if MODE.isdigit():
-        uvicorn.run(server.streamable_http_app(), host="127.0.0.1", port=int(MODE), log_level="error")
+        app = sse_app if "sse" in sys.argv else server.streamable_http_app()
+        uvicorn.run(app, host="127.0.0.1", port=int(MODE), log_level="error")
     else:
         anyio.run(serve)

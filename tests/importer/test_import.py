@@ -1,31 +1,14 @@
 import json
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
-import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tests.support import ROOT, STRING, TARGETS, many, obj, run, run_json, spec, write
+from tests.importer.support import BARE, MCP, SCHEMA, written
+from tests.support import ROOT, TARGETS, many, run, run_json, spec, write
 from toolcat import load
-from toolcat.checking import open_catalog
 from toolcat.importer.grouping import propose_groups
-from toolcat.importer.yaml_writer import section
-from toolcat.source.yaml_reader import read_yaml
 
-SCHEMA = obj("title", title=STRING)
-BARE = {"name": "find", "description": "Find.", "parameters": SCHEMA}
-MCP = {"name": "find", "description": "Find.", "inputSchema": SCHEMA}
 UPPER = BARE | {"parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}}
-SERVER = f"{sys.executable} {ROOT / 'tests/importer/server.py'}"
-
-
-def written(folder="catalog"):
-    return open_catalog(Path(folder)).written
 
 
 @pytest.mark.parametrize(
@@ -91,7 +74,7 @@ def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
     }
     tool = MCP | {"annotations": hints, "title": "Find", "_meta": {"a/b": 1}, "outputSchema": SCHEMA, "vendor": [1]}
     run("import", write("a.json", [tool]))
-    effect = "read" if read_only else "destructive" if destructive else "write" if read_only is False else None
+    effect = "read" if read_only else "destructive" if destructive else "write" if hints else None
     assert written()["tools"]["find"].get("effect") == effect
     write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
     run("build")
@@ -99,7 +82,7 @@ def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
 
 
 def test_a_clash_offers_a_prefix_that_works(here):
-    files = write("a.json", [MCP]), write("b.json", [MCP])
+    files = write("a.json", [MCP]), write("b.json", [MCP | {"description": "Other."}])
     message = run("import", *files, status=1).stderr
     assert not Path("catalog").exists()
     run("import", *files, *message.split()[-2:])
@@ -130,19 +113,6 @@ def test_a_file_without_tools_is_refused(source, here):
     assert run("import", write("a.json", source), status=1).stderr.startswith("error: a.json:1:")
 
 
-def test_a_credential_is_left_out(here):
-    remote = {
-        "type": "mcp",
-        "server_label": "a",
-        "server_url": "https://me:hunter2@a.example/mcp?token=hunter2&v=1",
-        "headers": {"Authorization": "Bearer hunter2"},
-    }
-    result = run("import", write("a.json", [{"type": "function", **BARE}, remote]))
-    assert "credential" in result.stderr
-    assert "hunter2" not in result.output + str(written())
-    assert written()["targets"]["openai"]["builtin_tools"][0]["server_url"] == "https://a.example/mcp?v=1"
-
-
 def test_settings_that_are_not_carried_over_are_announced(here):
     limited = {"type": "allowed_tools", "mode": "required", "tools": [{"type": "function", "name": "other"}]}
     second = {"tools": [{"type": "function", "name": "other"}, {"type": "web_search"}], "tool_choice": limited}
@@ -164,74 +134,6 @@ def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
     run("import", write("acme.json", [MCP | {"name": name, "description": "Word. " * 30} for name in names]))
     assert "# TODO: review" in Path("catalog/invoice.yaml").read_text()
     assert run_json("check")["findings"] == []
-
-
-TEXT = st.text(st.sampled_from(list("a1 \n\t#:-'\"{,.e|>é😀\r\x85\u2028\x00\ufeff")), max_size=8) | st.sampled_from(
-    [
-        "no",
-        "1e3",
-        "0o7",
-        "09",
-        "~",
-        "<<",
-        "=",
-        "12:30",
-        "2026-06-01",
-        ".5",
-        "word " * 40,
-        " indented\nlines\n",
-        "x" * 200,
-    ]
-)
-VALUES = st.recursive(
-    TEXT | st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
-    max_leaves=8,
-)
-
-
-@given(st.dictionaries(TEXT, st.dictionaries(TEXT, VALUES, max_size=3), min_size=1, max_size=3))
-def test_written_yaml_loses_nothing(entries):
-    text = section("tools", entries)
-    assert repr(read_yaml("f", text.encode()).data) == repr(yaml.safe_load(text)) == repr({"tools": entries})
-
-
-def test_a_live_server_over_stdio_with_pages(here):
-    run("import", "--stdio", SERVER)
-    assert written()["groups"]["library"]["tools"] == ["find_book", "lend_book", "return_book"]
-    assert written()["tools"]["find_book"] == {"description": "find a book", "effect": "read", "parameters": SCHEMA}
-
-
-def test_a_live_server_over_http(here):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url = f"http://127.0.0.1:{port}/mcp?token=hunter2"
-    assert "hunter2" not in run("import", url, status=2).stderr
-    with subprocess.Popen([*SERVER.split(), str(port)]) as server:
-        try:
-            for _ in range(300):
-                with socket.socket() as probe:
-                    if not probe.connect_ex(("127.0.0.1", port)):
-                        break
-                time.sleep(0.1)
-            run("import", url, "--header", "X-Team: books")
-        finally:
-            server.terminate()
-    assert len(load().tools) == 3
-
-
-@pytest.mark.parametrize(
-    ("command", "timeout", "says"),
-    [
-        (f"{SERVER} hang", 2, "within 2 seconds"),
-        (f"{SERVER} loop", 60, "never end"),
-        ("no-such-program", 60, "no-such-program"),
-    ],
-    ids=["hang", "loop", "missing"],
-)
-def test_a_server_that_misbehaves(command, timeout, says, here):
-    assert says in run("import", "--stdio", command, "--timeout", timeout, status=2).stderr
-    assert not Path("catalog").exists()
 
 
 def test_init_gives_a_clean_catalog_once(here):

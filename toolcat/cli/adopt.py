@@ -1,16 +1,23 @@
 """`import` and `init`."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from toolcat.cli import common
 from toolcat.cli.common import say, tell
-from toolcat.errors import UsageError
-from toolcat.importer.assemble import import_sources, read_groups, with_prefixes
-from toolcat.importer.hook import CONFIG, hook_snippet, install_hook, require_hook_setup
-from toolcat.importer.live import is_url, read_server
-from toolcat.importer.sources import read_source
+from toolcat.errors import InputError, UsageError
+from toolcat.importer.assemble import Imported, import_sources, read_groups
+from toolcat.importer.grouping import unique
+from toolcat.importer.hook import CONFIG, committed_payloads, hook_obstacle, hook_snippet, install_hook, missing_folders
+from toolcat.importer.live import is_url, read_command, read_url
+from toolcat.importer.prefixes import with_prefixes
+from toolcat.importer.redaction import Redactor
+from toolcat.importer.sources import Source, read_source
 from toolcat.importer.starter import write_starter
 from toolcat.report.inert import plain
 from toolcat.source.json_reader import read_json
@@ -54,32 +61,67 @@ def import_command(
         raise UsageError("name a JSON file, a server's URL, or a server's command with `--stdio`")
     if headers and sum(map(is_url, given)) != 1:
         raise UsageError("`--header` goes with exactly one URL, so that it is sent to no other server")
+    if not all(":" in header for header in headers):
+        raise UsageError("each `--header` needs a `:`")
+    if not all("=" in prefix for prefix in prefixes):
+        raise UsageError("each `--prefix` needs a `=`")
     if hook:
-        require_hook_setup()
-    sent, prefixed = _pairs(headers, ":", "--header"), _pairs(prefixes, "=", "--prefix")
-    given_groups = read_groups(groups) if groups else None
-    sources = [
-        read_server(name, sent, timeout)
-        if is_url(name)
-        else read_source(Path(name).stem, read_json(name, read_file(name)), api)
-        for name in given
-    ]
-    sources += [read_server(command, {}, timeout) for command in commands]
-    result = import_sources(with_prefixes(sources, prefixed), into, given_groups)
+        _require_hook_setup(into)
+    sent = _stripped(header.partition(":") for header in headers)
+    prefixed = _stripped(prefix.rpartition("=") for prefix in prefixes)
+    new_folders = missing_folders(into)
+    with _redacting(given, into, sent) as redactor:
+        given_groups = read_groups(groups) if groups else None
+        sources = [read_url(name, sent, timeout, redactor) if is_url(name) else _read_file(name, api) for name in given]
+        sources += [read_command(command, timeout, redactor, tell) for command in commands]
+        result = import_sources(with_prefixes(_told_apart(sources), prefixed), into, given_groups, redactor)
+    if hook:
+        install_hook(into, result.files, new_folders)
     for note in result.notes:
-        tell(f"note: {note}")
+        tell(f"note: {redactor.message(note)}")
+    say(plain(_summary(result, into)))
+    if hook:
+        _announce_hook()
+
+
+@contextmanager
+def _redacting(given: tuple[str, ...], into: Path, headers: dict[str, str]) -> Iterator[Redactor]:
+    """An error may repeat what was typed, or what a file or a server said."""
+    redactor = Redactor([str(into), *filter(os.path.exists, given)])
+    redactor.learn_headers(headers)
+    for name in given:
+        redactor.learn_url(name)
+    try:
+        yield redactor
+    except (UsageError, InputError) as error:
+        raise type(error)(redactor.message(str(error))) from None
+
+
+def _stripped(partitions: Iterator[tuple[str, str, str]]) -> dict[str, str]:
+    return {name.strip(): value.strip() for name, _, value in partitions}
+
+
+def _read_file(name: str, api: str | None) -> Source:
+    return read_source(Path(name).stem, read_json(name, read_file(name)), api)
+
+
+def _told_apart(sources: list[Source]) -> list[Source]:
+    """Two servers may give one name, and `--prefix` must be able to name each."""
+    result: list[Source] = []
+    for source in sources:
+        earlier = {other.origin for other in result}
+        if source.origin in earlier:
+            name = unique(source.origin, earlier)
+            result.append(replace(source, origin=name, label=name))
+        else:
+            result.append(source)
+    return result
+
+
+def _summary(result: Imported, into: Path) -> str:
     line = f"Imported {plural(result.tools, 'tool')} in {plural(result.groups, 'group')} into {into}."
     line += f" No group lists {result.ungrouped:,} of them." if result.ungrouped else ""
-    line += " Review the group descriptions marked TODO." if result.drafts else ""
-    say(plain(line))
-    if hook:
-        _install(into)
-
-
-def _pairs(values: tuple[str, ...], separator: str, option: str) -> dict[str, str]:
-    if not all(separator in value for value in values):
-        raise UsageError(f"each `{option}` needs a `{separator}`")
-    return {name.strip(): rest.strip() for name, _, rest in (value.partition(separator) for value in values)}
+    return line + (" Review the group descriptions marked TODO." if result.drafts else "")
 
 
 @click.command("init")
@@ -88,16 +130,28 @@ def _pairs(values: tuple[str, ...], separator: str, option: str) -> dict[str, st
 def init_command(catalog: Path, hook: bool) -> None:
     """Write a small catalog to start from."""
     if hook:
-        require_hook_setup()
-    for path in write_starter(catalog):
+        _require_hook_setup(catalog)
+    new_folders = missing_folders(catalog)
+    written = write_starter(catalog)
+    if hook:
+        install_hook(catalog, written, new_folders)
+    for path in written:
         say(plain(f"wrote {path}"))
     if hook:
-        _install(catalog)
+        _announce_hook()
     else:
         say(f"\nTo check it on every commit, put this in {CONFIG}, and run `pre-commit install`:\n")
         say(hook_snippet(catalog).rstrip())
 
 
-def _install(catalog: Path) -> None:
-    install_hook(catalog)
-    say(f"Wrote {CONFIG}, and installed the hook.")
+def _require_hook_setup(catalog: Path) -> None:
+    if obstacle := hook_obstacle():
+        say(hook_snippet(catalog))
+        raise UsageError(f"{obstacle}; nothing was written")
+
+
+def _announce_hook() -> None:
+    if payloads := committed_payloads():
+        say(plain(f"Wrote {CONFIG}, and installed both hooks. Build {payloads} again before you commit."))
+    else:
+        say(f"Wrote {CONFIG}, and installed the hook.")

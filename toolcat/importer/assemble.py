@@ -1,7 +1,6 @@
 """Sources merged and grouped into the files of a catalog. Nothing is ever overwritten."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,17 +11,20 @@ from msgspec.structs import replace
 from toolcat.catalog.format import breaches
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
-from toolcat.data import JsonObject, as_object
+from toolcat.data import JsonObject, KeyPath, as_object
 from toolcat.errors import InputError, UsageError
 from toolcat.files import write_files
-from toolcat.importer.grouping import draft_description, propose_groups
+from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
+from toolcat.importer.merging import merge_sources
+from toolcat.importer.prefixes import follow_prefixes
+from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source
 from toolcat.importer.yaml_writer import section
 from toolcat.source.document import Document
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.wording import code, names, suggest
+from toolcat.wording import code, names, plural
 
 REVIEW_MARK = "# TODO: review this draft. A model picks a group by its description alone."
 
@@ -53,61 +55,71 @@ def read_groups(file: str) -> dict[str, JsonObject]:
     return dict(groups)
 
 
-def with_prefixes(sources: list[Source], prefixes: dict[str, str]) -> list[Source]:
-    known = {name for source in sources for name in (source.label, source.origin)}
-    for name in prefixes.keys() - known:
-        raise UsageError(
-            f"`--prefix` names {code(name)}, which is no source; {suggest(name, {s.label for s in sources})}"
-        )
-    return [_prefixed(source, prefixes.get(source.origin, prefixes.get(source.label, ""))) for source in sources]
-
-
-def _prefixed(source: Source, prefix: str) -> Source:
-    def renamed(target: JsonObject) -> JsonObject:
-        forced = as_object(target.get("tool_choice")).get("tool")
-        return target | {"tool_choice": {"tool": prefix + forced}} if forced else target
-
-    return replace(
-        source,
-        tools={prefix + name: tool for name, tool in source.tools.items()},
-        groups={
-            prefix + name: g | {"tools": [prefix + member for member in g["tools"]]}
-            for name, g in source.groups.items()
-        },
-        targets={name: renamed(target) for name, target in source.targets.items()},
-    )
-
-
-def import_sources(sources: list[Source], into: Path, given_groups: dict[str, JsonObject] | None) -> Imported:
+def import_sources(
+    sources: list[Source], into: Path, given_groups: dict[str, JsonObject] | None, redactor: Redactor
+) -> Imported:
     if into.exists() and not into.is_dir():
         raise UsageError(f"{into} is not a folder")
     existing = load_catalog(disk_tree(into)).written if into.exists() else {"tools": {}, "groups": {}, "targets": {}}
-    tools = _merged_tools(sources, dict.fromkeys(existing["tools"], str(into)))
-    groups, drafts = (given_groups, set()) if given_groups is not None else _groups(sources, set(existing["groups"]))
+    sources = merge_sources([_redacted(source, redactor) for source in sources], existing["tools"], into)
+    tools = {name: tool for source in sources for name, tool in source.tools.items()}
+    targets = existing["targets"] or {name: t for source in reversed(sources) for name, t in source.targets.items()}
+    notes = [f"{source.origin}: {note}" for source in sources for note in (*source.notes, *_unwritten(source, targets))]
+    if given_groups is None:
+        groups, drafts = _groups(sources, set(existing["groups"]))
+    else:
+        groups, drafts, remarks = _given_groups(given_groups, sources, existing, redactor)
+        notes += [f"`--groups`: {remark}" for remark in remarks]
     if clashes := groups.keys() & existing["groups"].keys():
         raise InputError(f"{into} already has the group {names(sorted(clashes))}; nothing was written")
 
-    texts: dict[str, str] = {}
-    targets = existing["targets"] or {name: t for source in reversed(sources) for name, t in source.targets.items()}
+    texts = _group_texts(groups, drafts, tools)
     if not existing["targets"]:
         usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
-        texts["targets"] = "version: 1\n\n" + section("targets", targets or usual)
+        texts = {"targets": "version: 1\n\n" + section("targets", targets or usual)} | texts
+    files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
+    _require_readable(files)
+    refuse_to_overwrite(list(files))
+    write_files(files)
+    ungrouped = tools.keys() - _members(groups)
+    return Imported(list(files), len(tools), len(groups), len(drafts), len(ungrouped), notes)
+
+
+def _redacted(source: Source, redactor: Redactor) -> Source:
+    kept, left_out = redactor.sections({"targets": source.targets, "groups": source.groups, "tools": source.tools})
+    label = redactor.message(source.label)  # It names a group and a file.
+    return replace(source, **kept, label=label, notes=(*source.notes, *map(_left_out, left_out)))
+
+
+def _left_out(path: KeyPath) -> str:
+    section, name, *steps = path
+    place = "".join(
+        f"[{step}]" if isinstance(step, int) else step if step[:1] in "?(" else f".{step}" for step in steps
+    )
+    return f"left out a possible credential at {code(place[1:], 200)} of the {str(section)[:-1]} {code(name)}"
+
+
+def _group_texts(groups: dict[str, JsonObject], drafts: set[str], tools: dict[str, JsonObject]) -> dict[str, str]:
+    """By file stem: each group with its tools, and then the tools that are left."""
+    texts: dict[str, str] = {}
     waiting = dict(tools)
     for name, group in groups.items():
         text = section("groups", {name: group})
         if name in drafts:
             text = text.replace("    description:", f"    {REVIEW_MARK}\n    description:", 1)
         own = {member: waiting.pop(member) for member in group.get("tools", ()) if member in waiting}
-        stem = _unique(re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "group", {"targets", *texts})
+        stem = unique(re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "group", {"targets", *texts})
         texts[stem] = text + ("\n" + section("tools", own) if own else "")
     if waiting:
-        texts[_unique("ungrouped", set(texts))] = section("tools", waiting)
+        texts[unique("ungrouped", set(texts))] = section("tools", waiting)
+    return texts
 
-    files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
-    refuse_to_overwrite(list(files))
-    write_files(files)
-    notes = [f"{source.origin}: {note}" for source in sources for note in (*source.notes, *_unwritten(source, targets))]
-    return Imported(list(files), len(tools), len(groups), len(drafts), len(waiting), notes)
+
+def _require_readable(files: dict[Path, bytes]) -> None:
+    """A source can be within the limits on nesting, size and digits, and its catalog beyond them."""
+    for path, content in files.items():
+        if error := read_yaml(str(path), content).error:
+            raise InputError(f"{path} would not be readable: {error.message}; nothing was written")
 
 
 def _unwritten(source: Source, targets: dict[str, JsonObject]) -> Iterator[str]:
@@ -128,41 +140,44 @@ def refuse_to_overwrite(paths: list[Path]) -> None:
         raise UsageError(f"{names(taken, limit=4)} would be overwritten; nothing was written")
 
 
-def _merged_tools(sources: list[Source], owners: dict[str, str]) -> dict[str, JsonObject]:
-    tools: dict[str, JsonObject] = {}
-    for source in sources:
-        if clashes := [name for name in source.tools if name in owners]:
-            prefix = re.sub(r"\W+", "_", source.label, flags=re.ASCII)
-            option = "--prefix " + shlex.quote(f"{source.origin}={prefix}_")
-            raise InputError(
-                f"{source.origin} and {owners[clashes[0]]} both define {names(clashes, limit=4)}; nothing was written; "
-                f"to keep both, add {option}"
-            )
-        tools |= source.tools
-        owners |= dict.fromkeys(source.tools, source.origin)
-    return tools
+def _members(groups: dict[str, JsonObject]) -> set[str]:
+    return {member for group in groups.values() for member in group.get("tools", ())}
 
 
 def _groups(sources: list[Source], taken: set[str]) -> tuple[dict[str, JsonObject], set[str]]:
     """The sources' namespaces and proposals for their other tools, and which of those are drafts."""
     groups: dict[str, JsonObject] = {}
-    drafts = set()
     for source in sources:
         for name, group in source.groups.items():
-            groups[_unique(name, taken | groups.keys())] = group
+            groups[unique(name, taken | groups.keys())] = group
+    drafts = _drafts(sources, _members(groups), taken | groups.keys())
+    return groups | drafts, set(drafts)
+
+
+def _drafts(sources: list[Source], housed: set[str], taken: set[str]) -> dict[str, JsonObject]:
+    drafts: dict[str, JsonObject] = {}
     for source in sources:
-        housed = {member for group in source.groups.values() for member in group["tools"]}
-        loose = [name for name in source.tools if name not in housed]
-        for proposed, members in propose_groups(source.label, loose) if loose else ():
-            name = _unique(proposed, taken | groups.keys())
-            groups[name] = {"description": draft_description(members), "tools": members}
-            drafts.add(name)
-    return groups, drafts
+        if loose := [name for name in source.tools if name not in housed]:
+            for name, members in propose_groups(source.label, loose):
+                drafts[unique(name, taken | drafts.keys())] = {
+                    "description": draft_description(members),
+                    "tools": members,
+                }
+    return drafts
 
 
-def _unique(name: str, taken: set[str]) -> str:
-    """Case is ignored, as some file systems do."""
-    lowered = set(map(str.lower, taken))
-    return next(
-        n for copy in range(1, len(taken) + 3) if (n := name if copy == 1 else f"{name}_{copy}").lower() not in lowered
-    )
+def _given_groups(
+    given: dict[str, JsonObject], sources: list[Source], existing: dict[str, JsonObject], redactor: Redactor
+) -> tuple[dict[str, JsonObject], set[str], list[str]]:
+    """The groups, the drafts among them, and notes. A file that was written for other tools is fitted to these."""
+    kept, left_out = redactor.sections({"groups": given})
+    tools = {*existing["tools"], *(name for source in sources for name in source.tools)}
+    groups, notes = follow_prefixes(kept["groups"], sources, tools)
+    notes += map(_left_out, left_out)
+    if _members(groups) <= tools:
+        return groups, set(), notes
+    groups, changes = fit_groups(groups, tools, _members(existing["groups"]))
+    drafts = _drafts(sources, _members(groups), {*existing["groups"], *groups})
+    if drafts:
+        changes.append(f"groups were drafted for {plural(len(_members(drafts)), 'tool')} that it does not list")
+    return groups | drafts, set(drafts), notes + changes

@@ -1,14 +1,16 @@
-"""Proposing groups of about ten, by the nouns in tool names."""
+"""Proposing groups of about ten, by the nouns in tool names, and fitting given groups to the tools."""
 
 import re
 from collections import Counter
 
 from toolcat.catalog.words import nouns, stem
+from toolcat.data import JsonObject
 from toolcat.facts import table
-from toolcat.wording import series
+from toolcat.wording import closest, code, names, plural, series
 
 LARGEST_SINGLE_GROUP = 20
 _MOST, _AIM, _FEW = 13, 10, 5
+_MOST_SUGGESTIONS = 8
 
 
 def group_name(text: str) -> str:
@@ -16,6 +18,40 @@ def group_name(text: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:48] or "imported"
     reserved = table("apis")["openai-responses"]["reserved_namespaces"].values()
     return f"{name}_tools" if any(name in listed for listed in reserved) else name
+
+
+def unique(name: str, taken: set[str]) -> str:
+    """The name, numbered if it is taken. Case is ignored, as some file systems do."""
+    lowered = set(map(str.lower, taken))
+    candidate, copy = name, 1
+    while candidate.lower() in lowered:
+        copy += 1
+        candidate = f"{name}_{copy}"
+    return candidate
+
+
+def fit_groups(
+    groups: dict[str, JsonObject], tools: set[str], housed: set[str]
+) -> tuple[dict[str, JsonObject], list[str]]:
+    """The groups with each of `tools` at most once and nothing else, and notes on what that changed."""
+    listed = dict.fromkeys(member for group in groups.values() for member in group.get("tools", ()))
+    absent = [member for member in listed if member not in tools]
+    notes = [f"left out {plural(len(absent), 'name')} that no tool has: {names(absent)}"]
+    for member in absent[:_MOST_SUGGESTIONS]:
+        if match := closest(member, tools - listed.keys(), cutoff=0.9):
+            notes.append(f"by {code(member)}, did you mean {code(match)}?")
+    fitted: dict[str, JsonObject] = {}
+    seen = set(housed)
+    for name, group in groups.items():
+        members = [member for member in dict.fromkeys(group.get("tools", ())) if member in tools]
+        if repeated := [member for member in members if member in seen]:
+            notes.append(f"left {names(repeated)} out of {code(name)}, since a tool is in one group only")
+        if own := [member for member in members if member not in seen]:
+            fitted[name] = group | {"tools": own}
+        seen.update(members)
+    if emptied := [name for name in groups if name not in fitted]:
+        notes.append(f"left out {plural(len(emptied), 'group')} with no tools: {names(emptied)}")
+    return fitted, notes
 
 
 def draft_description(tools: list[str]) -> str:

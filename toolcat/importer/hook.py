@@ -1,43 +1,100 @@
 """Setting up pre-commit to check a catalog with the toolcat that is installed."""
 
+import os
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
-from toolcat.data import compact
+import msgspec
+
+from toolcat.data import as_object, compact, dig
 from toolcat.errors import UsageError
 from toolcat.files import write_files
 
 CONFIG = Path(".pre-commit-config.yaml")
+_USUAL_PAYLOADS = Path("payloads")
 
 
 def hook_snippet(catalog: Path) -> str:
+    """The hook that checks the catalog and, where payloads are committed, the one that keeps them current."""
+    text = "repos:\n  - repo: local\n    hooks:\n" + _hook("toolcat-check", "toolcat check", [catalog.as_posix()])
+    if payloads := committed_payloads():
+        text += _hook(
+            "toolcat-build-check", "toolcat build --check", [catalog.as_posix(), "--out", payloads.as_posix()]
+        )
+    return text
+
+
+def _hook(name: str, command: str, arguments: list[str]) -> str:
     return f"""\
-repos:
-  - repo: local
-    hooks:
-      - id: toolcat-check
-        name: toolcat check
-        entry: toolcat check
-        args: [{compact(catalog.as_posix())}]
+      - id: {name}
+        name: {command}
+        entry: {command}
+        args: [{", ".join(map(compact, arguments))}]
         language: system
         pass_filenames: false
         always_run: true
 """
 
 
-def require_hook_setup() -> None:
-    """Called before anything is written, so that a refusal leaves nothing behind."""
-    if CONFIG.exists():
-        raise UsageError(f"{CONFIG} exists, and is never overwritten; leave `--hook` out, and add the hook to it")
+def committed_payloads() -> Path | None:
+    """The folder of built files that git tracks or would add. Among several, only the usual one is a safe guess."""
+    listed = _git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/manifest.json")
+    folders = {Path(name).parent for name in listed.split("\0") if name and _is_a_manifest(Path(name))}
+    if _USUAL_PAYLOADS in folders:
+        return _USUAL_PAYLOADS
+    return folders.pop() if len(folders) == 1 else None
+
+
+def _is_a_manifest(path: Path) -> bool:
+    try:
+        targets = as_object(dig(msgspec.json.decode(path.read_bytes()), "targets"))
+    except (OSError, ValueError, RecursionError):
+        return False
+    return any({"api", "file", "sha256"} <= as_object(target).keys() for target in targets.values())
+
+
+def hook_obstacle() -> str | None:
+    """Why the hook cannot be installed, with what to do instead. It is asked before anything is written."""
+    if CONFIG.exists() or CONFIG.is_symlink():
+        return f"{CONFIG} exists, and is never overwritten; leave `--hook` out, and add the hooks above to it"
     if not Path(".git").exists():
-        raise UsageError("`--hook` works at the top of a git repository")
+        return "`--hook` works at the top of a git repository"
+    if _git("config", "core.hooksPath"):
+        return (
+            "git's `core.hooksPath` is set, so pre-commit cannot install itself; leave `--hook` out, put the lines "
+            f"above in {CONFIG}, and call `pre-commit run` from your own hook"
+        )
     if not shutil.which("pre-commit"):
-        raise UsageError("`--hook` needs pre-commit; install it with `pip install pre-commit`")
+        return "`--hook` needs pre-commit; install it with `pip install pre-commit`"
+    return None
 
 
-def install_hook(catalog: Path) -> None:
-    write_files({CONFIG: hook_snippet(catalog).encode()})
-    result = subprocess.run(["pre-commit", "install"], capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise UsageError(f"`pre-commit install` failed: {(result.stdout or result.stderr).strip()}")
+def install_hook(catalog: Path, written: list[Path], new_folders: list[Path]) -> None:
+    """On failure, the files and folders that were just made are removed, so that the command can be run again."""
+    try:
+        write_files({CONFIG: hook_snippet(catalog).encode()})
+        result = subprocess.run(["pre-commit", "install"], capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise UsageError(f"`pre-commit install` failed: {(result.stdout or result.stderr).strip()}")
+    except (UsageError, OSError) as error:
+        for path in (CONFIG, *written):
+            path.unlink(missing_ok=True)
+        for folder in new_folders:
+            with suppress(OSError):
+                folder.rmdir()
+        raise UsageError(f"{error}; nothing was written") from None
+
+
+def missing_folders(catalog: Path) -> list[Path]:
+    """Those that writing the catalog will make, the innermost first."""
+    return [folder for folder in (catalog, *catalog.parents) if not folder.exists()]
+
+
+def _git(*arguments: str) -> str:
+    """Its output, which is empty outside a repository and where there is no git."""
+    try:
+        return os.fsdecode(subprocess.run(["git", *arguments], capture_output=True, check=False).stdout)
+    except OSError:
+        return ""

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from toolcat.catalog.model import Effect
-from toolcat.credentials import credentials_in, url_without_credentials
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, compact, dig, present, without
+from toolcat.credentials import masked
+from toolcat.data import Json, JsonObject, as_list, as_object, canonical, compact, dig, present, without
 from toolcat.errors import InputError
 from toolcat.providers.mcp import HINTS
 from toolcat.providers.payload import Entry, Function, Payload
@@ -38,6 +38,7 @@ class Source(Struct, frozen=True):
     groups: dict[str, JsonObject]
     targets: dict[str, JsonObject]
     notes: tuple[str, ...]
+    prefix: str = ""  # Already at the start of its names.
 
 
 def read_source(label: str, document: Document, api: str | None) -> Source:
@@ -48,7 +49,7 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
     if error := document.error:
         raise refuse(error.message, error.help, error.offset)
     if failure := dig(document.data, "error", "message"):
-        raise refuse(f"this is an error response: {code(failure)}", "save a successful one")
+        raise refuse(f"this is an error response: {code(masked(str(failure)))}", "save a successful one")
     data, added = _as_request(document.data)
     api = api or api_of_file(data)
     if api is None:
@@ -63,11 +64,11 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
 
     tools: dict[str, JsonObject] = {}
     for function in payload.functions:
-        if function.name in tools:
+        tool = _tool(function, payload)
+        if canonical(tools.setdefault(function.name, tool)) != canonical(tool):
             place = document.spot(function.path[added:]).offset
             example = code(f"{function.namespace or label}_{function.name}")
             raise refuse(f"two tools are named {code(function.name)}", f"give one a prefix, as in {example}", place)
-        tools[function.name] = _tool(function, payload)
     groups = {
         namespace.name: {
             "description": namespace.description,
@@ -134,7 +135,7 @@ def _mcp_fields(fields: JsonObject) -> tuple[Effect | None, JsonObject | None]:
         effect = "read"
     elif hints.get("destructiveHint") is True:
         effect = "destructive"
-    elif hints.get("readOnlyHint") is False:
+    elif hints.get("readOnlyHint") is False or hints.get("destructiveHint") is False:
         effect = "write"
     rest = without(hints, *HINTS[effect]) | {hint: None for hint in HINTS[effect] if hint not in hints}
     return effect, (without(fields, "annotations") if hints and not rest else fields | {"annotations": rest}) or None
@@ -154,9 +155,6 @@ def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
     name, usual_model = _TARGETS[profile.api]
     caches = [(m.ttl or "5m") if m.on == "tools" else "auto" for m in payload.markers if m.on in ("tools", "request")]
     builtins = [_builtin(entry, payload) for entry in payload.builtins if not _is_implied(entry, payload)]
-    secrets = list(credentials_in(builtins))
-    for path in secrets:
-        _drop(builtins, path)
     stays_flat = not payload.defers and len(payload.functions) > MOST_LOADED_TOOLS and profile.tool_search != "absent"
     target = {
         "api": profile.api,
@@ -169,7 +167,7 @@ def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
         "schema_dialect": "openapi" if any(function.dialect.openapi for function in payload.functions) else None,
         "builtin_tools": builtins or None,
     }
-    notes = [f"the credential in {code(path[-1])} was left out" for path in secrets]
+    notes = []
     if choice.mode != "named" and (choice.names or choice.builtins):
         limit = names(choice.names + choice.builtins)
         notes.append(f"the tool choice was limited to {limit}, which a target cannot say; use its `groups`")
@@ -191,13 +189,3 @@ def _builtin(entry: Entry, payload: Payload) -> JsonObject:
         return without(entry.fields, "cache_control")
     fields = dig(payload.body, *entry.path) or entry.fields
     return ({"type": entry.kind} if payload.profile.api == "openai-chat" else {}) | {entry.kind: fields}
-
-
-def _drop(value: Json, path: KeyPath) -> None:
-    container = dig(value, *path[:-1])
-    if (text := container[path[-1]]) != (url := url_without_credentials(text)):
-        container[path[-1]] = url
-    elif isinstance(container, dict):
-        del container[path[-1]]
-    else:
-        container[path[-1]] = ""

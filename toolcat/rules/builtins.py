@@ -23,7 +23,8 @@ _LARK_EXTRAS = r"(?m)^\s*(?:%declare\b|%import\s+(?!common\b)|[A-Z_0-9]+\.-?\d+\
 def literal_credential(compiled: Compiled) -> Iterator[Fault]:
     """A built-in tool holds a credential.
 
-    Catalogs and payloads get committed. A placeholder such as `${TOKEN}` passes, and is written out as it is.
+    Catalogs and payloads get committed. A placeholder such as `${TOKEN}` passes, and is written out as it is. A
+    value in a URL or a header that only looks generated is a warning.
 
     Bad:
 
@@ -45,11 +46,13 @@ def literal_credential(compiled: Compiled) -> Iterator[Fault]:
         tools:
           ping: {description: Check the line.}
     """
-    for path in credentials_in(list(compiled.target.builtin_tools)):
+    for path, is_certain in credentials_in(list(compiled.target.builtin_tools)):
+        holds = "holds" if is_certain else "seems to hold"
         yield Fault(
-            f"{code(path[-1])} holds a credential, which would be written into the payload",
+            f"{code(path[-1])} {holds} a credential, which would be written into the payload",
             compiled.target.at("builtin_tools", *path),
             "leave it out, and add it to the payload at run time; revoke it if it was ever committed",
+            severity=None if is_certain else "warning",
             is_secret=True,
         )
 
