@@ -118,3 +118,30 @@ def test_format_1_still_opens(here):
     assert box.call("place_order", {"instrument": "BTC", "note": None}) == ""
     assert box.stats()["market_marks"]["hits"] == 1
     assert box.payload("claude")["tools"][0]["name"] == "code_execution"
+
+
+@pytest.mark.parametrize("name", ["openai.json", "manifest.json"])
+@pytest.mark.parametrize("content", ['{"mine": 1}', "not JSON", '{"version": 1, "targets": {"es": {}}}'])
+def test_a_file_that_no_manifest_lists_is_not_overwritten(here, name, content):
+    write("catalog/c.yaml", spec({"a": {}}, "openai", "mcp"))
+    write(f"payloads/{name}", content)
+    assert name in run("build", status=2).stderr
+    assert contents("payloads") == {name: content.encode()}
+
+
+def test_a_file_that_no_manifest_lists_is_adopted_if_its_bytes_are_right(here):
+    write("catalog/c.yaml", spec({"a": {}}, "openai"))
+    run("build")
+    built = contents("payloads")
+    Path("payloads/manifest.json").unlink()
+    run("build")
+    assert contents("payloads") == built
+
+
+def test_a_dropped_targets_file_stays_once_someone_has_made_it_their_own(here):
+    write("catalog/c.yaml", spec({"a": {}}, "openai", "mcp"))
+    run("build")
+    write("payloads/mcp.json", {"mine": 1})
+    write("catalog/c.yaml", spec({"a": {}}, "openai"))
+    run("build")
+    assert json.loads(Path("payloads/mcp.json").read_text()) == {"mine": 1}

@@ -1,6 +1,7 @@
 """The output folder: what in it is stale, and replacing that safely."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,15 +9,17 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.data import as_object, as_text, dig
+from toolcat.data import as_object, as_text
 from toolcat.errors import UsageError
 from toolcat.files import remove_leftovers, write_files
-from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION
+from toolcat.runtime.errors import ToolboxError
+from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION, digest, read_json
+from toolcat.wording import series
 
 
 def stale_files(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Those that differ or are missing, and those that an earlier build left and this one would remove."""
-    return _changed(folder, files) + _obsolete(folder, files)
+    return _changed(folder, files) + _obsolete(folder, files, _earlier_payloads(folder))
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
@@ -24,9 +27,10 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
+            earlier = _earlier_payloads(folder)
+            changed, obsolete = _changed(folder, files), _obsolete(folder, files, earlier)
+            _refuse_foreign(folder, changed, earlier)
             remove_leftovers(folder)
-            obsolete = _obsolete(folder, files)
-            changed = _changed(folder, files)
             write_files({folder / name: files[name] for name in changed})
             for name in obsolete:
                 (folder / name).unlink()
@@ -47,26 +51,66 @@ def _read(path: Path) -> bytes | None:
         return None
 
 
-def _obsolete(folder: Path, files: dict[str, bytes]) -> list[str]:
+def _earlier_payloads(folder: Path) -> dict[str, set[str]]:
+    """Each file that the folder's manifest lists, with its hashes. Raises if that manifest is not ours to replace."""
     path = folder / FILE_NAME
+    if not path.exists():
+        return {}
+    text = (_read(path) or b"").decode("utf-8-sig", errors="replace")
     try:
-        manifest = as_object(msgspec.json.decode((_read(path) or b"").decode("utf-8-sig")))
+        manifest = as_object(msgspec.json.decode(text))
     except (ValueError, RecursionError):
-        return []  # Missing, or damaged as by a merge conflict. Nothing is known to be ours.
-    version = manifest.get("version")
-    if type(version) is not int or "targets" not in manifest:
-        raise UsageError(f"{path} is not toolcat's; choose another folder with `--out`")
-    if version > FORMAT_VERSION:
+        return _payloads_in_damaged(path, text)
+    version, targets = manifest.get("version"), list(as_object(manifest.get("targets")).values())
+    if type(version) is int and version > FORMAT_VERSION and manifest.keys() >= {"targets", "tools"}:
         raise UsageError(f"{path} has format version {version}; upgrade toolcat")
-    listed = [as_text(dig(target, "file")) for target in as_object(manifest.get("targets")).values()]
-    own = [name for name in listed if name == Path(name).name and name.endswith(".json") and name not in files]
+    if not targets or not all(as_object(target).keys() >= {"api", "file", "sha256"} for target in targets):
+        raise _foreign([path])
+    return {as_text(target["file"]): {as_text(target["sha256"])} for target in targets}
+
+
+def _payloads_in_damaged(path: Path, text: str) -> dict[str, set[str]]:
+    """Building again is how a merge conflict in the manifest gets mended, so its lines are read one by one."""
+    hashes = set(re.findall(r'"sha256": "([0-9a-f]{64})"', text))
+    if not hashes or '"null_means_omitted"' not in text:
+        raise _foreign([path])
+    return dict.fromkeys(re.findall(r'(?m)^ {6}"file": "([^"]+)"', text), hashes)
+
+
+def _refuse_foreign(folder: Path, changed: list[str], earlier: dict[str, set[str]]) -> None:
     # Where case is ignored, a target renamed only in case still has the same file.
+    ours = [folder / name for name in (*earlier, FILE_NAME) if (folder / name).exists()]
+    present = [folder / name for name in changed if (folder / name).exists()]
+    if foreign := [path for path in present if not any(map(path.samefile, ours))]:
+        raise _foreign(foreign)
+
+
+def _foreign(paths: list[Path]) -> UsageError:
+    them = "it" if len(paths) == 1 else "them"
+    return UsageError(
+        f"{series(map(str, paths))} would be overwritten, and nothing shows that toolcat wrote {them}; "
+        f"move or delete {them}, or choose another folder with `--out`"
+    )
+
+
+def _obsolete(folder: Path, files: dict[str, bytes], earlier: dict[str, set[str]]) -> list[str]:
+    """The payloads of targets that are gone. One that someone has changed since is no longer ours."""
     current = [folder / name for name in files if (folder / name).exists()]
     return [
         name
-        for name in dict.fromkeys(own)
-        if (folder / name).is_file() and not any(map((folder / name).samefile, current))
+        for name, hashes in earlier.items()
+        if name == Path(name).name
+        and name not in files
+        and _hash_of(folder / name) in hashes
+        and not any(map((folder / name).samefile, current))
     ]
+
+
+def _hash_of(path: Path) -> str | None:
+    try:
+        return digest(read_json(path))
+    except (ToolboxError, RecursionError):
+        return None
 
 
 @contextmanager
