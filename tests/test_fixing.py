@@ -1,8 +1,10 @@
+import os
 from textwrap import dedent
 
 import pytest
 
 from tests.support import git, run, write
+from toolcat.checking import open_catalog
 
 BEFORE = """\
 # Orders.
@@ -134,3 +136,29 @@ def test_the_preview_is_a_patch(save, here):
     write("fix.patch", run("check", "c.yaml", "--diff", status=1).stdout_bytes)
     git("apply", "fix.patch")
     assert path.read_bytes().decode() == save(AFTER)
+
+
+def test_any_number_of_faults_in_one_object_is_mended(here):
+    arguments = "".join(f"        a{index}: {{type: str, required: true}}\n" for index in range(250))
+    head = "groups: {g: {description: G., tools: [t]}}\ntools:\n  t:\n    description: T.\n"
+    path = write("catalog/c.yaml", f"{head}    parameters:\n      properties:\n{arguments}")
+    run("check", "--fix")
+    assert open_catalog(path).tools["t"].parameters.plain.root["required"] == [f"a{index}" for index in range(250)]
+
+
+def test_a_hard_link_and_the_owner_are_kept(here):
+    path = write("catalog/c.yaml", BEFORE)
+    os.link(path, "link.yaml")
+    if os.geteuid() == 0:
+        os.chown(path, 1234, 1234)
+    owner = path.stat().st_uid
+    run("check", "--fix")
+    assert (here / "link.yaml").read_text("utf-8") == AFTER
+    assert path.stat().st_uid == owner
+
+
+def test_a_preview_with_nothing_to_fix_passes_and_names_what_is_left(here):
+    write("catalog/c.yaml", "tools: {t: {description: T.}}")
+    assert "It would leave 1 error" in run("check", "--diff").stderr
+    write("catalog/c.yaml", "tools: {t: ")
+    assert "invalid-syntax" in run("check", "--diff", status=1).stderr

@@ -46,7 +46,7 @@ def _finding(sightings: list[_Sighting]) -> Finding:
         targets=tuple({each.target: None for each in affected if each.target}),
         notes=tuple({f"{each.who} {each.fault.because}": None for each in affected if each.fault.because}),
         path=path,
-        fix=fault.fix if path == fault.place else (),
+        fix=fault.fix if isinstance(fault.place, Spot) or path == fault.place else (),
     )
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 from toolcat.data import Json, compact
 
+_LOOSE_CUTOFF = 0.7
+_SHORTEST_ABBREVIATION = 3
+
 
 def code(value: Json, limit: int = 80) -> str:
     """A value in backticks, on one line. It holds no backtick, so it cannot break out of them."""
@@ -30,11 +33,17 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def closest(word: str, options: Iterable[str], cutoff: float = 0.7) -> str | None:
+def closest(word: str, options: Iterable[str], cutoff: float = _LOOSE_CUTOFF) -> str | None:
+    """The option that a word misspells. Unless the cutoff is raised, also the only one that it abbreviates."""
     import difflib
 
     spelled = {option.lower(): option for option in sorted(options)}
-    return next((spelled[match] for match in difflib.get_close_matches(word[:200].lower(), spelled, 1, cutoff)), None)
+    word = word[:200].lower()
+    if matches := difflib.get_close_matches(word, spelled, 1, cutoff):
+        return spelled[matches[0]]
+    completions = [option for option in spelled if option.startswith(word)]
+    is_abbreviation = len(word) >= _SHORTEST_ABBREVIATION and len(completions) == 1 and cutoff <= _LOOSE_CUTOFF
+    return spelled[completions[0]] if is_abbreviation else None
 
 
 def suggest(word: str, options: Iterable[str], otherwise: str = "") -> str:

@@ -16,6 +16,7 @@ from tests.support import (
     STRING,
     commit_all,
     environment,
+    found,
     git,
     many,
     needs,
@@ -214,3 +215,47 @@ def test_pre_commit_installs_the_hooks_from_this_repository(here):
     assert status == 1 and "stale: payloads/claude.json" in output
     run("build")
     assert commit("", "")[0] == 0
+
+
+def test_a_json_file_of_tools_in_the_catalog_is_said_to_be_unread(here):
+    write("catalog/c.yaml", spec({"a": {}}, "openai"))
+    write("catalog/more.json", {"tools": {"b": {}}})
+    write("catalog/notes.json", {"owner": "me"})
+    assert [(f["rule"], f["file"]) for f in run_json("check")["findings"]] == [("unread-file", "catalog/more.json")]
+
+
+def test_the_rule_of_a_refused_measurement_has_a_page():
+    assert "toolcat measure" in run("explain", "provider-rejection").stdout
+
+
+def test_a_misspelt_member_is_one_finding():
+    source = spec({"get_order": {}}, "openai", groups={"orders": {"description": "Orders.", "tools": ["get_ordr"]}})
+    assert [finding.help for finding in found(source)] == ["did you mean `get_order`?"]
+
+
+def test_an_abbreviated_key_is_completed():
+    assert [finding.help for finding in found(spec({"a": {"desc": "A."}}, "openai"))] == ["did you mean `description`?"]
+
+
+def test_a_built_ins_finding_stays_on_it_when_it_gets_the_cache_marker():
+    search = {"type": "tool_search_tool_regex_20251119", "name": "find"}
+
+    def paths(**settings):
+        source = spec(many(2), ("claude", {"defer": "always", "builtin_tools": [search], **settings}))
+        return [finding.path for finding in found(source) if finding.severity == "error"]
+
+    assert paths(cache="5m") == paths() == [("targets", "claude", "builtin_tools", 0, "name")]
+
+
+def test_a_group_description_matters_only_to_a_target_that_defers_the_group():
+    tools = many(30) | {"refund_invoice": {}, "archive_ticket": {}}
+    groups = {
+        "things": {"description": "Things by their key.", "tools": list(many(30))},
+        "misc": {"description": "Other stuff.", "tools": ["refund_invoice", "archive_ticket"]},
+    }
+
+    def level(**settings):
+        findings = found(spec(tools, ("openai", settings), groups=groups), info=True)
+        return [finding.severity for finding in findings if finding.rule == "uninformative-group-description"]
+
+    assert (level(), level(groups=["misc"])) == (["warning"], ["info"])

@@ -12,6 +12,7 @@ from toolcat.rules.registry import RULES
 from toolcat.source.yaml_reader import parse_yaml
 
 EXAMPLE = re.compile(r"^(Bad|Good)(?:, with `--api (\S+)`)?:\n\n((?:    .*\n?)+)", re.MULTILINE)
+NEED_MORE_THAN_A_FILE = {"unread-file", "provider-rejection"}  # Each has a test of its own.
 
 
 def findings_of(text, api):
@@ -26,7 +27,7 @@ def findings_of(text, api):
     return checked(text).findings
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", [name for name in RULES if name not in NEED_MORE_THAN_A_FILE])
 def test_the_bad_example_fires_and_the_good_one_does_not(name):
     examples = {kind: (dedent(text), api) for kind, api, text in EXAMPLE.findall(RULES[name].page)}
     assert name in [finding.rule for finding in findings_of(*examples["Bad"])]

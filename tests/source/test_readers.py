@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from toolcat.source.json_reader import read_json
@@ -117,3 +119,25 @@ def test_json_positions():
 )
 def test_unreadable_json_names_the_cause(text, says):
     assert says in read_json("f", text.encode()).error.message
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("enum: [?x, a]", "starts with `?`"),
+        ("key: &an:chor value", "the anchor `&an:chor`"),
+        ("a: b".encode("utf-16"), "it is UTF-16"),
+    ],
+)
+def test_what_would_be_misread_is_refused_by_name(content, cause):
+    assert cause in yaml(content).error.message
+
+
+def test_a_backslash_in_double_quotes_is_told_to_use_single_ones():
+    assert "single quotes" in yaml(r'pattern: "^cus_\d+$"').error.help
+
+
+@pytest.mark.parametrize("text", ["a 😀 b", "a\u2028b", "a\x85b", "\\ud83d\\ude00", "?x"])
+def test_what_json_writes_is_read_as_json_reads_it(text):
+    for is_ascii in (True, False):
+        assert yaml(json.dumps({"a": [text]}, ensure_ascii=is_ascii)).data == {"a": [text]}

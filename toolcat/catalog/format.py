@@ -8,7 +8,7 @@ import jsonschema_rs
 import msgspec
 from msgspec import Struct
 
-from toolcat.data import JsonObject, KeyPath, as_list, as_object, dig
+from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 from toolcat.findings import Fault
 from toolcat.schema.validate import kind_of, mismatch, validator
 from toolcat.source.document import Document
@@ -18,6 +18,9 @@ SECTIONS = ("targets", "rules", "schemas", "groups", "tools")
 
 _OTHER_NAMES = {
     **dict.fromkeys(("inputSchema", "input_schema", "parametersJsonSchema"), "parameters"),
+    **dict.fromkeys(("args", "arguments", "input", "inputs", "schema"), "parameters"),
+    **dict.fromkeys(("output", "result", "response"), "returns"),
+    **dict.fromkeys(("doc", "docs", "summary", "help", "about"), "description"),
     **dict.fromkeys(("outputSchema", "output_schema"), "returns"),
     "input_examples": "examples",
     "provider": "api",
@@ -49,8 +52,10 @@ def _validator() -> jsonschema_rs.Validator:
     return validator(_schema())
 
 
-def breaches(document: Document) -> Iterator[Breach]:
-    data, current = document.data, _schema()["properties"]["version"]["const"]
+def breaches(document: Document, mended: Json = None) -> Iterator[Breach]:
+    """Of the document's data, or of a `mended` form of it."""
+    data = document.data if mended is None else mended
+    current = _schema()["properties"]["version"]["const"]
     if type(data) is not dict:
         message = f"a catalog file must be a mapping, but this one is {kind_of(data)}"
         help = f"its top-level keys are {names(SECTIONS)}; `toolcat import` converts tool lists"

@@ -1,6 +1,9 @@
 """Files to a `Catalog`. Loading never stops at a fault: it records it and reads on."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from toolcat.catalog.merge import Merged
@@ -17,6 +20,7 @@ from toolcat.wording import code, names
 
 _COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
 _COPIED_TARGET_KEYS = ("defer", "cache", "parallel_tool_calls", "reasoning_effort", "schema_dialect", "prices")
+_TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
 
 def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
@@ -43,6 +47,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         tools=tools,
         levels=sections["rules"],
         documents=documents,
+        unread_files=tuple(_unread_tool_lists(tree)),
         written=sections,
         homes=merged.homes,
         faults=merged.faults,
@@ -51,9 +56,18 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
 
 
 def _document(name: str, content: bytes, known: dict[bytes, Document]) -> Document:
-    if same := known.get(content):
-        return Document(name, same.text, same.data, same.offsets, repeats=same.repeats)
-    return read_yaml(name, content)
+    return known[content].renamed(name) if content in known else read_yaml(name, content)
+
+
+def _unread_tool_lists(tree: Tree) -> Iterator[str]:
+    """The JSON files among the catalog's that seem to hold tools, and are not what `build` or `init` wrote."""
+    built = {Path(name).parent for name in tree.json_files if Path(name).name == "manifest.json"}
+    for name in tree.json_files:
+        if Path(name).parent in built or name.endswith(".schema.json"):
+            continue
+        with suppress(UsageError):
+            if re.search(_TOOL_KEY_IN_JSON, tree.read(name).replace(b"\0", b"")):  # UTF-16 pads with NUL.
+                yield name
 
 
 def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:

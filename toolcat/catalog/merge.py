@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from toolcat.catalog.cut_text import as_meant, cut_fault
 from toolcat.catalog.format import SECTIONS, Breach, breaches
 from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
 from toolcat.findings import Fault
+from toolcat.source.cuts import find_cuts
 from toolcat.source.document import Document, Spot
 from toolcat.wording import closest, code
 
@@ -28,11 +30,15 @@ class Merged:
             self.partial.update(SECTIONS)
         if document.data is None:
             return
+        cuts = find_cuts(document)
+        self.faults["cut-text"] += [cut_fault(document, cut) for cut in cuts]
         for key, again, first in document.repeats:
+            if any(cut.start <= again < cut.end for cut in cuts):
+                continue
             self._defined_twice(code(key), Spot(document, again), Spot(document, first))
             self.partial.update({key}.intersection(SECTIONS))
-        data = document.data
-        for breach in breaches(document):
+        data = as_meant(document, cuts)
+        for breach in breaches(document, data):
             self.faults[breach.rule].append(breach.fault)
             self.partial.update(_sections_hidden_by(breach, document.data))
             data = _pruned(data, breach)

@@ -131,6 +131,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     tools: dict[str, Tool]
     levels: dict[str, Severity | Literal["ignore"]]
     documents: tuple[Document, ...]
+    unread_files: tuple[str, ...]  # JSON files in its folder that seem to hold tools.
     written: dict[str, JsonObject]  # The files merged, by section and name.
     homes: dict[tuple[str, str], Document]  # The file of each name in each section.
     faults: dict[str, list[Fault]]  # What loading met, by rule.
@@ -142,7 +143,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @property
     def is_sound(self) -> bool:
         """Whether all of it was read, and nothing had to be left out."""
-        return not any(self.faults.values())
+        return not any(faults for rule, faults in self.faults.items() if rule != "cut-text")
 
     def has_all(self, *sections: str) -> bool:
         """Whether these were read whole, so that a name's absence from them means something."""

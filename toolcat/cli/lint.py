@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -12,6 +13,7 @@ from toolcat.errors import InputError
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.lint import fails, lint_request
 from toolcat.report.inert import plain
+from toolcat.report.text import render_findings
 from toolcat.wording import code, plural
 
 
@@ -62,12 +64,23 @@ def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
     if preview:
         for line in unified_diff(tree, contents):
             say("\t".join(map(plain, masked(line).removesuffix("\r").split("\t"))) + "\r" * line.endswith("\r"))
-        tell(f"`--fix` would change {plural(len(contents), 'file')}.")
-        sys.exit(int(bool(contents) or fails(checked.findings)))
-    write_files({Path(name): content for name, content in contents.items()})
+        _end_preview(len(contents), checked)
+    write_files({Path(name): content for name, content in contents.items()}, keep_links=True)
     for name in contents:
         tell(f"fixed {name}")
     return checked
+
+
+def _end_preview(changed_files: int, checked: Checked) -> NoReturn:
+    """Standard output holds the patch alone."""
+    errors = [finding for finding in checked.findings if finding.severity == "error"]
+    unread = [finding for finding in errors if finding.rule in ("invalid-syntax", "no-tools")]
+    for text in render_findings(unread):
+        click.echo(text, err=True)
+    tell(f"`--fix` would change {plural(changed_files, 'file')}.")
+    if errors:
+        tell(f"It would leave {plural(len(errors), 'error')}, which `toolcat check` shows.")
+    sys.exit(int(bool(changed_files or unread)))
 
 
 @click.command("build")

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, Target
-from toolcat.data import Json, JsonObject, KeyPath, dig
+from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
 from toolcat.errors import UsageError
 from toolcat.providers import provider
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
@@ -52,7 +52,7 @@ class Compiled(Struct, frozen=True, eq=False, dict=True):
             return ("groups", entry.name, *(rest if rest == ("description",) else ()))
         for size in range(len(wire), 0, -1):
             for index, written in enumerate(self.target.builtin_tools):
-                if dig(self.payload.body, *wire[:size]) is written:
+                if _is_copy(dig(self.payload.body, *wire[:size]), written, wire[size:]):
                     return self.target.at("builtin_tools", index, *wire[size:])
         if key := next((_TARGET_KEYS[step] for step in reversed(wire) if step in _TARGET_KEYS), None):
             return self.target.at(key)
@@ -66,6 +66,14 @@ class Compiled(Struct, frozen=True, eq=False, dict=True):
             return ("tools", tool.name)
         key = str(rest[0])
         return tool.at(_TOOL_KEYS.get(key, key), *(() if key == "allowed_callers" else rest[1:]))
+
+
+def _is_copy(sent: Json, written: JsonObject, below: KeyPath) -> bool:
+    """The last loaded tool gains the target's cache marker, and is then no longer the very object that was written."""
+    if sent is written:
+        return True
+    is_marked = "cache_control" in as_object(sent) and below[:1] != ("cache_control",)
+    return is_marked and without(sent, "cache_control") == without(written, "cache_control")
 
 
 def compile_target(catalog: Catalog, target: Target) -> Compiled:

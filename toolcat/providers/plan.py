@@ -91,13 +91,6 @@ def can_defer(target: Target) -> bool:
     return support == "yes" or (support == "disputed" and target.defer == "always")
 
 
-def is_ever_deferred(catalog: Catalog, tools: list[Tool]) -> bool:
-    """Whether any target defers any of these tools, were it to send the whole catalog."""
-    targets = (catalog.targets or catalog.assumed_targets).values()
-    count = len(catalog.tools)
-    return any(_is_deferred(tool.on(t.name), tool.programmatic, t, count) for t in targets for tool in tools)
-
-
 def _is_deferred(tool: Tool, programmatic: bool, target: Target, count: int) -> bool:
     if target.defer == "never" or not can_defer(target) or tool.name == target.forced_tool:
         return False

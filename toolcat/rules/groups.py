@@ -8,7 +8,6 @@ from toolcat.data import KeyPath
 from toolcat.findings import Fault, Severity
 from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Payload
-from toolcat.providers.plan import is_ever_deferred
 from toolcat.rules.hints import unhinted_tools
 from toolcat.rules.registry import also, rule
 from toolcat.source.edits import Remove, Replace
@@ -34,6 +33,23 @@ def _members(catalog: Catalog) -> Iterator[tuple[Group, str, KeyPath]]:
             yield group, member, ("groups", group.name, "tools", index)
 
 
+def _unknown_members(catalog: Catalog) -> list[tuple[Group, str, KeyPath]]:
+    if not catalog.has_all("tools"):
+        return []
+    return [(group, member, place) for group, member, place in _members(catalog) if member not in catalog.tools]
+
+
+def _meant_tools(catalog: Catalog) -> dict[str, str]:
+    """The tool that each unknown member misspells. One that no group lists is the likeliest."""
+    unknown = _unknown_members(catalog)[:_MOST_SUGGESTIONS]
+    ungrouped = catalog.tools.keys() - catalog.group_of.keys() if unknown else set()
+    return {
+        member: match
+        for _, member, _ in unknown
+        if (match := closest(member, ungrouped, cutoff=0.8) or closest(member, catalog.tools, cutoff=0.8))
+    }
+
+
 @rule("catalog", "error")
 def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
     """A tool is in no group.
@@ -57,8 +73,13 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
           place_order: {effect: write}
     """
     help = "add it to the `tools` of one group" + ("" if catalog.groups else ", under `groups`")
-    for name in catalog.tools if catalog.has_all("groups") else ():
-        if name not in catalog.group_of:
+    if not catalog.has_all("groups"):
+        return
+    # A misspelt member is one mistake, and `unknown-group-member` reports it.
+    is_reported = catalog.levels.get("unknown-group-member", "error") == "error"
+    misspelt = set(_meant_tools(catalog).values()) if is_reported else set()
+    for name in catalog.tools:
+        if name not in catalog.group_of and name not in misspelt:
             yield Fault(f"{code(name)} is in no group", ("tools", name), help)
 
 
@@ -116,9 +137,9 @@ def unknown_group_member(catalog: Catalog) -> Iterator[Fault]:
         tools:
           get_mark: {effect: read}
     """
-    unknown = [entry for entry in _members(catalog) if entry[1] not in catalog.tools and catalog.has_all("tools")]
-    for index, (group, member, place) in enumerate(unknown):
-        match = index < _MOST_SUGGESTIONS and closest(member, catalog.tools, cutoff=0.8)
+    meant = _meant_tools(catalog)
+    for group, member, place in _unknown_members(catalog):
+        match = meant.get(member)
         help = f"did you mean {code(match)}?" if match else "define the tool, or remove it from the list"
         yield Fault(f"the group {code(group.name)} lists {code(member)}, which is not a tool", place, help)
 
@@ -212,8 +233,8 @@ def group_too_large(compiled: Compiled) -> Iterator[Fault]:
             )
 
 
-@rule("catalog", "warning")
-def uninformative_group_description(catalog: Catalog) -> Iterator[Fault]:
+@rule("target", "warning")
+def uninformative_group_description(compiled: Compiled) -> Iterator[Fault]:
     """A group's description gives no hint of some of its tools.
 
     A model picks a group by its description alone. The test is by words: a tool is hinted at if a noun of
@@ -239,14 +260,16 @@ def uninformative_group_description(catalog: Catalog) -> Iterator[Fault]:
           get_mark: {effect: read}
           list_signals: {effect: read}
     """
+    catalog = compiled.catalog
+    deferred = {planned.group for planned in compiled.plan.tools if planned.deferred}
     for group in catalog.groups.values():
-        tools = [catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools]
+        tools = tuple(catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools)
         if group.description and (unhinted := unhinted_tools(group, tools)):
             yield Fault(
                 f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
                 ("groups", group.name, "description"),
                 "name what these tools work on; a model picks a group by its description alone",
-                severity=None if is_ever_deferred(catalog, tools) else "info",
+                severity=None if group.name in deferred else "info",
             )
 
 

@@ -1,5 +1,7 @@
 """Whether a group's description would lead a model to each of its tools. It errs toward yes."""
 
+from functools import lru_cache
+
 from toolcat.catalog.model import Group, Tool
 from toolcat.catalog.words import nouns, stem, words
 
@@ -7,7 +9,8 @@ _LEAD_CHARACTERS = 160
 _FULL_DESCRIPTION_WORDS = 12
 
 
-def unhinted_tools(group: Group, tools: list[Tool]) -> list[str]:
+@lru_cache(maxsize=4096)  # Every target asks the same.
+def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
     if not group.description.isascii() or len(tools) < 2:
         return []
     title, said = _stems(group.name), _stems(group.description)

@@ -9,7 +9,7 @@ from toolcat.findings import Fault
 from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Payload
 from toolcat.rules.registry import RULES, also, rule
-from toolcat.source.document import Spot
+from toolcat.source.document import Document, Spot
 from toolcat.wording import code, suggest
 
 
@@ -30,6 +30,38 @@ def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
           ping: {description: "Usage: call it first."}
     """
     return catalog.faults["invalid-syntax"]
+
+
+@rule("catalog", "error")
+def cut_text(catalog: Catalog) -> Iterable[Fault]:
+    """YAML ends an unquoted text early, at a comma inside braces or at a `#`.
+
+    The model would get the first part only. A `#` with no space after it is a warning, since the rest may be a
+    comment. `--fix` adds the quotes.
+
+    Bad:
+
+        tools:
+          refund: {description: Refund an order, in full.}
+
+    Good:
+
+        tools:
+          refund: {description: "Refund an order, in full."}
+    """
+    return catalog.faults["cut-text"]
+
+
+@rule("catalog", "warning")
+def unread_file(catalog: Catalog) -> Iterator[Fault]:
+    """A JSON file in the catalog's folder seems to hold tools.
+
+    Only `.yaml` and `.yml` files are read, so those tools are not checked and reach no payload. JSON is valid YAML:
+    a file in the catalog's format needs only a new name.
+    """
+    for name in catalog.unread_files:
+        help = "rename it to `.yaml`; convert a provider's list with `toolcat import`; or move it out of the folder"
+        yield Fault(f"{code(name, limit=300)} seems to hold tools, and is not read", Spot(Document(name), 0), help)
 
 
 @rule("catalog", "error", fixed=True)
@@ -213,3 +245,13 @@ def unused_ignore(_catalog: Catalog) -> Iterable[Fault]:
           ping: {effect: read}
     """
     return ()  # Only the engine knows what was silenced.
+
+
+@rule("catalog", "error", fixed=True)
+def provider_rejection(_catalog: Catalog) -> Iterable[Fault]:
+    """The provider refused the request that `toolcat measure` sent.
+
+    The finding quotes the provider, and stands at the tool that caused it. If `toolcat check` passes that tool, the
+    provider has a limit that this release does not know.
+    """
+    return ()  # Only `measure` asks a provider.

@@ -1,5 +1,6 @@
 """A parsed file that can say where each of its keys stands."""
 
+import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
@@ -59,6 +60,7 @@ class Document:
         *,
         error: Unreadable | None = None,
         repeats: tuple[tuple[str, int, int], ...] = (),
+        has_odd_keys: bool = False,
     ) -> None:
         self.name = name
         self.text = text
@@ -66,6 +68,10 @@ class Document:
         self.offsets = offsets
         self.error = error
         self.repeats = repeats  # Each key that a mapping holds twice, with both offsets.
+        self.has_odd_keys = has_odd_keys  # Some key has a space or no value, as the rest of a cut text would.
+
+    def renamed(self, name: str) -> "Document":
+        return Document(name, self.text, self.data, self.offsets, repeats=self.repeats, has_odd_keys=self.has_odd_keys)
 
     def spot(self, path: KeyPath) -> "Spot":
         """Where the path leads, as far as it exists."""
@@ -112,7 +118,9 @@ def read_document(name: str, content: bytes, parse: Callable[[str, str], Documen
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         text = error.object[: error.start].decode()
-        message = f"the file is not UTF-8 (byte 0x{error.object[error.start]:02x})"
+        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        cause = "it is UTF-16" if is_wide else f"byte 0x{error.object[error.start]:02x}"
+        message = f"the file is not UTF-8 ({cause})"
         return Document(name, text, error=Unreadable(message, len(text), "save it as UTF-8"))
     if "\n" not in text:
         text = text.replace("\r", "\n")

@@ -23,4 +23,26 @@ class Append(Struct, frozen=True):
     value: str
 
 
-Edit: TypeAlias = Replace | Remove | Append
+class Rename(Struct, frozen=True):
+    """Give the key at the fault's place another name."""
+
+    key: str
+
+
+class Nest(Struct, frozen=True):
+    """Move neighbouring keys, of which the fault's place is the first, under a new key."""
+
+    keys: tuple[str, ...]
+    under: str
+
+
+class Quote(Struct, frozen=True):
+    """Put quotes around the text between two offsets, which YAML had cut into the value and some junk keys."""
+
+    start: int
+    end: int
+    text: str
+    junk_keys: tuple[str, ...]
+
+
+Edit: TypeAlias = Replace | Remove | Append | Rename | Nest | Quote

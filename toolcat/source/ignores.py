@@ -9,7 +9,7 @@ from yaml.events import AliasEvent, CollectionStartEvent, ScalarEvent
 
 from toolcat.data import dig
 from toolcat.source.document import Document, Spot
-from toolcat.source.yaml_reader import events
+from toolcat.source.yaml_events import events
 
 _COMMENT = r"(?<!\S)#[ \t]*toolcat:[ \t]*ignore\b(?:[ \t]*\[([^\]\n]*)\])?[ \t:-]*([^\r\n]*)"
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -9,10 +10,11 @@ from yaml import CBaseLoader, compose
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from toolcat.data import KeyPath
-from toolcat.source.edits import Append, Edit, Remove, Replace
+from toolcat.source.edits import Edit, Nest, Quote, Remove, Rename, Replace
+from toolcat.source.yaml_events import with_stand_ins
 
 
-class Splice(Struct, frozen=True, order=True):
+class Splice(Struct, frozen=True):
     start: int
     end: int
     text: str
@@ -25,18 +27,36 @@ class Unfixable(Exception):
 class Editor:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._root = compose(text, Loader=CBaseLoader)
+        self._root = compose(with_stand_ins(text)[0], Loader=CBaseLoader)
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._indexes: dict[int, dict[str, tuple[Node, Node]]] = {}
 
     def splice(self, path: KeyPath, edit: Edit) -> Splice:
+        """For any edit but `Append`, since several of those may have to make one list."""
         match edit:
             case Replace(pairs):
                 return self._replace(self._find(path)[1], pairs, in_flow=self._in_flow(path))
             case Remove():
                 return self._remove(path)
-            case Append(up, key, value):
-                return self._append(path[:-up], key, value)
+            case Rename(key):
+                old = self._find(path)[0]
+                return self._replace(old, ((old.value, key),), in_flow=self._in_flow(path))
+            case Nest(keys, under):
+                return self._nest(path[:-1], keys, under)
+            case Quote(start, end, text):
+                return Splice(start, end, _scalar(text, "'" if '"' in text or "\\" in text else '"', in_flow=True))
+        raise Unfixable
+
+    def append(self, path: KeyPath, key: str, values: list[str]) -> Splice:
+        """Add to the list under a key of the mapping at a path, making the list if needed."""
+        mapping = self._find(path)[1]
+        items = [_scalar(value, "", in_flow=True) for value in values]
+        listed = next((node for name, node in mapping.value if name.value == key), None)
+        if listed is None:
+            return self._add_entry(mapping, f"{key}: [{', '.join(items)}]")
+        if not isinstance(listed, SequenceNode):
+            raise Unfixable
+        return self._add_items(listed, items)
 
     def _find(self, path: KeyPath) -> tuple[Any, Any]:
         """The node where an entry starts (its key, if it has one), and its value."""
@@ -89,33 +109,39 @@ class Editor:
             return Splice(self._line_start(start) + indent, end + len(rest) - len(rest.lstrip()), "")
         return Splice(self._line_start(start), min(self._line_end(end) + 1, len(self.text)), "")
 
-    def _append(self, path: KeyPath, key: str, value: str) -> Splice:
-        mapping = self._find(path)[1]
-        item = _scalar(value, "", in_flow=True)
-        listed = next((node for name, node in mapping.value if name.value == key), None)
-        if listed is None:
-            return self._add_entry(mapping, f"{key}: [{item}]")
-        if not isinstance(listed, SequenceNode):
-            raise Unfixable
-        return self._add_item(listed, item)
+    def _nest(self, path: KeyPath, keys: tuple[str, ...], under: str) -> Splice:
+        first, last = self._find((*path, keys[0]))[0], self._find((*path, keys[-1]))[1]
+        start = first.start_mark.index
+        if self._find(path)[1].flow_style:
+            return Splice(start, last.end_mark.index, f"{under}: {{{self.text[start : last.end_mark.index]}}}")
+        end = self._end_of(last)
+        indented = re.sub(r"\n(?![\r\n])", "\n  ", self.text[start:end])
+        return Splice(start, end, f"{under}:{self._newline}{' ' * (first.start_mark.column + 2)}{indented}")
 
-    def _add_item(self, sequence: Any, item: str) -> Splice:
+    def _add_items(self, sequence: Any, items: list[str]) -> Splice:
         if not sequence.value:
-            return Splice(sequence.end_mark.index - 1, sequence.end_mark.index - 1, item)
+            return Splice(sequence.end_mark.index - 1, sequence.end_mark.index - 1, ", ".join(items))
         last = sequence.value[-1]
         if sequence.flow_style:
-            return Splice(last.end_mark.index, last.end_mark.index, f", {item}")
+            return Splice(last.end_mark.index, last.end_mark.index, f", {', '.join(items)}")
         dash = self.text[self._line_start(last.start_mark.index) : last.start_mark.index]
-        return self._new_line(last.end_mark.index, dash + item)
+        return self._new_line(last.end_mark.index, self._newline.join(dash + item for item in items))
 
     def _add_entry(self, mapping: Any, entry: str) -> Splice:
         """After the mapping's last value, which is where people put `required`."""
         key, last = mapping.value[-1]
         if mapping.flow_style:
             return Splice(last.end_mark.index, last.end_mark.index, f", {entry}")
-        while not isinstance(last, ScalarNode) and not last.flow_style:
-            last = last.value[-1][1] if isinstance(last, MappingNode) else last.value[-1]
-        return self._new_line(len(self.text[: last.end_mark.index].rstrip()), " " * key.start_mark.column + entry)
+        return self._new_line(self._end_of(last), " " * key.start_mark.column + entry)
+
+    def _end_of(self, node: Any) -> int:
+        """After the node's last character. The parser's own mark lies past any blank lines and comments."""
+        while not isinstance(node, ScalarNode) and not node.flow_style:
+            node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
+        end: int = node.end_mark.index
+        while self.text[end - 1].isspace():
+            end -= 1
+        return end
 
     def _new_line(self, after: int, line: str) -> Splice:
         end = self._line_end(after)
@@ -137,6 +163,7 @@ def swapped(text: str, pairs: tuple[tuple[str, str], ...]) -> str:
     return text
 
 
+@lru_cache(maxsize=1024)
 def _scalar(value: str, style: str, *, in_flow: bool) -> str:
     """The value on one line, in the given quotes, or plain unless it then needs some."""
     from ruamel.yaml import YAML

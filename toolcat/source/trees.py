@@ -10,12 +10,14 @@ from toolcat.errors import UsageError
 from toolcat.source.document import MAX_FILE_BYTES
 
 YAML_SUFFIXES = (".yaml", ".yml")
+_JSON_SUFFIXES = (".json", ".jsonc", ".json5", ".jsonl")
 
 
 class Tree(Struct, frozen=True):
     root: str
     files: tuple[str, ...]
     read: Callable[[str], bytes]  # Also serves files that the catalog names. Raises UsageError.
+    json_files: tuple[str, ...] = ()  # They lie among the files, and are no part of the catalog.
 
 
 def is_catalog_file(relative: Path) -> bool:
@@ -36,8 +38,12 @@ def read_file(name: str) -> bytes:
 def disk_tree(path: Path) -> Tree:
     if not path.exists():
         raise UsageError(f"{path} does not exist; name a catalog, or start one with `toolcat init`")
-    files = _files_below(path, set()) if path.is_dir() else [path]
-    return Tree(path.as_posix(), tuple(file.as_posix() for file in files), read_file)
+    if not path.is_dir():
+        return Tree(path.as_posix(), (path.as_posix(),), read_file)
+    found = list(_files_below(path, set()))
+    files = tuple(file.as_posix() for file in found if file.suffix.lower() in YAML_SUFFIXES)
+    json_files = tuple(file.as_posix() for file in found if file.suffix.lower() in _JSON_SUFFIXES and file.is_file())
+    return Tree(path.as_posix(), files, read_file, json_files)
 
 
 def _files_below(folder: Path, seen: set[str]) -> Iterator[Path]:
@@ -53,6 +59,6 @@ def _files_below(folder: Path, seen: set[str]) -> Iterator[Path]:
             continue
         if entry.is_dir():
             yield from _files_below(entry, seen)
-        elif is_catalog_file(Path(entry.name)):
+        elif entry.suffix.lower() in YAML_SUFFIXES + _JSON_SUFFIXES:
             seen.add(real)
             yield entry

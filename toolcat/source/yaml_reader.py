@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -18,6 +17,7 @@ from yaml.events import (
 
 from toolcat.data import Json
 from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
+from toolcat.source.yaml_events import events, refuse_cut_anchor, refuse_question_marks
 from toolcat.wording import code
 
 MAX_ALIASED_VALUES = 1_000_000
@@ -37,6 +37,7 @@ _NUMBER = re.compile(
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
 )
 _CORE_TAG = "tag:yaml.org,2002:"
+_TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 _MERGE = object()  # The `<<` key, told apart from a quoted "<<".
 _NO_KEY = object()  # In a mapping, the next scalar is a key.
 _ITEM = object()  # In a sequence, where there are no keys.
@@ -46,25 +47,24 @@ def read_yaml(name: str, content: bytes) -> Document:
     return read_document(name, content, parse_yaml)
 
 
-def events(text: str) -> Iterator[Any]:
-    return iter(yaml.CBaseLoader(text).get_event, None)
-
-
 def parse_yaml(name: str, text: str) -> Document:
     builder = _Builder()
     try:
+        refuse_question_marks(text)
         data = builder.build(text)
     except yaml.MarkedYAMLError as error:
         raise _explain(error, text) from None
     except yaml.reader.ReaderError as error:
-        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        offset = text.index(chr(error.character))
         raise Unreadable(
             f"YAML does not allow the character U+{error.character:04X}",
             offset,
             "remove it, or escape it inside double quotes; save the file as UTF-8",
         ) from None
-    offsets = builder.offsets
-    return Document(name, text, data, lambda value, _: offsets[id(value)], repeats=tuple(builder.repeats))
+    offsets, repeats = builder.offsets, tuple(builder.repeats)
+    return Document(
+        name, text, data, lambda value, _: offsets[id(value)], repeats=repeats, has_odd_keys=builder.has_odd_keys
+    )
 
 
 def plain_scalar(text: str, offset: int = 0) -> Json:
@@ -87,6 +87,7 @@ class _Builder:
     def __init__(self) -> None:
         self.offsets: dict[int, dict[Any, int]] = {}
         self.repeats: list[tuple[str, int, int]] = []
+        self.has_odd_keys = False
         self._anchors: dict[str, Json] = {}
         self._sizes: dict[int, tuple[int, int, Json]] = {}
         self._aliased = 0
@@ -103,8 +104,10 @@ class _Builder:
             if kind is ScalarEvent:
                 value = event.value
                 if key is not _NO_KEY and (event.tag or (value[:1] in _TYPED_STARTS and not event.style)):
+                    self.has_odd_keys |= not value
                     value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
                 if event.anchor:
+                    refuse_cut_anchor(event, text)
                     self._anchors[event.anchor] = value
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if event.tag or key is _NO_KEY or len(stack) >= MAX_NESTING:
@@ -117,6 +120,7 @@ class _Builder:
                 value = self._merged(container, places) if _MERGE in places else container
                 container, places, key, event = stack.pop()
                 if event.anchor:
+                    refuse_cut_anchor(event, text)
                     self._anchors[event.anchor] = value
             elif kind is AliasEvent:
                 value = self._alias(event, len(stack))
@@ -130,6 +134,8 @@ class _Builder:
             if key is _NO_KEY:
                 # Keys are taken as written, as JSON needs: `200` and `null` are text here.
                 key = _MERGE if value == "<<" and kind is ScalarEvent and not event.style else value
+                if " " in value:
+                    self.has_odd_keys = True
                 if key in places:
                     self.repeats.append((value, event.start_mark.index, places[key]))
                 places[key] = event.start_mark.index
@@ -197,9 +203,13 @@ class _Builder:
 def _tagged(event: Any) -> Json:
     if event.tag in ("!", _CORE_TAG + "str"):
         return event.value
-    if event.tag.removeprefix(_CORE_TAG) in ("int", "float", "bool", "null"):
-        return plain_scalar(event.value, event.start_mark.index)
-    raise _unknown_tag(event)
+    name = event.tag.removeprefix(_CORE_TAG)
+    if name not in _TAGGED_TYPES:
+        raise _unknown_tag(event)
+    value = plain_scalar(event.value, event.start_mark.index)
+    if type(value) not in _TAGGED_TYPES[name]:
+        raise Unreadable(f"{code(event.value)} is not a `!!{name}`", event.start_mark.index, "remove the tag")
+    return value
 
 
 def _check_collection(event: Any, key: object, depth: int) -> None:
@@ -236,6 +246,12 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
         return Unreadable("the file holds a merge conflict", conflict.start(), "resolve the conflict")
     if "Unicode character escape" in problem:
         return Unreadable("this escape is not a whole character", offset, "write the character itself")
+    if "unknown escape" in problem or "hexdecimal" in problem:
+        message = "a backslash starts an escape inside double quotes, and this is not one"
+        return Unreadable(message, offset, "use single quotes, which keep every backslash")
+    if "scanning an anchor" in problem or "scanning an alias" in problem:
+        help = "quote text that starts with `&` or `*`; name an anchor with letters, digits, `_` and `-`"
+        return Unreadable(f"bad YAML: {problem}", offset, help)
     if "mapping values are not allowed" in problem:
         return Unreadable(f"bad YAML: {problem}", offset, "quote text that holds `: `, or mend the indentation")
     if error.context_mark and ("quoted scalar" in problem or "simple key" in problem):
