@@ -31,6 +31,7 @@ def spec(tools, *targets, **sections):
     """A catalog with every tool in one group. A target is a name in TARGETS, or that and its further settings."""
     pairs = [(target, {}) if isinstance(target, str) else target for target in targets]
     data = {"targets": {name: TARGETS.get(name, {}) | extra for name, extra in pairs}}
+    data["rules"] = {"missing-description": "ignore"}  # Most tests have no use for one.
     return data | {"groups": {"things": {"description": "Things.", "tools": list(tools)}}, "tools": tools} | sections
 
 
@@ -53,7 +54,8 @@ def checked(source):
 
 
 def found(source, *, info=False):
-    return [finding for finding in checked(source).findings if info or finding.severity != "info"]
+    findings = [finding for finding in checked(source).findings if finding.rule != "missing-description"]
+    return [finding for finding in findings if info or finding.severity != "info"]
 
 
 def levels(findings):
@@ -66,7 +68,9 @@ def places(findings):
 
 def request_levels(request, api, model=None, platform=None):
     findings = findings_for(request, api, model, platform)
-    return levels(f for f in findings if f.severity != "info" and f.rule != "retired-model")
+    return levels(
+        f for f in findings if f.severity != "info" and f.rule not in ("retired-model", "missing-description")
+    )
 
 
 def payload(source):

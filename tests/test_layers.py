@@ -10,7 +10,8 @@ from tests.support import ROOT
 
 # Each may import those before it.
 LAYERS = [
-    *("errors", "data", "wording", "credentials", "files", "source", "findings", "facts", "schema", "catalog"),
+    *("errors", "data", "validator", "wording", "credentials", "files", "source", "findings", "facts", "schema"),
+    "catalog",
     *("providers", "tokens", "rules", "lint", "checking", "runtime", "fixing", "build", "measure", "importer", "diff"),
     *("report", "api", "cli", "__main__", "__init__"),
 ]
@@ -26,7 +27,7 @@ def imports(path):
 @pytest.mark.parametrize("path", sorted((ROOT / "toolcat").rglob("*.py")), ids=lambda path: str(path.relative_to(ROOT)))
 def test_a_module_imports_only_what_is_below_it(path):
     layer = path.relative_to(ROOT / "toolcat").parts[0].removesuffix(".py")
-    allowed = {"runtime"} if layer == "runtime" else set(LAYERS[: LAYERS.index(layer) + 1])
+    allowed = {"runtime", "validator"} if layer == "runtime" else set(LAYERS[: LAYERS.index(layer) + 1])
     assert imports(path) <= allowed
 
 

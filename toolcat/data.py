@@ -70,6 +70,19 @@ def canonical(value: Json) -> bytes:
     return msgspec.json.encode(value, order="sorted")
 
 
+def json_equal(first: Json, second: Json) -> bool:
+    """As JSON Schema compares: `1` equals `1.0`, and not `true`."""
+    if type(first) is dict and type(second) is dict:
+        return first.keys() == second.keys() and all(json_equal(first[key], second[key]) for key in first)
+    if type(first) is list and type(second) is list:
+        return len(first) == len(second) and all(map(json_equal, first, second))
+    return bool(first == second) and (type(first) is bool) == (type(second) is bool)
+
+
+def is_among(value: Json, values: list[Json]) -> bool:
+    return value in values and any(json_equal(value, other) for other in values)
+
+
 def distinct(values: Iterable[Json]) -> list[Json]:
     return list({canonical(value): value for value in values}.values())
 

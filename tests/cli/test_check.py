@@ -242,7 +242,7 @@ def test_a_built_ins_finding_stays_on_it_when_it_gets_the_cache_marker():
 
     def paths(**settings):
         source = spec(many(2), ("claude", {"defer": "always", "builtin_tools": [search], **settings}))
-        return [finding.path for finding in found(source) if finding.severity == "error"]
+        return [finding.path for finding in found(source) if finding.rule != "cache-prefix-too-short"]
 
     assert paths(cache="5m") == paths() == [("targets", "claude", "builtin_tools", 0, "name")]
 

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 from toolcat.findings import Fault
-from toolcat.schema.validate import kind_of, mismatch, validator
+from toolcat.schema.validate import kind_of, mismatch
 from toolcat.source.document import Document
+from toolcat.validator import validator
 from toolcat.wording import code, names, suggest
 
 SECTIONS = ("targets", "rules", "schemas", "groups", "tools")
@@ -49,7 +50,7 @@ def _schema() -> JsonObject:
 
 @cache
 def _validator() -> jsonschema_rs.Validator:
-    return validator(_schema())
+    return validator(_schema(), formats=False)
 
 
 def breaches(document: Document, mended: Json = None) -> Iterator[Breach]:

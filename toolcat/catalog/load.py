@@ -45,6 +45,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
             for name, entry in sections["groups"].items()
         },
         tools=tools,
+        shared_schemas=schemas.shared_sources,
         levels=sections["rules"],
         documents=documents,
         unread_files=tuple(_unread_tool_lists(tree)),

@@ -33,6 +33,7 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
 
     name: str
     written: Survey  # As near to the author's as it can be.
+    source: Survey  # The author's own, which may use shared schemas and older drafts.
 
     @cached_property
     def plain(self) -> Survey:
@@ -129,6 +130,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     targets: dict[str, Target]
     groups: dict[str, Group]
     tools: dict[str, Tool]
+    shared_schemas: dict[str, Survey]  # As they are written.
     levels: dict[str, Severity | Literal["ignore"]]
     documents: tuple[Document, ...]
     unread_files: tuple[str, ...]  # JSON files in its folder that seem to hold tools.

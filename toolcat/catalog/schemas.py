@@ -7,9 +7,10 @@ from toolcat.data import JsonObject, KeyPath, dig
 from toolcat.findings import Fault
 from toolcat.schema.drafts import modernize
 from toolcat.schema.embed import embed_shared
-from toolcat.schema.faults import invalidity
-from toolcat.schema.refs import SHARED, pointer, trace
-from toolcat.schema.survey import MAX_REFERENCES_IN_PLACE, Survey, survey
+from toolcat.schema.faults import endless_reference, invalidity
+from toolcat.schema.identifiers import DYNAMIC_REFERENCES
+from toolcat.schema.refs import MAX_REFERENCES, SHARED, overlong_chain, pointer, trace
+from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import is_valid_schema
 from toolcat.wording import code, suggest
 
@@ -19,9 +20,20 @@ _NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
 class SchemaLoader:
     def __init__(self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], has_all_shared: bool) -> None:
         self._sections, self._faults, self._has_all_shared = sections, faults, has_all_shared
-        shared = {name: modernize(survey(schema)) for name, schema in sections["schemas"].items()}
+        self.shared_sources: dict[str, Survey] = {}
+        self._shared: JsonObject = dict(sections["schemas"])
+        self._faulty = set(self._shared)
+        if last := _overlong_shared_chain(self._shared):
+            faults["dangling-ref"].append(endless_reference((*last, "$ref")))
+        else:
+            self._load_shared()
+
+    def _load_shared(self) -> None:
+        written = self._sections["schemas"]
+        self.shared_sources = {name: survey(schema) for name, schema in written.items()}
+        shared = {name: modernize(source, written) for name, source in self.shared_sources.items()}
         self._shared = {name: schema.root for name, schema in shared.items()}
-        self._faulty: set[str] = set()
+        self._faulty = set()
         users: dict[str, list[str]] = {}
         pending = []
         for name, schema in shared.items():
@@ -36,49 +48,66 @@ class SchemaLoader:
                 pending += users.get(name, ())
 
     def no_arguments(self, name: str) -> ToolSchema:
-        return ToolSchema(name, survey(_NO_ARGUMENTS))
+        schema = survey(_NO_ARGUMENTS)
+        return ToolSchema(name, schema, schema)
 
     def load(self, name: str, written: JsonObject, at: KeyPath, *, strict: bool) -> ToolSchema | None:
         """None if the schema is faulty, or uses a shared one that is."""
-        schema = modernize(survey(written))
+        source = survey(written)
+        schema = modernize(source, self._sections["schemas"])
         used = self._check(schema, at)
         if used is None or not self._faulty.isdisjoint(used):
             return None
         if used:
             schema = survey(embed_shared(schema.root, self._shared, strict=strict))
-        for path, _ in schema.sites("shape:ref-loop") if "shape:ref-loop" in schema.distant else ():
-            place = trace(self._sections, at, (*path, "$ref"))
-            message = f"this reference leads back to itself, or through more than {MAX_REFERENCES_IN_PLACE:,} others"
-            help = "point it at a schema that says what the value is"
-            self._faults["dangling-ref"].append(Fault(message, place, help))
+        if "shape:ref-loop" in schema.distant:
+            path, _ = next(schema.sites("shape:ref-loop"))
+            self._faults["dangling-ref"].append(endless_reference(trace(self._sections, at, (*path, "$ref"))))
             return None
         if at[-1] == "parameters" and "type" not in schema.root:
             schema = survey({"type": "object", **schema.root})
-        return ToolSchema(name, schema)
+        return ToolSchema(name, schema, source)
 
     def _check(self, schema: Survey, at: KeyPath) -> set[str] | None:
         """The shared schemas that this one uses, or None after reporting its faults."""
-        invalid = list(invalidity(schema, at))
+        invalid = list(invalidity(schema, at, must_run=True))
         self._faults["invalid-schema"] += invalid
         used: set[str] = set()
         dangling = list(self._follow(schema, at, used)) if schema.distant else []
-        # A file that could not be read may hold the missing schema.
-        self._faults["dangling-ref"] += dangling if self._has_all_shared else []
-        return None if invalid or dangling else used
+        if self._has_all_shared:  # A file that could not be read may hold the missing schema.
+            self._faults["dangling-ref"] += dangling
+        dynamic = list(_dynamic_references(schema, at))
+        self._faults["dangling-ref"] += dynamic
+        return None if invalid or dangling or dynamic else used
 
     def _follow(self, schema: Survey, at: KeyPath, used: set[str]) -> Iterator[Fault]:
         everything = {"schemas": self._shared}
-        for mark in ("shape:dangling-ref", "shape:external-ref"):
-            for path, node in schema.sites(mark) if mark in schema.distant else ():
-                ref = node["$ref"]
-                target = pointer(everything, ref) if ref.startswith(SHARED) else None
-                if target and (len(target) == 2 or is_valid_schema(dig(everything, *target))):
-                    used.add(str(target[1]))
-                    continue
-                help = "define it under `schemas`, and write `#/schemas/NAME`"
-                if mark == "shape:external-ref":
-                    message = f"{code(ref)} is outside the catalog, and is never fetched"
-                else:
-                    message = f"{code(ref)} leads to no schema"
-                    help = suggest(ref.rpartition("/")[2], self._shared, help).replace("mean `", f"mean `{SHARED}")
-                yield Fault(message, (*at, *path, "$ref"), help)
+        help = "define it under `schemas`, and write `#/schemas/NAME`"
+        for path in schema.distant.get("shape:external-ref", ()):
+            ref = dig(schema.root, *path, "$ref")
+            yield Fault(f"{code(ref)} is outside the catalog, and is never fetched", (*at, *path, "$ref"), help)
+        for path in schema.distant.get("shape:dangling-ref", ()):
+            ref = dig(schema.root, *path, "$ref")
+            target = pointer(everything, ref) if ref.startswith(SHARED) else None
+            if target and (len(target) == 2 or is_valid_schema(dig(everything, *target))):
+                used.add(str(target[1]))
+                continue
+            advice = suggest(ref.rpartition("/")[2], self._shared, help).replace("mean `", f"mean `{SHARED}")
+            yield Fault(f"{code(ref)} leads to no schema", (*at, *path, "$ref"), advice)
+
+
+def _dynamic_references(schema: Survey, at: KeyPath) -> Iterator[Fault]:
+    """Those that equal a plain reference have become one by now."""
+    for keyword in schema.keywords.intersection(DYNAMIC_REFERENCES):
+        for path, _ in schema.sites(f"keyword:{keyword}"):
+            message = f"a {code(keyword)} whose target depends on the way to it is not supported"
+            yield Fault(message, (*at, *path, keyword), "write a `$ref` to the schema that you mean")
+
+
+def _overlong_shared_chain(shared: JsonObject) -> KeyPath | None:
+    """Finding it here spares checking every link of it first."""
+    if len(shared) <= MAX_REFERENCES:
+        return None
+    seen: set[KeyPath] = set()
+    chains = (overlong_chain({"schemas": shared}, ("schemas", name), seen) for name in shared)
+    return next(filter(None, chains), None)

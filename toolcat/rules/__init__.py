@@ -4,6 +4,7 @@ from toolcat.rules import (  # noqa: F401
     builtins,
     choice,
     deferral,
+    descriptions,
     dialects,
     features,
     groups,
@@ -14,4 +15,5 @@ from toolcat.rules import (  # noqa: F401
     prompt_cache,
     result_cache,
     schemas,
+    typos,
 )

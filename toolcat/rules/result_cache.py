@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog, ResultCache, Tool
+from toolcat.catalog.words import deleting_verb
 from toolcat.findings import Fault
 from toolcat.rules.registry import rule
 from toolcat.wording import code, suggest
@@ -35,6 +36,29 @@ def cached_side_effect(catalog: Catalog) -> Iterator[Fault]:
             effect = f"is `effect: {tool.effect}`" if tool.effect else "declares no `effect`"
             help = "remove `result_cache`, or declare `effect: read` if it changes nothing"
             yield Fault(f"{code(tool.name)} is cached, but {effect}", tool.at("result_cache"), help)
+
+
+@rule("catalog", "warning")
+def misdeclared_effect(catalog: Catalog) -> Iterator[Fault]:
+    """A tool is declared `effect: read`, but its name says that it deletes.
+
+    MCP clients run a read without asking, a read outdates no cached result, and a cache hit would skip the call.
+
+    Bad:
+
+        tools:
+          delete_customer: {effect: read, result_cache: {ttl: 5m}}
+
+    Good:
+
+        tools:
+          delete_customer: {effect: destructive}
+    """
+    for tool in catalog.variants:
+        if tool.effect == "read" and (verb := deleting_verb(tool.name)):
+            declared = "is cached as a read" if tool.result_cache else "is `effect: read`"
+            help = "declare `effect: destructive`" + (", and remove `result_cache`" if tool.result_cache else "")
+            yield Fault(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
 
 
 @rule("catalog", "error")

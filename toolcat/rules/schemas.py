@@ -11,9 +11,11 @@ from toolcat.findings import Fault, Severity
 from toolcat.providers.payload import Function, Payload
 from toolcat.rules.registry import also, rule
 from toolcat.schema.drafts import modernize
-from toolcat.schema.faults import broken_defaults, broken_example, invalidity
+from toolcat.schema.faults import broken_defaults, broken_example, endless_reference, invalidity
+from toolcat.schema.identifiers import localize
 from toolcat.schema.marks import undefined_required as undeclared_names
 from toolcat.schema.survey import Survey, survey
+from toolcat.schema.validate import Violation
 from toolcat.schema.walk import types_of
 from toolcat.wording import code, suggest
 
@@ -58,7 +60,9 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
         schemas = [(function.schema, function.schema_path)] if function.schema else []
         if payload.profile.api == "mcp":  # A schema there may declare an older draft.
             schemas += [(survey(function.returns), function.at("outputSchema"))] if function.returns else []
-            schemas = [(modernize(s) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas]
+            schemas = [
+                (modernize(s, {}) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
+            ]
         for schema, path in schemas:
             for fault in invalidity(schema, path):
                 level = _level(function, "shape:invalid")
@@ -69,8 +73,8 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
 def dangling_ref(catalog: Catalog) -> list[Fault]:
     """A `$ref` leads nowhere.
 
-    A reference may name a shared schema, or a part of its own schema. Files and URLs are never read. In a
-    request, the level depends on what the provider does with it.
+    A reference may name a shared schema, or a part of its own schema by pointer, `$id` or anchor. Files and
+    URLs are never read. In a request, the level depends on what the provider does with it.
 
     Bad:
 
@@ -92,13 +96,17 @@ def dangling_ref(catalog: Catalog) -> list[Fault]:
 @also("payload", dangling_ref)
 def _dangling_in_a_payload(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
-        for mark in ("shape:dangling-ref", "shape:external-ref") if function.schema and function.schema.distant else ():
-            for path, node in function.schema.sites(mark) if function.schema and mark in function.schema.marks else ():
-                if level := _level(function, mark):
-                    message = f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
-                    yield Fault(
-                        message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level
-                    )
+        if not function.schema or not function.schema.distant:
+            continue
+        for path in function.schema.distant.get("shape:ref-loop", ()):
+            yield endless_reference((*function.schema_path, *path, "$ref"))
+        schema = localize(function.schema)
+        for mark in ("shape:dangling-ref", "shape:external-ref"):
+            if mark not in schema.distant or not (level := _level(function, mark)):
+                continue
+            for path, node in schema.sites(mark):
+                message = f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
+                yield Fault(message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level)
 
 
 @rule("catalog", "warning")
@@ -171,21 +179,29 @@ def invalid_example(catalog: Catalog) -> Iterator[Fault]:
     """
     for tool in catalog.variants:
         if tool.examples and tool.is_sound:
-            yield from _misfits(tool.name, tool.parameters.plain, list(tool.examples), tool.at("examples"))
+            for fault, _ in _misfits(tool.name, tool.parameters.plain, list(tool.examples), tool.at("examples")):
+                yield fault
 
 
 @also("payload", invalid_example)
 def _examples_in_a_payload(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
-        if (examples := function.fields.get("input_examples")) and function.schema and function.schema.nodes:
-            yield from _misfits(function.name, function.schema, as_list(examples), function.at("input_examples"))
+        examples = as_list(function.fields.get("input_examples"))
+        if not examples or not function.schema or not function.schema.nodes:
+            continue
+        for fault, violation in _misfits(function.name, function.schema, examples, function.at("input_examples")):
+            # Nothing shows that a provider checks formats.
+            yield replace(fault, severity="warning") if violation.keyword == "format" else fault
 
 
-def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[Fault]:
-    for index, example in enumerate(examples if "shape:ref-loop" not in schema.marks else ()):
-        if broken := broken_example(schema, example):
-            message = f"an example of {code(name)} does not fit its schema: {broken[1]}"
-            yield Fault(message, (*at, index, *broken[0]), "mend the example, or the schema", identity="misfit")
+def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[tuple[Fault, Violation]]:
+    if "shape:ref-loop" in schema.marks:
+        return
+    for index, example in enumerate(examples):
+        if violation := broken_example(schema, example):
+            message = f"an example of {code(name)} does not fit its schema: {violation}"
+            place = (*at, index, *violation.path)
+            yield Fault(message, place, "mend the example, or the schema", identity="misfit"), violation
 
 
 @rule("catalog", "warning")
@@ -221,12 +237,10 @@ def _defaults_in_a_request(payload: Payload) -> Iterator[Fault]:
 
 
 def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
-    for path, value, problem in broken_defaults(schema):
-        message = f"in {code(name)}, the default {code(value)} does not fit its schema: {problem}"
-        yield (
-            path,
-            Fault(message, (), "mend it, or remove it", severity="info" if value is None else None, identity=problem),
-        )
+    for path, value, violation in broken_defaults(schema):
+        message = f"in {code(name)}, the default {code(value)} does not fit its schema: {violation}"
+        level: Severity | None = "info" if value is None else None
+        yield path, Fault(message, (), "mend it, or remove it", severity=level, identity=str(violation))
 
 
 @rule("payload", "error")

@@ -9,10 +9,10 @@ import jsonschema_rs
 import msgspec
 
 from toolcat.runtime.errors import ToolboxError, ToolCallError
+from toolcat.validator import validator
 
 Schema = dict[str, Any]
 
-_BOUNDED_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 _MOST_PROBLEMS, _LONGEST_PROBLEM = 5, 300
 _DEEPEST = 64
 _NO_DEFAULT = object()
@@ -73,10 +73,7 @@ class Arguments:
             yield f"{'.'.join(map(str, error.instance_path))}: {message}" if error.instance_path else message
 
     def _compile(self, node: Schema) -> jsonschema_rs.Validator:
-        whole = {"$defs": self._schema.get("$defs", {}), **node}
-        return jsonschema_rs.Draft202012Validator(
-            whole, offline=True, validate_formats=True, pattern_options=_BOUNDED_PATTERNS
-        )
+        return validator({"$defs": self._schema.get("$defs", {}), **node})
 
     def _applying(self, schema: Any, *, unions: bool) -> list[Schema]:
         """The schema, and those that apply to the same value: surely, or with `unions` possibly."""

@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import combinations
 
 from toolcat.data import Json, JsonObject, as_list, canonical, distinct, type_name, without
+from toolcat.schema.keywords import KEYWORDS_OF_TYPE, TYPE_KEYWORDS
 from toolcat.schema.marks import COMBINATORS, has_type
 from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of
 
@@ -13,18 +14,6 @@ NULL: JsonObject = {"type": "null"}
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties", "minContains")
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties", "maxContains")
 
-_NUMBER_KEYWORDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
-KEYWORDS_OF_TYPE = {
-    "string": ("minLength", "maxLength", "pattern"),
-    "number": _NUMBER_KEYWORDS,
-    "integer": _NUMBER_KEYWORDS,
-    "array": ("items", "prefixItems", "minItems", "maxItems", "uniqueItems", "contains"),
-    "object": (
-        *("properties", "required", "additionalProperties", "patternProperties", "propertyNames"),
-        *("minProperties", "maxProperties", "dependentRequired"),
-    ),
-}
-_TYPE_KEYWORDS = frozenset().union(*KEYWORDS_OF_TYPE.values())
 _OBJECT_SHAPE = ("properties", "additionalProperties")
 
 
@@ -116,7 +105,7 @@ def types_for(values: list[Json]) -> list[str]:
 
 def only_type(node: JsonObject, name: str) -> JsonObject:
     """The part of a node that applies to values of one type, without annotations."""
-    foreign = _TYPE_KEYWORDS.difference(KEYWORDS_OF_TYPE.get(name, ()))
+    foreign = TYPE_KEYWORDS.difference(KEYWORDS_OF_TYPE.get(name, ()))
     part = without(node, *foreign, *ANNOTATIONS, *(() if name in ("string", "number", "integer") else ("format",)))
     if "enum" in node:
         part["enum"] = [value for value in node["enum"] if has_type(value, [name])]

@@ -4,40 +4,58 @@ from collections.abc import Iterator
 
 from toolcat.data import Json, KeyPath, as_list, as_object, dig
 from toolcat.findings import Fault
+from toolcat.schema.patterns import compiles_in_python
+from toolcat.schema.refs import MAX_REFERENCES
 from toolcat.schema.survey import Survey
-from toolcat.schema.validate import first_violation, is_valid_pattern, schema_faults
+from toolcat.schema.validate import Violation, first_violation, is_runnable_pattern, schema_faults
 from toolcat.schema.walk import UNIONS
 from toolcat.wording import code
 
 _MOST_BRANCHES_TRIED = 20_000
 
 
-def invalidity(schema: Survey, at: KeyPath) -> Iterator[Fault]:
-    """Breaches of the meta-schema, and patterns that no engine compiles."""
+def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterator[Fault]:
+    """Breaches of the meta-schema, and patterns that no engine compiles; with `must_run`, that the runtime cannot."""
     for path in schema.distant.get("shape:invalid", ()):
         yield from schema_faults(dig(schema.root, *path), at + path)
-    for path, node in () if schema.keywords.isdisjoint(("pattern", "patternProperties")) else schema.nodes:
-        patterns: list[tuple[KeyPath, Json]] = [(("pattern",), node.get("pattern"))]
-        patterns += [(("patternProperties", key), key) for key in as_object(node.get("patternProperties"))]
-        for steps, pattern in patterns:
-            if type(pattern) is str and not is_valid_pattern(pattern):
-                message = f"{code(pattern)} is not a regular expression"
-                yield Fault(message, at + path + steps, "look for an open bracket, or a character to escape")
+    for path, pattern in _patterns(schema):
+        if (not must_run and compiles_in_python(pattern)) or is_runnable_pattern(pattern):
+            continue
+        if compiles_in_python(pattern):
+            message = f"{code(pattern)} is a regular expression for Python, but not for JSON Schema"
+            yield Fault(message, at + path, "write it as JavaScript would")
+        else:
+            message = f"{code(pattern)} is not a regular expression"
+            yield Fault(message, at + path, "look for an open bracket, or a character to escape")
 
 
-def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, str]]:
+def _patterns(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
+    if schema.keywords.isdisjoint(("pattern", "patternProperties")):
+        return
+    for path, node in schema.nodes:
+        if type(pattern := node.get("pattern")) is str:
+            yield (*path, "pattern"), pattern
+        for pattern in as_object(node.get("patternProperties")):
+            yield (*path, "patternProperties", pattern), pattern
+
+
+def endless_reference(place: KeyPath) -> Fault:
+    message = f"this reference leads back to itself, or through more than {MAX_REFERENCES:,} others"
+    return Fault(message, place, "point it at a schema that says what the value is")
+
+
+def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, Violation]]:
     """Each default that its own schema refuses: its path, its value and how."""
     if "default" in schema.keywords:
         for path, node in schema.sites("keyword:default"):
             if _is_too_costly(schema, node["default"]):
                 continue
             if violation := first_violation(schema.root, node, node["default"]):
-                yield (*path, "default"), node["default"], _in_words(*violation)
+                yield (*path, "default"), node["default"], violation
 
 
-def broken_example(schema: Survey, example: Json) -> tuple[KeyPath, str] | None:
-    violation = None if _is_too_costly(schema, example) else first_violation(schema.root, schema.root, example)
-    return violation and (violation[0], _in_words(*violation))
+def broken_example(schema: Survey, example: Json) -> Violation | None:
+    return None if _is_too_costly(schema, example) else first_violation(schema.root, schema.root, example)
 
 
 def _is_too_costly(schema: Survey, value: Json) -> bool:
@@ -51,7 +69,3 @@ def _is_too_costly(schema: Survey, value: Json) -> bool:
 def _depth(value: Json) -> int:
     items = value.values() if isinstance(value, dict) else value
     return 1 + max(map(_depth, items), default=0) if isinstance(value, dict | list) else 0
-
-
-def _in_words(path: KeyPath, problem: str) -> str:
-    return f"{code('.'.join(map(str, path))) if path else 'it'} {problem}"

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from toolcat.data import Json, JsonObject, KeyPath, as_text, dig, has, without
-from toolcat.schema.walk import DEFINITIONS, UNIONS, rewrite, spelled_out, walk
+from toolcat.data import Json, JsonObject, KeyPath, as_object, as_text, dig, has, without
+from toolcat.schema.walk import DEFINITIONS, MAPS, UNIONS, rewrite, spelled_out, walk
 
 SHARED = "#/schemas/"
 LOCAL = "#/$defs/"
+MAX_REFERENCES = 1000  # In one chain, or applied to one value.
+
+_NAMING_KEYWORDS = frozenset({*DEFINITIONS, "$id", "$anchor", "$dynamicAnchor", "$recursiveAnchor"})
+# What a keyword of a lowered schema may have been written as.
+_OTHER_SPELLINGS: dict[str | int, str] = {"anyOf": "oneOf", "prefixItems": "items", "dependentSchemas": "dependencies"}
 
 
 def pointer(root: Json, ref: str) -> KeyPath | None:
@@ -33,6 +38,16 @@ def pointer(root: Json, ref: str) -> KeyPath | None:
     return tuple(path) if type(value) in (dict, bool) else None
 
 
+def reference_to(path: KeyPath) -> str:
+    steps = (str(step).replace("~", "~0").replace("/", "~1") for step in path)
+    tokens = (re.sub(r'[%\s"<>^`{|}#\\\[\]]', _percent_encoded, step) for step in steps)
+    return "".join(["#", *(f"/{token}" for token in tokens)])
+
+
+def _percent_encoded(match: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in match[0].encode())
+
+
 def resolve(root: Json, ref: Json) -> Json:
     path = pointer(root, as_text(ref))
     return None if path is None else dig(root, *path)
@@ -44,6 +59,28 @@ def find_cycle(edges: Mapping[str, Iterable[str]]) -> list[str]:
     except CycleError as error:
         return list(error.args[1])
     return []
+
+
+def overlong_chain(root: JsonObject, start: KeyPath, seen: set[KeyPath]) -> KeyPath | None:
+    """The node whose reference goes past the limit on the shortest way from `start`. Skips and adds to `seen`."""
+    level, last = [start], None
+    for _ in range(MAX_REFERENCES + 1):
+        following = []
+        for path, ref in (found for home in level for found in _references_in(root, home)):
+            target = pointer(root, ref)
+            if target is not None and target not in seen:
+                seen.add(target)
+                following.append(target)
+                last = path
+        if not following:
+            return None
+        level = following
+    return last
+
+
+def _references_in(root: JsonObject, home: KeyPath) -> list[tuple[KeyPath, str]]:
+    nodes = walk(without(as_object(dig(root, *home)), *DEFINITIONS), home)
+    return [(path, node["$ref"]) for path, node in nodes if type(node.get("$ref")) is str]
 
 
 def gather(root: JsonObject, shared: JsonObject, *, keep_unused: bool = False) -> tuple[JsonObject, set[str]]:
@@ -70,8 +107,8 @@ def gather(root: JsonObject, shared: JsonObject, *, keep_unused: bool = False) -
 
     def relink(schema: JsonObject, scope: KeyPath) -> JsonObject:
         def visit(node: JsonObject, _path: KeyPath) -> JsonObject:
-            if not node.keys().isdisjoint((*DEFINITIONS, "$anchor")):
-                node = without(node, *DEFINITIONS, "$anchor")
+            if not _NAMING_KEYWORDS.isdisjoint(node):
+                node = without(node, *_NAMING_KEYWORDS)
             target = target_of(everything, scope, node["$ref"]) if type(node.get("$ref")) is str else None
             return node if target is None else {**node, "$ref": LOCAL + name_for(target)}
 
@@ -108,7 +145,8 @@ def trace(everything: JsonObject, scope: KeyPath, lowered: KeyPath) -> KeyPath:
         place = next((home for home in homes if dig(everything, *home) is not None), scope)
         scope, steps = place if place[0] == "schemas" else scope, steps[2:]
     while steps:
-        width = 2 if steps[0] in ("properties", *UNIONS) and len(steps) > 1 else 1
+        is_container = steps[0] in MAPS or (len(steps) > 1 and type(steps[1]) is int)
+        width = 2 if is_container and len(steps) > 1 else 1
         move, steps = tuple(steps[:width]), steps[width:]
         if found := _step(everything, scope, place, move, set()):
             place, scope = found
@@ -125,7 +163,7 @@ def _step(
     if type(node) is not dict or place in seen or len(seen) > 100:
         return None
     seen.add(place)
-    for spelling in (move, ("oneOf", *move[1:])) if move[0] == "anyOf" else (move,):
+    for spelling in (move, (_OTHER_SPELLINGS.get(move[0], move[0]), *move[1:])):
         if has(dig(node, *spelling[:-1]), spelling[-1]):
             return place + spelling, scope
     merged = [((*place, key, i), scope) for key in ("allOf", *UNIONS) for i in range(len(node.get(key, ())))]

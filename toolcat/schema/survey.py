@@ -7,12 +7,11 @@ from graphlib import TopologicalSorter
 from msgspec import Struct
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
+from toolcat.schema.keywords import SCHEMA_KEYWORDS
 from toolcat.schema.marks import all_marks, is_plain, shape_marks
-from toolcat.schema.refs import find_cycle, pointer
+from toolcat.schema.refs import MAX_REFERENCES, find_cycle, overlong_chain, pointer
 from toolcat.schema.validate import is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, children, types_of, walk
-
-MAX_REFERENCES_IN_PLACE = 1000
 
 _IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
 
@@ -65,6 +64,9 @@ def _all_marks(keywords: frozenset[str], others: frozenset[str]) -> frozenset[st
 
 def _reference_marks(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) -> dict[str, list[KeyPath]]:
     """Also adds to `nodes` what only a reference leads to, as under `components`."""
+    may_be_long = len(nodes) > MAX_REFERENCES or not SCHEMA_KEYWORDS.issuperset(root)
+    if may_be_long and (last := overlong_chain(root, (), set())) is not None:
+        return {"shape:ref-loop": [last]}
     marks: dict[str, list[KeyPath]] = {}
     known = {path for path, _ in nodes}
     targets: dict[str, KeyPath | None] = {}
@@ -117,7 +119,7 @@ def _past_the_limit(graph: dict[str, list[str]]) -> list[str]:
     sizes: dict[str, int] = {}
     for ref in TopologicalSorter(graph).static_order():
         sizes[ref] = 1 + sum(sizes[other] for other in graph.get(ref, ()))
-        if sizes[ref] > MAX_REFERENCES_IN_PLACE:
+        if sizes[ref] > MAX_REFERENCES:
             return [ref]
     return []
 

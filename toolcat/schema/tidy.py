@@ -8,7 +8,7 @@ from toolcat.schema.refs import gather
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.walk import APPLICATORS, DEFINITIONS, rewrite
 
-_SILENT = frozenset({"$schema", "$id", "$comment"})
+_SILENT = frozenset({"$schema", "$id", "$comment", "$dynamicAnchor", "$recursiveAnchor"})
 _LINKED = frozenset({"$ref", "$anchor", *DEFINITIONS})
 _ROOT_TITLE_ENDINGS = ("", "arguments", "args", "input", "params", "parameters", "output", "schema")
 _PUNCTUATION = re.compile(r"[\W_]+")

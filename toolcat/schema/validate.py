@@ -6,18 +6,20 @@ from functools import cache, lru_cache
 
 import jsonschema_rs
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, compact, dig, type_name, without
 from toolcat.findings import Fault
-from toolcat.schema.patterns import compiles_in_python
+from toolcat.schema.walk import DEFINITIONS
 from toolcat.source.edits import Append, Remove, Replace
+from toolcat.validator import validator
 from toolcat.wording import code, series, suggest
 
 DRAFT_2020 = "https://json-schema.org/draft/2020-12/schema"
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 
-_TYPE_SPELLINGS = {
+TYPE_SPELLINGS = {
     "str": "string",
     "int": "integer",
     "float": "number",
@@ -31,19 +33,22 @@ _TYPE_SPELLINGS = {
 }
 _KINDS = {"object": "a mapping", "array": "a list", "string": "text", "integer": "a whole number"}
 _KINDS |= {"number": "a number", "boolean": "true or false", "null": "nothing"}
-_BOUNDED_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 
 
-def validator(schema: Json) -> jsonschema_rs.Validator:
-    """Raises ValueError if the schema cannot be compiled."""
-    return jsonschema_rs.Draft202012Validator(
-        schema, offline=True, validate_formats=False, pattern_options=_BOUNDED_PATTERNS
-    )
+class Violation(Struct, frozen=True):
+    """How a value breaks a schema."""
+
+    path: KeyPath
+    keyword: str
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{code('.'.join(map(str, self.path))) if self.path else 'it'} {self.problem}"
 
 
 @cache
 def _meta_schema() -> jsonschema_rs.Validator:
-    return validator({"$ref": DRAFT_2020})
+    return validator({"$ref": DRAFT_2020}, formats=False)
 
 
 def is_valid_schema(schema: Json) -> bool:
@@ -51,11 +56,13 @@ def is_valid_schema(schema: Json) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def is_valid_pattern(pattern: str) -> bool:
+def is_runnable_pattern(pattern: str) -> bool:
+    """Whether the runtime's validator can compile it."""
     try:
-        return compiles_in_python(pattern) or bool(validator({"pattern": pattern}))
+        validator({"pattern": pattern})
     except ValueError:
         return False
+    return True
 
 
 def kind_of(value: Json) -> str:
@@ -81,6 +88,8 @@ def mismatch(error: jsonschema_rs.ValidationError) -> str:
             return f"has the unknown key {code(as_list(details['unexpected'])[0])}"
         case "minItems" | "minLength" if not error.instance:
             return "is empty"
+        case "format":
+            return f"is not in the format {code(details['format'])}"
         case "uniqueItems":
             return "lists a value twice"
     keyword = error.schema_path[-1] if error.schema_path else "false"
@@ -88,19 +97,19 @@ def mismatch(error: jsonschema_rs.ValidationError) -> str:
     return f"breaks {code(keyword if bound is None else f'{keyword}: {bound}')}"
 
 
-def first_violation(root: JsonObject, node: JsonObject, value: Json) -> tuple[KeyPath, str] | None:
+def first_violation(root: JsonObject, node: JsonObject, value: Json) -> Violation | None:
     """How a value breaks one node of a schema, if it does. A schema that cannot be compiled passes."""
     text = compact(without(node, "description", "title", "default", "$schema"))
     if '"$ref"' in text:
-        text = compact(
-            {keyword: root[keyword] for keyword in ("$defs", "definitions") if keyword in root}
-            | without(node, "$schema")
-        )
+        definitions = {keyword: root[keyword] for keyword in DEFINITIONS if keyword in root}
+        text = compact(definitions | without(node, "$schema"))
     try:
         errors = _validator_of(text).iter_errors(value)
     except ValueError:
         return None
-    return next(((tuple(error.instance_path), mismatch(error)) for error in errors), None)
+    # Providers do not check formats, so any other violation matters more.
+    error = min(errors, key=lambda error: error.kind.name == "format", default=None)
+    return None if error is None else Violation(tuple(error.instance_path), error.kind.name, mismatch(error))
 
 
 @lru_cache(maxsize=1024)
@@ -130,6 +139,9 @@ def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationE
         if key in ("type", "required", "additionalProperties", "description"):
             help = f"if {code(key)} is meant as a keyword, move it out of {code(path[-2] if path[1:] else key)}"
         yield Fault(f"{code(key)} must be a schema, but is {kind_of(value)}", path, help)
+    elif path and type(value) is dict and value.get("type") in TYPES:
+        help = f"if {code(key)} is meant as an argument, put it under `properties`"
+        yield Fault(f"{code(key)} is a keyword here, but holds a schema", path, help)
     elif key == "type":
         yield from _type_faults(path, value)
     elif key == "required" and type(value) is bool and len(path) > 2 and path[-3] == "properties":
@@ -152,7 +164,7 @@ def _type_faults(path: KeyPath, value: Json) -> Iterator[Fault]:
     for at, name in unknown:
         if name is None:
             yield Fault("YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes')
-        elif meant := _TYPE_SPELLINGS.get(as_text(name).lower()):
+        elif meant := TYPE_SPELLINGS.get(as_text(name).lower()):
             fix = (Replace(((name, meant),)),)
             yield Fault(f"{code(name)} is not a JSON Schema type", at, f"write {code(meant)}", fix=fix)
         else:

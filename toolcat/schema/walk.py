@@ -77,6 +77,22 @@ def rewrite(root: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject]
     return descend(root, path)
 
 
+def rewrite_nodes(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]], visit: Visit) -> Json:
+    """Like `rewrite`, for the listed nodes. They may stand where only a reference leads."""
+    paths = {path for path, _ in nodes}
+    on_the_way = {path[:size] for path in paths for size in range(len(path) + 1)}
+
+    def descend(value: Json, path: KeyPath) -> Json:
+        if path not in on_the_way:
+            return value
+        if type(value) is list:
+            return [descend(item, (*path, index)) for index, item in enumerate(value)]
+        value = {key: descend(item, (*path, key)) for key, item in value.items()}
+        return visit(value, path) if path in paths else value
+
+    return descend(root, ())
+
+
 def types_of(node: JsonObject) -> list[str]:
     declared = node.get("type")
     return [declared] if type(declared) is str else [name for name in as_list(declared) if type(name) is str]

@@ -1,0 +1,155 @@
+"""Valid schemas that do not say what their author meant. JSON Schema ignores what it does not know."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from toolcat.catalog.model import Catalog
+from toolcat.data import KeyPath
+from toolcat.findings import Fault
+from toolcat.providers.payload import Payload
+from toolcat.rules.registry import also, rule
+from toolcat.schema.contradictions import inapplicable_keywords, unsatisfiable_keywords
+from toolcat.schema.survey import Survey
+from toolcat.schema.typos import misspelt_keywords, stray_arguments
+from toolcat.wording import code
+
+SchemaCheck = Callable[[Survey], Iterator[Fault]]
+
+
+def _in_catalog(catalog: Catalog, check: SchemaCheck) -> Iterator[Fault]:
+    for name, schema in catalog.shared_schemas.items():
+        for fault in check(schema):
+            yield _placed(fault, name, ("schemas", name))
+    for tool in catalog.variants:
+        for fault in check(tool.parameters.source):
+            yield _placed(fault, tool.name, tool.at("parameters"))
+        if tool.returns:
+            for fault in check(tool.returns.source):
+                yield _placed(fault, tool.name, tool.at("returns"))
+
+
+def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Fault]:
+    """Providers accept these, so they are warnings at most."""
+    for function in payload.functions:
+        if function.schema:
+            for fault in check(function.schema):
+                yield replace(_placed(fault, function.name, function.schema_path), severity="warning", fix=())
+
+
+def _placed(fault: Fault, owner: str, at: KeyPath) -> Fault:
+    assert isinstance(fault.place, tuple)
+    related = tuple((at + place, label) for place, label in fault.related if isinstance(place, tuple))
+    message = f"in {code(owner)}, {fault.message}"
+    return replace(fault, message=message, place=at + fault.place, related=related, identity=fault.message)
+
+
+@rule("catalog", "error")
+def missing_properties(catalog: Catalog) -> Iterator[Fault]:
+    """Arguments stand in a schema with no `properties` around them.
+
+    They are taken for unknown keywords, so the tool has no such arguments. `--fix` adds the missing level. In a
+    request, this is a warning.
+
+    Bad:
+
+        tools:
+          get_customer:
+            parameters:
+              customer_id: {type: string}
+
+    Good:
+
+        tools:
+          get_customer:
+            parameters:
+              properties:
+                customer_id: {type: string}
+    """
+    return _in_catalog(catalog, stray_arguments)
+
+
+@also("request", missing_properties)
+def _stray_in_a_request(payload: Payload) -> Iterator[Fault]:
+    return _in_request(payload, stray_arguments)
+
+
+@rule("catalog", "error")
+def misspelt_keyword(catalog: Catalog) -> Iterator[Fault]:
+    """A key in a schema is a near miss of a keyword, so what it asks for does not happen.
+
+    This covers slips (`requried`), other spellings (`min_length`) and other libraries' names (`min`, `regex`),
+    where the value would suit the keyword. `--fix` renames the key. Other unknown keys are left alone; start your
+    own with `x-`. In a request, or beside the keyword itself, this is a warning.
+
+    Bad:
+
+        tools:
+          list_orders:
+            parameters: {properties: {limit: {type: integer, max: 50}}}
+
+    Good:
+
+        tools:
+          list_orders:
+            parameters: {properties: {limit: {type: integer, maximum: 50}}}
+    """
+    return _in_catalog(catalog, misspelt_keywords)
+
+
+@also("request", misspelt_keyword)
+def _misspelt_in_a_request(payload: Payload) -> Iterator[Fault]:
+    return _in_request(payload, misspelt_keywords)
+
+
+@rule("catalog", "error")
+def unsatisfiable_schema(catalog: Catalog) -> Iterator[Fault]:
+    """No value can fit a schema's bounds, `enum` or `const`.
+
+    Every call that uses the argument is refused. It is a warning if only some values of an `enum` are ruled out,
+    and in a request.
+
+    Bad:
+
+        tools:
+          set_plan:
+            parameters: {properties: {plan: {type: string, enum: [1, 2]}}}
+
+    Good:
+
+        tools:
+          set_plan:
+            parameters: {properties: {plan: {type: string, enum: ["1", "2"]}}}
+    """
+    return _in_catalog(catalog, unsatisfiable_keywords)
+
+
+@also("request", unsatisfiable_schema)
+def _unsatisfiable_in_a_request(payload: Payload) -> Iterator[Fault]:
+    # Gemini's OpenAPI subset writes the values of a numeric enum as text.
+    functions = tuple(function for function in payload.functions if not function.dialect.openapi)
+    return _in_request(replace(payload, functions=functions), unsatisfiable_keywords)
+
+
+@rule("catalog", "warning")
+def inapplicable_keyword(catalog: Catalog) -> Iterator[Fault]:
+    """A keyword is for another type than the one beside it, so it has no effect.
+
+    Bad:
+
+        tools:
+          set_pin:
+            parameters: {properties: {pin: {type: integer, maxLength: 4}}}
+
+    Good:
+
+        tools:
+          set_pin:
+            parameters: {properties: {pin: {type: integer, maximum: 9999}}}
+    """
+    return _in_catalog(catalog, inapplicable_keywords)
+
+
+@also("request", inapplicable_keyword)
+def _inapplicable_in_a_request(payload: Payload) -> Iterator[Fault]:
+    return _in_request(payload, inapplicable_keywords)
