@@ -41,9 +41,11 @@ _FORMATS = (
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----\s*[\w+/]{16}[\w\s+/=]*(?:-----END [A-Z ]*-----)?"
 )
 _AFTER_A_SCHEME = r"(?i)\b(?:bearer|basic|token) +([\w.~+/=-]{6,})"
-_AFTER_A_NAME = (  # A lookahead, since one pair's value may be the next one's name.
+# A lookahead, since one pair's value may be the next one's name. A value is ASCII, since Korean puts its particles
+# straight after it.
+_AFTER_A_NAME = (
     r"""(?<![\w-])(?=([\w-]{1,60})(?:\\?["'`])?( {0,4}[:=] {0,4}| is | )"""
-    r"""(?:\\?["'`])?([^\s"'`\\,;&(){}\[\]<>]{6,400}))"""
+    r"""(?:\\?["'`])?([^\s"'`\\,;&(){}\[\]<>\x80-\U0010ffff]{6,400}))"""
 )
 _URL = r"""\b[A-Za-z][\w+]{0,20}://(?:\$\{\w+\}|[^\s"'`<>\\,(){}\[\]]){1,4000}"""
 _URL_PARTS = r"(?s)[A-Za-z][\w+]*://(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)(?P<query>.*)"
@@ -60,7 +62,8 @@ def _spaced(name: str) -> str:
 
 
 def is_placeholder(value: str) -> bool:
-    return bool(re.fullmatch(_PLACEHOLDER, value))
+    """People leave the brackets around a real value, or put one in as a default: `${TOKEN:-...}`."""
+    return bool(re.fullmatch(_PLACEHOLDER, value)) and not is_random(value)
 
 
 def is_wordy(value: str) -> bool:
@@ -70,7 +73,8 @@ def is_wordy(value: str) -> bool:
 
 def is_random(value: str) -> bool:
     """Whether some of it looks generated: a UUID, a long number, or letters and digits that make no words."""
-    if re.search(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{20}|[a-z]{32}", value):
+    value = re.sub(r"(?i)x{4,}", " ", value)  # How documentation blanks a value out.
+    if re.search(r"(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{20})|[a-z]{32}|[A-Z]{32}", value):
         return True
     return any(map(_is_wordless, re.findall(r"[A-Za-z0-9]{8,}", value)))
 
@@ -132,7 +136,7 @@ def _by_name(text: str) -> Iterator[TextRange]:
 
 def _is_like_a_password(value: str) -> bool:
     is_term = re.match(r"(?i)base\d|sha-?\d|oauth|utf-?\d|\d+-|\d+\+", value)
-    return value.isascii() and not is_term and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
+    return not is_term and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
 
 
 def _in_urls(text: str) -> Iterator[TextRange]:

@@ -70,11 +70,32 @@ def test_a_credential_that_the_server_repeats_is_neither_shown_nor_written(here)
     assert written()["tools"]["find"]["description"] == "Find, as <redacted>."
 
 
+@pytest.mark.parametrize("header", ["X-Key: swordfish\nabc", "Basic swordfish:abc", "X-Key: swordfishé", "swordfish"])
+def test_a_bad_header_is_refused_unseen(header, here):
+    with loopback(lambda *_: (401, {})) as (url, received):
+        message = run("import", url, "--header", header, status=2).stderr
+    assert "each `--header` needs" in message and "swordfish" not in message
+    assert received == []
+
+
+def test_a_tool_that_cannot_be_imported_is_named(here):
+    write("t.json", {"tools": [MCP, {"name": "lend"}]})
+    message = run("import", "--stdio", f"{RAW_SERVER} t.json", status=1).stderr
+    assert "error: raw: `lend`: this tool is not in the shape of `mcp`" in message
+
+
 def test_a_command_sets_variables_and_its_credentials_stay_out(here):
     write("t.json", {"tools": [tool("find", "Find, as $SHOP_TOKEN.")]})
     output = run("import", "--stdio", f"SHOP_TOKEN=hunter2 {RAW_SERVER} t.json --password hunter3 --pat=hunter4").output
     assert "starting with --password <redacted> --pat=<redacted> <redacted>\n" in output
     assert written()["tools"]["find"]["description"] == "Find, as <redacted>."
+
+
+def test_a_password_that_is_a_word_leaves_the_log_and_stays_in_prose(here):
+    write("t.json", {"tools": [tool("find", "Find, in postgres.")]})
+    output = run("import", "--stdio", f"{RAW_SERVER} t.json --password postgres").stderr
+    assert output == "starting with --password <redacted> \n"
+    assert written()["tools"]["find"]["description"] == "Find, in postgres."
 
 
 def test_imperfect_tools_and_unknown_fields_import_as_from_a_file(here):

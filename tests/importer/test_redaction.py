@@ -132,6 +132,22 @@ def test_meta_examples_and_unknown_fields(here):
     assert written()["tools"]["other"]["x-imported"] == {"headers": {}}
 
 
+def test_a_credential_from_a_later_source_leaves_an_earlier_one(here):
+    write("a.json", [tool("other", f"Runs as {SECRET}.")])
+    run("import", "a.json", write("b.json", [{"type": "function", **BARE}, REMOTE | {"authorization": SECRET}]))
+    assert written()["tools"]["other"]["description"] == "Runs as <redacted>."
+
+
+@pytest.mark.parametrize("value", ["Bearer <@>", "${TOKEN:-@}", "{{@}}", "$@"])
+def test_a_credential_dressed_as_a_placeholder_goes(value, here):
+    assert remote(headers={"Authorization": value.replace("@", SECRET)})[0]["headers"] == {}
+
+
+def test_a_long_name_is_not_taken_for_a_credential(here):
+    name = "getJiraProjectIssueTypesMetadata"
+    assert f"`{name}`" in run("import", write("a.json", [tool(name)]), write("b.json", [tool(name), MCP])).stderr
+
+
 def test_what_only_speaks_of_credentials_is_untouched(here):
     text = (
         "Send Authorization: Bearer <token>, or Bearer YOUR_API_KEY. Bearer authentication works too.\n"

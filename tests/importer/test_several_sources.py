@@ -103,6 +103,14 @@ def test_groups_that_name_absent_tools_are_fitted(here):
     assert run_json("check")["findings"] == []
 
 
+def test_a_tool_in_two_groups_is_said_at_import(here):
+    groups = write("g.json", {name: {"description": "Users.", "tools": ["get_user"]} for name in "xy"})
+    assert (
+        "several groups list `get_user`"
+        in run("import", write("a.json", [tool("get_user")]), "--groups", groups).stderr
+    )
+
+
 @pytest.mark.parametrize("groups", ["github", "azure"])
 def test_real_groups_for_other_tools_leave_a_catalog_that_checks(groups, corpus, here):
     source = corpus / "catalogs/github-default-toolsets.json"

@@ -1,6 +1,7 @@
 """`import` and `init`."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,8 @@ from toolcat.report.inert import plain
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
 from toolcat.wording import plural
+
+_HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+ *:[\t -~]*"  # The HTTP client's own refusal would repeat the value.
 
 _hook_option = click.option("--hook", is_flag=True, help=f"Also write {CONFIG}, and install the hook.")
 
@@ -61,8 +64,8 @@ def import_command(
         raise UsageError("name a JSON file, a server's URL, or a server's command with `--stdio`")
     if headers and sum(map(is_url, given)) != 1:
         raise UsageError("`--header` goes with exactly one URL, so that it is sent to no other server")
-    if not all(":" in header for header in headers):
-        raise UsageError("each `--header` needs a `:`")
+    if not all(re.fullmatch(_HEADER, header.strip()) for header in headers):
+        raise UsageError("each `--header` needs a name with no spaces, a `:`, and a value of one line of ASCII")
     if not all("=" in prefix for prefix in prefixes):
         raise UsageError("each `--prefix` needs a `=`")
     if hook:

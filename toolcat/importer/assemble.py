@@ -1,7 +1,7 @@
 """Sources merged and grouped into the files of a catalog. Nothing is ever overwritten."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,7 +61,7 @@ def import_sources(
     if into.exists() and not into.is_dir():
         raise UsageError(f"{into} is not a folder")
     existing = load_catalog(disk_tree(into)).written if into.exists() else {"tools": {}, "groups": {}, "targets": {}}
-    sources = merge_sources([_redacted(source, redactor) for source in sources], existing["tools"], into)
+    sources = merge_sources(_redacted(sources, redactor), existing["tools"], into)
     tools = {name: tool for source in sources for name, tool in source.tools.items()}
     targets = existing["targets"] or {name: t for source in reversed(sources) for name, t in source.targets.items()}
     notes = [f"{source.origin}: {note}" for source in sources for note in (*source.notes, *_unwritten(source, targets))]
@@ -85,10 +85,13 @@ def import_sources(
     return Imported(list(files), len(tools), len(groups), len(drafts), len(ungrouped), notes)
 
 
-def _redacted(source: Source, redactor: Redactor) -> Source:
-    kept, left_out = redactor.sections({"targets": source.targets, "groups": source.groups, "tools": source.tools})
-    label = redactor.message(source.label)  # It names a group and a file.
-    return replace(source, **kept, label=label, notes=(*source.notes, *map(_left_out, left_out)))
+def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:
+    catalogs = [{"targets": source.targets, "groups": source.groups, "tools": source.tools} for source in sources]
+    result = []
+    for source, (kept, left_out) in zip(sources, redactor.catalogs(catalogs), strict=True):
+        label = redactor.message(source.label)  # It names a group and a file.
+        result.append(replace(source, **kept, label=label, notes=(*source.notes, *map(_left_out, left_out))))
+    return result
 
 
 def _left_out(path: KeyPath) -> str:
@@ -170,14 +173,22 @@ def _given_groups(
     given: dict[str, JsonObject], sources: list[Source], existing: dict[str, JsonObject], redactor: Redactor
 ) -> tuple[dict[str, JsonObject], set[str], list[str]]:
     """The groups, the drafts among them, and notes. A file that was written for other tools is fitted to these."""
-    kept, left_out = redactor.sections({"groups": given})
+    [(kept, left_out)] = redactor.catalogs([{"groups": given}])
     tools = {*existing["tools"], *(name for source in sources for name in source.tools)}
     groups, notes = follow_prefixes(kept["groups"], sources, tools)
     notes += map(_left_out, left_out)
     if _members(groups) <= tools:
-        return groups, set(), notes
+        return groups, set(), notes + _overlaps([*existing["groups"].values(), *groups.values()])
     groups, changes = fit_groups(groups, tools, _members(existing["groups"]))
     drafts = _drafts(sources, _members(groups), {*existing["groups"], *groups})
     if drafts:
         changes.append(f"groups were drafted for {plural(len(_members(drafts)), 'tool')} that it does not list")
     return groups | drafts, set(drafts), notes + changes
+
+
+def _overlaps(groups: list[JsonObject]) -> list[str]:
+    """In a file that was written for these very tools, only its author can say which group should keep one."""
+    uses = Counter(member for group in groups for member in dict.fromkeys(group.get("tools", ())))
+    if repeated := [member for member, count in uses.items() if count > 1]:
+        return [f"several groups list {names(repeated)}, which `check` refuses; keep each tool in one group"]
+    return []

@@ -51,7 +51,7 @@ def read_command(line: str, timeout: float, redactor: Redactor, log: Callable[[s
     """`log` gets each line of the server's standard error, which often repeats its settings."""
     command = parse_command(line)
     redactor.learn_settings([*os.environ.items(), *command.settings()])
-    with _piped_to(lambda text: log(redactor.message(text))) as errors:
+    with _piped_to(lambda text: log(redactor.server_message(text))) as errors:
         return _read(command.program, partial(_list_over_stdio, command, errors), timeout, redactor)
 
 
@@ -74,10 +74,10 @@ def _read(
     try:
         name, tools = anyio.run(in_time)
     except Exception as error:
-        reason = redactor.message(_reason(error, timeout))[:300]
+        reason = redactor.server_message(_reason(error, timeout))[:300]
         raise UsageError(f"cannot list the tools of {origin}: {reason}") from None
     label = name or origin
-    return read_source(label, read_json(label, compact({"tools": tools}).encode()), "mcp")
+    return read_source(label, read_json(label, compact({"tools": tools}).encode()), "mcp", is_live=True)
 
 
 @contextmanager

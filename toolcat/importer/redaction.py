@@ -17,6 +17,8 @@ from toolcat.credentials import (
 )
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text
 
+Sections = dict[str, JsonObject]  # A catalog's `tools`, `groups` and `targets`.
+
 REDACTED = "<redacted>"
 URL_PLACEHOLDER = "${SECRET}"
 
@@ -33,13 +35,17 @@ class Redactor:
         """`paths` are the user's files and folders, whose names may look generated and are no secret."""
         self._paths = " ".join(paths)
         self._known: set[str] = set()
+        self._known_words: set[str] = set()
         self._left_out: list[KeyPath] = []
 
     def learn(self, secret: str) -> None:
+        secret = re.sub(r"(?i)\A(?:bearer|basic|token) +", "", secret)
         for text in (secret, unquote(secret), *secret.split()):
-            # A password such as `postgres` would take that word out of every description.
             if len(text) >= 6 and not is_wordy(text):
                 self._known.add(text)
+        # A password such as `postgres` would take that word out of every description.
+        if len(secret) >= 4 and secret not in self._known:
+            self._known_words.add(secret)
 
     def learn_url(self, url: str) -> None:
         for part, name, (start, end) in doubtful_url_values(url):
@@ -71,16 +77,27 @@ class Redactor:
                 ranges.append(match.span(2))
         return replaced(text, ranges, lambda _: REDACTED)
 
-    def sections(self, sections: dict[str, JsonObject]) -> tuple[dict[str, JsonObject], list[KeyPath]]:
-        """A catalog's `tools`, `groups` and `targets` without their credentials, and where those were."""
+    def server_message(self, text: str) -> str:
+        """A server's log or error may repeat a credential that is short, or an ordinary word."""
+        patterns = (rf"(?<!\w){re.escape(word)}(?!\w)" for word in self._known_words)
+        ranges = [match.span() for pattern in patterns for match in re.finditer(pattern, text)]
+        return self.message(replaced(text, ranges, lambda _: REDACTED))
+
+    def catalogs(self, catalogs: list[Sections]) -> list[tuple[Sections, list[KeyPath]]]:
+        """Each without its credentials, and where those were."""
         while True:
-            self._left_out, known = [], len(self._known)
-            result = {
-                section: {name: self._entry(entry, (section, name)) for name, entry in entries.items()}
-                for section, entries in sections.items()
-            }
+            known = len(self._known)
+            result = [self._catalog(sections) for sections in catalogs]
             if len(self._known) == known:  # Otherwise a copy may stand before the place where it was recognised.
-                return result, list(dict.fromkeys(self._left_out))
+                return result
+
+    def _catalog(self, sections: Sections) -> tuple[Sections, list[KeyPath]]:
+        self._left_out = []
+        kept = {
+            section: {name: self._entry(entry, (section, name)) for name, entry in entries.items()}
+            for section, entries in sections.items()
+        }
+        return kept, list(dict.fromkeys(self._left_out))
 
     def _entry(self, entry: JsonObject, path: KeyPath) -> JsonObject:
         def field(key: str, value: Json) -> Json:

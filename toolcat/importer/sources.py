@@ -4,7 +4,19 @@ from msgspec import Struct
 
 from toolcat.catalog.model import Effect
 from toolcat.credentials import masked
-from toolcat.data import Json, JsonObject, as_list, as_object, canonical, compact, dig, present, without
+from toolcat.data import (
+    Json,
+    JsonObject,
+    KeyPath,
+    as_list,
+    as_object,
+    as_text,
+    canonical,
+    compact,
+    dig,
+    present,
+    without,
+)
 from toolcat.errors import InputError
 from toolcat.providers.mcp import HINTS
 from toolcat.providers.payload import Entry, Function, Payload
@@ -41,10 +53,13 @@ class Source(Struct, frozen=True):
     prefix: str = ""  # Already at the start of its names.
 
 
-def read_source(label: str, document: Document, api: str | None) -> Source:
-    def refuse(problem: str, help: str, offset: int = 0) -> InputError:
+def read_source(label: str, document: Document, api: str | None, *, is_live: bool = False) -> Source:
+    """A live server's answer is in no file, so its errors name a tool instead of a line."""
+
+    def refuse(problem: str, help: str, offset: int = 0, path: KeyPath = ()) -> InputError:
         span = document.span(offset)
-        return InputError(f"{document.name}:{span.line}:{span.column}: {problem}; {help}")
+        place = _tool_at(document.data, path) if is_live else f":{span.line}:{span.column}"
+        return InputError(f"{document.name}{place}: {problem}; {help}")
 
     if error := document.error:
         raise refuse(error.message, error.help, error.offset)
@@ -58,7 +73,7 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
     for fault in payload.malformed:
         if fault.severity is None:
             assert isinstance(fault.place, tuple)
-            raise refuse(fault.message, fault.help, document.spot(fault.place[added:]).offset)
+            raise refuse(fault.message, fault.help, document.spot(fault.place[added:]).offset, fault.place)
     if not payload.functions:
         raise refuse("no function tools were found", "a catalog needs at least one")
 
@@ -85,6 +100,13 @@ def read_source(label: str, document: Document, api: str | None) -> Source:
     if dig(data, *payload.tools_path[:-1], "nextCursor") is not None:
         notes.append("this is one page of a longer list; import the rest too, or import from the live server")
     return Source(label, document.name, tools, groups, targets, tuple(notes))
+
+
+def _tool_at(listing: Json, path: KeyPath) -> str:
+    if len(path) < 2:
+        return ""
+    name = as_text(dig(listing, *path[:2], "name"))
+    return f": {code(name)}" if name else f": tools[{path[1]}]"
 
 
 def _as_request(data: Json) -> tuple[Json, int]:

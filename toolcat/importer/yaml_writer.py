@@ -11,7 +11,7 @@ from toolcat.data import Json, JsonObject, compact
 
 _WIDTH, _LONGEST_FLOW = 100, 70
 _NEEDS_ESCAPES = re.compile("[\r\x85\u2028\u2029\ufeff]|\n\n\\Z|\\A\\s*\\Z")
-_LIKE_A_VALUE = re.compile(r"[-+]?\.?[0-9][0-9a-fA-Fox.+_-]*|[-+]?\.(?i:inf|nan)|[yYnN]")
+_LIKE_A_VALUE = re.compile(r"[-+]?\.?[0-9][0-9a-fA-Fox.+_-]*|[-+.]{1,2}_[0-9eE_+-]*|[-+]?\.(?i:inf|nan)|[yYnN]")
 # libyaml escapes every character beyond U+FFFF, so each goes through it as a private-use character.
 _STAND_IN = "\ue000"
 _STOOD_IN_FOR = re.compile("[\ue000\U00010000-\U0010ffff]")
@@ -41,9 +41,9 @@ def to_yaml(value: Json, *, spread: int = 0) -> str:
 
 def _events(value: Json, spread: int) -> Iterator[events.Event]:
     if type(value) is dict:
-        yield events.MappingStartEvent(
-            None, None, True, flow_style=spread < 0 and _fits_a_line(list(value.values()), value)
-        )
+        # After a comma, a key of several words reads like the rest of a sentence, and `check` reports a cut.
+        is_inline = spread < 0 and _fits_a_line(list(value.values()), value) and not any(" " in key for key in value)
+        yield events.MappingStartEvent(None, None, True, flow_style=is_inline)
         for key, item in value.items():
             yield _text(key, is_key=True)
             yield from _events(item, spread - 1)
