@@ -1,11 +1,13 @@
 """How the rules fare on known rejections, recorded traffic and real catalogs. Exits 1 on any shortfall."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from benchmarks.corpus import catalogs, platform_of, records
 from benchmarks.real_catalogs import build_faults, github_grouped, strict_outcomes
 from benchmarks.requests import errors, findings_for
+from benchmarks.schema_suite import suite_outcomes
 
 # These say that money or accuracy is lost. They predict no rejection.
 NOT_REJECTIONS = {"missing-result-shape", "cache-prefix-too-short", "non-ascii-group-description"}
@@ -70,8 +72,19 @@ def catalog_figures() -> Iterator[Figure]:
     yield Figure(what, len(outcomes), [outcome for outcome in outcomes if outcome not in ("lowered", "refused")])
 
 
+def suite_figures() -> Iterator[Figure]:
+    outcomes = list(suite_outcomes())
+    counts = Counter(outcome for _, outcome in outcomes)
+    what = (
+        f"JSON Schema Test Suite builds that keep their meaning ({counts['kept']:,}), report the change "
+        f"({counts['reported']:,}) or are refused with a reason ({counts['refused']:,})"
+    )
+    misses = [f"{label}: {outcome}" for label, outcome in outcomes if outcome not in ("kept", "reported", "refused")]
+    yield Figure(what, len(outcomes), misses)
+
+
 def main() -> None:
-    figures = [*rejection_figures(), *recorded_figures(), *catalog_figures()]
+    figures = [*rejection_figures(), *recorded_figures(), *catalog_figures(), *suite_figures()]
     print("| Measure | Result |\n|---|--:|")
     for figure in figures:
         print(f"| {figure.what} | {figure.total - len(figure.misses):,} of {figure.total:,} |")

@@ -32,7 +32,7 @@ def imported(corpus, name, targets=TARGETS):
 def as_mended(tool):
     tool = present(tool) | {"inputSchema": {"type": "object", **tool["inputSchema"]}}
     tool |= {"annotations": present(tool["annotations"])} if "annotations" in tool else {}
-    return tool | ({"outputSchema": modernize(survey(tool["outputSchema"])).root} if "outputSchema" in tool else {})
+    return tool | ({"outputSchema": modernize(survey(tool["outputSchema"]), {}).root} if "outputSchema" in tool else {})
 
 
 @pytest.mark.parametrize("name", NAMES)

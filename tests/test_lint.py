@@ -79,6 +79,7 @@ def test_global_scope_needs_a_reason():
 
 
 def test_an_ignore_for_a_target_left_out_is_not_unused(here):
-    tool = "{strict: true, allowed_callers: [code_execution], returns: {type: string}}"
-    write("catalog/a.yaml", f"{GROUP}tools:\n  b: {{}}\n  a: {tool}  # toolcat: ignore[strict-programmatic]\n")
+    tool = "{description: A., strict: true, allowed_callers: [code_execution], returns: {type: string}}"
+    tools = f"tools:\n  b: {{description: B.}}\n  a: {tool}  # toolcat: ignore[strict-programmatic]\n"
+    write("catalog/a.yaml", GROUP + tools)
     assert run_json("check", "--target", "openai") == {"findings": []}

@@ -74,6 +74,7 @@ def test_requests_are_checked_each_on_its_own_with_positions(here):
     findings = run_json("check", "--api", "anthropic", "a.json", "b.json", status=1)["findings"]
     assert [(f["rule"], f["file"], f["line"], f["column"]) for f in findings] == [
         ("invalid-name", "a.json", 2, 49),
+        ("missing-description", "a.json", 2, 49),
         ("invalid-syntax", "b.json", 2, 4),
     ]
 
@@ -242,7 +243,7 @@ def test_a_built_ins_finding_stays_on_it_when_it_gets_the_cache_marker():
 
     def paths(**settings):
         source = spec(many(2), ("claude", {"defer": "always", "builtin_tools": [search], **settings}))
-        return [finding.path for finding in found(source) if finding.rule != "cache-prefix-too-short"]
+        return [finding.path for finding in found(source) if finding.rule == "malformed-request"]
 
     assert paths(cache="5m") == paths() == [("targets", "claude", "builtin_tools", 0, "name")]
 

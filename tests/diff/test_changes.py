@@ -182,7 +182,7 @@ def test_moving_a_tool_and_its_ignore_between_files_is_no_change():
 
 def test_only_new_findings_are_listed():
     result = review(load("tools: {b: {}}"), checked("tools:\n  a: {}\n  b: {}"))
-    assert [finding.message for finding in result.findings] == ["`a` is in no group"]
+    assert [finding.message for finding in result.findings] == ["`a` has no description", "`a` is in no group"]
 
 
 @pytest.mark.parametrize(("deferred", "invalidated"), [(True, [False, True]), (False, [True, True])])

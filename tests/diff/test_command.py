@@ -50,7 +50,7 @@ def test_from_a_subfolder_with_a_system_prompt_and_links(here, monkeypatch):
 
 def test_a_base_without_a_catalog_makes_everything_new(here):
     commit_all()
-    write("catalog/c.yaml", OLD)
+    write("catalog/c.yaml", OLD | {"rules": {}})
     result = run_json("diff", "--base", "HEAD")
     assert [change["kind"] for change in result["changes"]] == ["tool-added", "tool-added", "target-added"]
     assert result["targets"][0]["tokens_before"] == 0

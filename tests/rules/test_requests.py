@@ -224,7 +224,7 @@ CASES = [
         "openai-responses",
         None,
         [function(closed(a=STRING | {"enum": ["aaa"], "maxLength": 2}), strict=True)],
-        [("unsupported-schema", E)],
+        [("unsatisfiable-schema", W), ("unsupported-schema", E)],
     ),
     ("openai-responses", None, [{"type": "web_search", "filtres": {}}], [("malformed-request", W)]),
     ("openai-responses", "gpt-5.6-terra", [function(**{"async": True})], [("unsupported-feature", E)]),

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.schema_suite import from_openapi, with_nulls
 from tests.schema.generators import root_schema, value_for
 from tests.support import checked, spec
 from toolcat.data import without
@@ -43,25 +44,6 @@ def declared_only(source):
     branches = source.get("anyOf", source.get("oneOf", []))
     closed = [branch | {"additionalProperties": False} for branch in branches if "properties" in branch]
     return {"$defs": source.get("$defs", {}), "anyOf": closed or [True]}
-
-
-def from_openapi(node, _path):
-    return {"anyOf": [without(node, "nullable"), {"type": "null"}]} if node.get("nullable") else node
-
-
-def with_nulls(value, node, root):
-    """Every way in which a strict model could send the value: with null for each omitted property."""
-    if "$ref" in node:
-        return with_nulls(value, root["$defs"][node["$ref"].rpartition("/")[2]], root)
-    if "anyOf" in node:
-        forms = (with_nulls(value, branch, root) for branch in node["anyOf"])
-        return next((form for form in forms if valid({**node, "$defs": root.get("$defs", {})}, form)), value)
-    if isinstance(value, list) and "items" in node:
-        return [with_nulls(item, node["items"], root) for item in value]
-    if isinstance(value, dict) and "properties" in node:
-        own = node["properties"]
-        return value | {name: with_nulls(value[name], own[name], root) if name in value else None for name in own}
-    return value
 
 
 def lowered_for(source, dialect):

@@ -146,7 +146,11 @@ nova:
 bedrock-strict:
   extends: bedrock
   strict: true
-  keyword: {error: [oneOf, minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf, maxItems], warning: [contains], lower: [allOf]}
+  keyword:
+    error: [oneOf, minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf, maxItems]
+    warning: [contains]
+    # Closing the objects inside these would change what they test.
+    lower: [allOf, not, if, then, else, dependentSchemas]
   pattern: {error: [lookaround, backreference]}
   shape: {error: [open-object, free-form-map, min-items], lower: [mixed-union, object-without-properties]}
 bedrock-claude-strict:

@@ -10,13 +10,16 @@ from toolcat.facts.dialects import Dialect, objections
 from toolcat.findings import Fault, Severity
 from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Function, Payload
+from toolcat.providers.plan import Planned
 from toolcat.rules.constructs import describe
 from toolcat.rules.registry import rule
 from toolcat.schema.inline import MAX_INLINED_NODES
-from toolcat.schema.rewrites import MERGED_UNION
+from toolcat.schema.keywords import CONSTRAINTS, SCHEMA_KEYWORDS
+from toolcat.schema.lower import Moved
+from toolcat.schema.site import MERGED_UNION
 from toolcat.schema.sizes import sizes
 from toolcat.schema.survey import survey
-from toolcat.schema.walk import ANNOTATIONS, keywords_along
+from toolcat.schema.walk import keywords_along
 from toolcat.wording import code, names
 
 _HAVE_OWN_RULES = frozenset({"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"})
@@ -191,24 +194,66 @@ def moved_constraint(compiled: Compiled) -> Iterator[Fault]:
     for planned in compiled.plan.tools:
         if not (moved := planned.lowered.moved):
             continue
-        merged = [item for item in moved if item.keyword.endswith(MERGED_UNION)]
-        binding = [item for item in moved if item.keyword not in ANNOTATIONS and item not in merged]
-        for items in (merged, binding or [item for item in moved if item not in merged]):
-            if not items:
-                continue
-            paths = [(*item.path, "anyOf" if items is merged else item.keyword) for item in items[:4]]
-            places = list(dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", at) for at in paths))
-            what = "a union" if items is merged else names(dict.fromkeys(item.keyword for item in items))
-            is_promised = items is merged or (planned.strict and items is binding)
+        if unions := [Moved(item.path, "anyOf") for item in moved if item.keyword.endswith(MERGED_UNION)]:
+            yield replace(_moved(compiled, planned, unions, "a union"), because="needs one object there")
+        # A key that is no keyword constrained nothing. `misspelt-keyword` reports the ones that were meant to.
+        constraints = [item for item in moved if item.keyword in CONSTRAINTS]
+        if items := constraints or [item for item in moved if item.keyword in SCHEMA_KEYWORDS]:
+            yield replace(
+                _moved(compiled, planned, items, names(dict.fromkeys(item.keyword for item in items))),
+                because="cannot enforce it in a strict tool" if planned.strict else "cannot enforce it",
+                severity=None if planned.strict and constraints else "info",
+            )
+
+
+def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) -> Fault:
+    paths = [(*item.path, item.keyword) for item in items[:4]]
+    first, *others = dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", path) for path in paths)
+    return Fault(
+        f"in {code(planned.name)}, {what} will be sent only as words in a description",
+        first,
+        "validate arguments when they arrive, as `toolcat.runtime` does",
+        related=tuple((place, "") for place in others),
+    )
+
+
+@rule("target", "warning")
+def narrowed_schema(compiled: Compiled) -> Iterator[Fault]:
+    """A target's form of a schema refuses arguments that the schema declares and takes.
+
+    Strict mode closes every object, so open alternatives of an `anyOf` can no longer be mixed. It is an error if
+    the schema can demand a property that closing forbids. It is info where a missing `type` is taken from
+    `properties` or `items`, and where further items after a tuple are given up.
+
+    Bad:
+
+        tools:
+          notify:
+            strict: true
+            parameters:
+              properties:
+                to:
+                  anyOf:
+                    - {type: object, properties: {email: {type: string}}, required: [email]}
+                    - {type: object, properties: {phone: {type: string}}, required: [phone]}
+
+    Good:
+
+        tools:
+          notify:
+            strict: true
+            parameters:
+              properties:
+                to: {type: object, properties: {email: {type: string}, phone: {type: string}}}
+    """
+    for planned in compiled.plan.tools:
+        for loss in planned.lowered.narrowed:
             yield Fault(
-                f"in {code(planned.name)}, {what} will be sent only as words in a description",
-                places[0],
-                "validate arguments when they arrive, as `toolcat.runtime` does",
-                related=tuple((place, "") for place in places[1:]),
-                because="needs one object there"
-                if items is merged
-                else f"cannot enforce it{' in a strict tool' * planned.strict}",
-                severity=None if is_promised else "info",
+                f"in {code(planned.name)}, {loss.message}",
+                compiled.catalog.in_schema(planned.tool, "parameters", loss.path),
+                loss.help,
+                because="takes only what a strict tool declares" if planned.strict else "needs a type on every value",
+                severity=loss.severity,
             )
 
 

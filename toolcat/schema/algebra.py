@@ -6,32 +6,52 @@ from functools import reduce
 from itertools import combinations
 
 from toolcat.data import Json, JsonObject, as_list, canonical, distinct, type_name, without
-from toolcat.schema.keywords import KEYWORDS_OF_TYPE, TYPE_KEYWORDS
+from toolcat.schema.keywords import CONSTRAINTS, KEYWORDS_OF_TYPE, TYPE_KEYWORDS, UNEVALUATED
 from toolcat.schema.marks import COMBINATORS, has_type
-from toolcat.schema.walk import ANNOTATIONS, UNIONS, literals_of, spelled_out, types_of
+from toolcat.schema.validate import first_violation
+from toolcat.schema.walk import ANNOTATIONS, APPLICATORS, UNIONS, literals_of, spelled_out, types_of
 
 NULL: JsonObject = {"type": "null"}
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties", "minContains")
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties", "maxContains")
 
-_OBJECT_SHAPE = ("properties", "additionalProperties")
+# The keywords of each of these groups change each other's meaning.
+_OBJECT_SHAPE = ("properties", "patternProperties", "additionalProperties")
+_ARRAY_SHAPE = ("prefixItems", "items")
+_INSEPARABLE = (("if", "then", "else"), ("contains", "minContains", "maxContains"))
 
 
 def intersect(first: JsonObject, second: JsonObject) -> JsonObject:
     """One schema for the values that fit both. What cannot be combined stays, under `allOf`."""
-    merged, leftover = dict(first), {}
+    if _evaluates_for(first, second) or _evaluates_for(second, first):
+        notes = annotations_of(second) | annotations_of(first)
+        return {"allOf": [without(first, *ANNOTATIONS), without(second, *ANNOTATIONS)], **notes}
+    merged = dict(first)
+    leftover: JsonObject = {}
+    for group in (_OBJECT_SHAPE, _ARRAY_SHAPE, *_INSEPARABLE):
+        if first.keys().isdisjoint(group) or second.keys().isdisjoint(group):
+            continue
+        ours, theirs = ({key: node[key] for key in group if key in node} for node in (first, second))
+        second = without(second, *group)
+        if (combined := _combine_group(group, ours, theirs)) is not None:
+            merged |= combined
+        elif canonical(ours) != canonical(theirs):
+            leftover |= theirs
     for keyword, value in second.items():
-        if keyword in _OBJECT_SHAPE or keyword not in first:
-            merged.setdefault(keyword, value)
+        if keyword not in first:
+            merged[keyword] = value
         elif (both := _combine(keyword, first[keyword], value)) is not None:
             merged[keyword] = both
-        elif keyword not in ANNOTATIONS and canonical(first[keyword]) != canonical(value):
+        elif keyword in CONSTRAINTS and canonical(first[keyword]) != canonical(value):
             leftover[keyword] = value
-    if not any(first.keys().isdisjoint(_OBJECT_SHAPE) for first in (first, second)):
-        merged |= _intersect_objects(first, second)
     if leftover:
         merged["allOf"] = [*merged.get("allOf", ()), leftover]
     return merged
+
+
+def _evaluates_for(first: JsonObject, second: JsonObject) -> bool:
+    """Whether, in one node, the first's subschemas would count for the second's `unevaluated` keywords."""
+    return not UNEVALUATED.isdisjoint(second) and ("$ref" in first or not APPLICATORS.isdisjoint(first))
 
 
 def intersect_all(schemas: list[JsonObject]) -> JsonObject:
@@ -51,12 +71,6 @@ def _combine(keyword: str, first: Json, second: Json) -> Json:
         case "enum":
             allowed = set(map(canonical, second))
             return [value for value in first if canonical(value) in allowed] or None
-        case "prefixItems" if len(first) == len(second):
-            return [intersect(spelled_out(a), spelled_out(b)) for a, b in zip(first, second, strict=True)]
-        case "items" if first is False or second is False:
-            return False
-        case "items":
-            return intersect(spelled_out(first), spelled_out(second))
         case "type":
             ours, theirs = types_of({"type": first}), types_of({"type": second})
             shared = distinct(t for t in ours + theirs if _covers(ours, t) and _covers(theirs, t))
@@ -68,22 +82,59 @@ def _covers(types: list[str], name: str) -> bool:
     return name in types or (name == "integer" and "number" in types)
 
 
-def _intersect_objects(first: JsonObject, second: JsonObject) -> JsonObject:
-    def both(ours: Json, theirs: Json) -> Json:
-        if ours is False or theirs is False:
-            return False
-        return theirs if ours is True else ours if theirs is True else intersect(ours, theirs)
+def _combine_group(group: tuple[str, ...], first: JsonObject, second: JsonObject) -> JsonObject | None:
+    if group is _ARRAY_SHAPE:
+        return _intersect_arrays(first, second)
+    return _intersect_objects(first, second) if group is _OBJECT_SHAPE else None
+
+
+def _both(first: Json, second: Json) -> Json:
+    if first is False or second is False:
+        return False
+    if first is True or second is True:
+        return second if first is True else first
+    return intersect(first, second)
+
+
+def _intersect_arrays(first: JsonObject, second: JsonObject) -> JsonObject:
+    def schema_at(node: JsonObject, index: int) -> Json:
+        prefix = node.get("prefixItems", ())
+        return prefix[index] if index < len(prefix) else node.get("items", True)
+
+    merged: JsonObject = {}
+    if length := max(len(node.get("prefixItems", ())) for node in (first, second)):
+        merged["prefixItems"] = [_both(schema_at(first, index), schema_at(second, index)) for index in range(length)]
+    if "items" in first or "items" in second:
+        merged["items"] = _both(first.get("items", True), second.get("items", True))
+    return merged
+
+
+def _intersect_objects(first: JsonObject, second: JsonObject) -> JsonObject | None:
+    """None where one side's patterns would exempt keys from the other's `additionalProperties`."""
+    for one, other in ((first, second), (second, first)):
+        if "patternProperties" in one and other.get("additionalProperties", True) is not True:
+            return None
 
     def schema_for(node: JsonObject, name: str) -> Json:
-        others = True if "patternProperties" in node else node.get("additionalProperties", True)
-        return node.get("properties", {}).get(name, others)
+        if name in node.get("properties", ()):
+            return node["properties"][name]
+        patterns = node.get("patternProperties", ())
+        is_matched = any(not first_violation({}, {"pattern": pattern}, name) for pattern in patterns)
+        return True if is_matched else node.get("additionalProperties", True)
 
     names = first.get("properties", {}) | second.get("properties", {})
-    properties = {name: both(schema_for(first, name), schema_for(second, name)) for name in names}
-    others = both(first.get("additionalProperties", True), second.get("additionalProperties", True))
-    if others is False:
-        properties = {name: schema for name, schema in properties.items() if schema is not False}
-    return {"properties": properties} | ({} if others is True else {"additionalProperties": others})
+    merged: JsonObject = {
+        "properties": {name: _both(schema_for(first, name), schema_for(second, name)) for name in names}
+    }
+    ours, theirs = first.get("patternProperties", {}), second.get("patternProperties", {})
+    if ours or theirs:
+        merged["patternProperties"] = {key: _both(ours.get(key, True), theirs.get(key, True)) for key in ours | theirs}
+    if "additionalProperties" in first or "additionalProperties" in second:
+        others = _both(first.get("additionalProperties", True), second.get("additionalProperties", True))
+        merged["additionalProperties"] = others
+        if others is False and not ours and not theirs:
+            merged["properties"] = {name: form for name, form in merged["properties"].items() if form is not False}
+    return merged
 
 
 def with_inclusive_bounds(node: JsonObject) -> JsonObject:

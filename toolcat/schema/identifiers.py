@@ -37,7 +37,8 @@ def _id_of(node: JsonObject) -> str:
 
 def _anonymous(node: JsonObject, path: KeyPath) -> JsonObject:
     is_harmless = not _id_of(node) or (not path and "#" not in _id_of(node))
-    return node if is_harmless else without(node, "$id")
+    # Anchors of different resources may share a name, and no reference uses them any more.
+    return without(node, "$anchor", "$dynamicAnchor", *(() if is_harmless else ("$id",)))
 
 
 class _Index:
@@ -69,7 +70,8 @@ class _Index:
         ref = node.get("$ref")
         if type(ref) is str and not ref.startswith(SHARED):
             target = self._target(path, ref)
-            if target is not None and target != pointer(self._root, ref):
+            is_pointer = ref == "#" or ref.startswith("#/")
+            if target is not None and not (is_pointer and target == pointer(self._root, ref)):
                 node = {**node, "$ref": reference_to(target)}
         for keyword in DYNAMIC_REFERENCES:
             if type(node.get(keyword)) is str and (static := self._static(path, keyword, node[keyword])):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from toolcat.data import JsonObject, KeyPath, without
 from toolcat.schema.algebra import intersect_all
+from toolcat.schema.keywords import UNEVALUATED
 from toolcat.schema.refs import LOCAL
 from toolcat.schema.walk import map_children, spelled_out
 
@@ -44,6 +45,8 @@ def inline(
             parts += [visit(spelled_out(part), path, active, True) for part in node["allOf"]]
             node = without(node, "allOf")
         node = map_children(node, path, lambda child, at: visit(child, at, active))
+        if parts and not UNEVALUATED.isdisjoint(node):  # These look into the parts, so the parts stay beneath them.
+            return {**node, "allOf": [*node.get("allOf", ()), *parts]}
         return _in_reading_order(intersect_all([node, *parts])) if parts else node
 
     result = visit(without(root, "$defs"), (), ("",))

@@ -20,6 +20,8 @@ KEYWORDS_OF_TYPE = {
 }
 TYPE_KEYWORDS = frozenset[str]().union(*KEYWORDS_OF_TYPE.values())
 
+UNEVALUATED = frozenset({"unevaluatedProperties", "unevaluatedItems"})
+
 # Those that can make a value invalid.
 CONSTRAINTS = TYPE_KEYWORDS.union(
     ("type", "enum", "const", "format", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else")

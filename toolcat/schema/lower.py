@@ -3,27 +3,37 @@
 A construct is rewritten exactly, or moved into the description, or left for the payload rules to report.
 """
 
-from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
 from toolcat.data import JsonObject, KeyPath, compact, without
 from toolcat.facts.dialects import Dialect, objections
 from toolcat.schema.algebra import are_exclusive
+from toolcat.schema.closing import optional_to_nullable, report_closed_branches
 from toolcat.schema.inline import TooLarge, inline
+from toolcat.schema.keywords import CONSTRAINTS, UNEVALUATED
 from toolcat.schema.marks import all_marks
 from toolcat.schema.refs import LOCAL, resolve
-from toolcat.schema.rewrites import REWRITES, Rewrite, Site, one_of_to_any_of
+from toolcat.schema.rewrites import REWRITES, Rewrite, one_of_to_any_of
+from toolcat.schema.site import Narrowed, Site
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.tidy import tidy
-from toolcat.schema.walk import UNIONS, keywords_along, rewrite, walk
+from toolcat.schema.unevaluated import settle_unevaluated
+from toolcat.schema.walk import APPLICATORS, UNIONS, keywords_along, rewrite, types_of, walk
 
 _STRUCTURE = frozenset({"type", "properties", "items", "$defs", "$ref"})
 _MOVABLE = ("keyword:", "root:", "format:", "pattern:")
 _INLINED = frozenset({"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints"})
-_REWRITTEN = frozenset[str]().union(*(marks for _, marks in REWRITES))
-_MOST_ROUNDS = 6
 _MERGED = frozenset({"root:anyOf", "root:oneOf", "shape:mixed-union"})
+_REWRITTEN = frozenset({"shape:optional-property"}).union(*(marks for _, marks in REWRITES))
+_MOST_ROUNDS = 6
+# Loosening what stands under one of these would tighten the whole.
+_CONDITIONS = frozenset({"not", "if"})
+# `dependencies` is only ever respelt.
+_SUBSCHEMA_MARKS = frozenset(
+    f"{family}:{keyword}" for family in ("keyword", "root") for keyword in APPLICATORS - {"dependencies"}
+)
 
 
 class Moved(Struct, frozen=True):
@@ -36,47 +46,104 @@ class Moved(Struct, frozen=True):
 class Lowered(Struct, frozen=True):
     schema: Survey
     moved: tuple[Moved, ...] = ()
+    narrowed: tuple[Narrowed, ...] = ()
     remark: str = ""  # What moved from the root, for the tool's own description.
     too_large: bool = False
+
+
+class _Losses(Struct, frozen=True):
+    """What the passes over one schema could not keep."""
+
+    moved: list[Moved] = []
+    narrowed: list[Narrowed] = []
+    remarks: list[str] = []
 
 
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
     objected = objections(dialect, schema.marks)
-    if not objected or not any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected):
-        return Lowered(schema)
-    moved: list[Moved] = []
     root = schema.root
-    if not _INLINED.isdisjoint(objected) or not _MERGED.isdisjoint(objected):
+    is_lowerable = any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected)
+    if not is_lowerable and not (dialect.openapi and not root.get("properties")):
+        return Lowered(schema)
+    losses = _Losses()
+    needs_flattening = not _INLINED.isdisjoint(objected) or not _MERGED.isdisjoint(objected)
+    if not UNEVALUATED.isdisjoint(schema.keywords) and (
+        needs_flattening or dialect.strict or not _SUBSCHEMA_MARKS.isdisjoint(objected)
+    ):
+        root = _apply(settle_unevaluated, root, dialect, losses)
+    if needs_flattening:
         try:
-            root = _flatten(root, dialect, moved)
+            root = _flatten(root, dialect, losses.moved)
         except TooLarge:
             return Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}), too_large=True)
-    remarks: list[str] = []
-
-    def applying(step: Rewrite) -> Callable[[JsonObject, KeyPath], JsonObject]:
-        def visit(node: JsonObject, path: KeyPath) -> JsonObject:
-            site = Site(path, dialect, lambda ref: resolve(root, ref), {})
-            lowered = step(node, site)
-            if not site.moved:
-                return lowered
-            if {"not", "if"}.intersection(keywords_along(path)):  # Loosening here would tighten the whole.
-                return node
-            moved.extend(Moved(path, keyword) for keyword in site.moved)
-            if path:
-                return _lower_node(_describe(lowered, site.moved), site)
-            remarks.append(_describe({"description": site.moved.pop("description", "")}, site.moved)["description"])
-            return lowered
-
-        return visit
-
-    root = rewrite(root, applying(_lower_node))
-    if moved and "keyword:oneOf" in schema.marks:
-        root = rewrite(root, applying(_loosen_one_of))
+    root = _apply(_lower_node, root, dialect, losses)
+    if losses.moved and "keyword:oneOf" in schema.marks:
+        root = _apply(_loosen_one_of, root, dialect, losses)
+    if dialect.openapi and not root.get("properties"):
+        root = _apply(_empty_root, root, dialect, losses)
+    if dialect.verdict("shape:optional-property") != "ok":  # Last, since other rewrites change what takes null.
+        resolver = partial(resolve, root)
+        root = rewrite(root, lambda node, _: optional_to_nullable(node, resolver))
     result = tidy(survey(root), name)
     kept = result.root.get("$defs", {})
-    reachable = [item for item in moved if item.path[:1] != ("$defs",) or item.path[1] in kept]
-    return Lowered(result, tuple(reachable), " ".join(remarks))
+
+    def is_reachable(item: Moved | Narrowed) -> bool:
+        return item.path[:1] != ("$defs",) or item.path[1] in kept
+
+    moved, narrowed = tuple(filter(is_reachable, losses.moved)), tuple(filter(is_reachable, losses.narrowed))
+    return Lowered(result, moved, narrowed, " ".join(losses.remarks))
+
+
+def _apply(step: Rewrite, root: JsonObject, dialect: Dialect, losses: _Losses) -> JsonObject:
+    """Run a rewrite on every node, and put what it moves into that node's description."""
+    resolver = partial(resolve, root)
+    tested = _definitions_in_conditions(root, dialect)
+
+    def visit(node: JsonObject, path: KeyPath) -> JsonObject:
+        site = Site(path, dialect, resolver, {}, [])
+        lowered = step(node, site)
+        if not site.moved and not site.narrowed:
+            return lowered
+        if path[:2] in tested or not _CONDITIONS.isdisjoint(keywords_along(path)):
+            return node
+        losses.narrowed.extend(site.narrowed)
+        losses.moved.extend(Moved(path, keyword) for keyword in site.moved)
+        if not site.moved:
+            return lowered
+        if not path:
+            remark = _describe({"description": site.moved.pop("description", "")}, site.moved)
+            losses.remarks.append(remark["description"])
+            return lowered
+        described = _describe(lowered, site.moved)
+        # A description is not allowed everywhere, so the node may need another rewrite.
+        return _lower_node(described, site) if step is not settle_unevaluated else described
+
+    return rewrite(root, visit)
+
+
+def _definitions_in_conditions(root: JsonObject, dialect: Dialect) -> set[KeyPath]:
+    """The paths of the definitions that a `not` or an `if` leads to, where the dialect keeps those."""
+    if "$defs" not in root or all(dialect.verdict(f"keyword:{keyword}") != "ok" for keyword in _CONDITIONS):
+        return set()
+    pending = [node[keyword] for _, node in walk(root) for keyword in _CONDITIONS if keyword in node]
+    found: set[KeyPath] = set()
+    for schema in pending:
+        for name in (node["$ref"].removeprefix(LOCAL) for _, node in walk(schema) if "$ref" in node):
+            if ("$defs", name) not in found:
+                found.add(("$defs", name))
+                pending.append(root["$defs"][name])
+    return found
+
+
+def _empty_root(node: JsonObject, site: Site) -> JsonObject:
+    """The OpenAPI subset has no object without properties, so such a root is not sent at all."""
+    if site.path:
+        return node
+    said = [key for key, value in node.items() if key in CONSTRAINTS and key != "type" and value not in ([], {})]
+    if node.get("additionalProperties") is False:  # A function without a schema takes no arguments anyway.
+        said.remove("additionalProperties")
+    return site.move(node, *said)
 
 
 def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObject:
@@ -112,6 +179,8 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
 
 
 def _lower_node(node: JsonObject, site: Site) -> JsonObject:
+    if site.dialect.strict and site.path and "anyOf" in node and "properties" not in node:
+        report_closed_branches(node, site)
     objected = objections(site.dialect, all_marks(node, site.path))
     if not objected:
         return node
@@ -125,8 +194,8 @@ def _lower_node(node: JsonObject, site: Site) -> JsonObject:
     keywords = {_keyword_of(mark) for mark in objected if mark.startswith(_MOVABLE)} - _STRUCTURE
     if "patternProperties" in keywords:
         # Without the patterns, `additionalProperties` would apply to keys that they allowed.
-        if site.dialect.strict:
-            return {**node, "additionalProperties": True}
+        if site.dialect.strict and "object" in (types_of(node) or ["object"]):
+            return {"type": "object", "properties": {}, **node, "additionalProperties": True}  # A free-form map.
         keywords.add("additionalProperties")
     return site.move(node, *(keyword for keyword in node if keyword in keywords))
 

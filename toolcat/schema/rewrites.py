@@ -4,14 +4,10 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from msgspec import Struct
-
-from toolcat.data import Json, JsonObject, KeyPath, distinct, without
-from toolcat.facts.dialects import Dialect
+from toolcat.data import Json, JsonObject, distinct, without
 from toolcat.schema import patterns
 from toolcat.schema.algebra import (
     NULL,
-    admits_null,
     annotations_of,
     are_exclusive,
     flat_branches,
@@ -21,24 +17,10 @@ from toolcat.schema.algebra import (
     types_for,
     with_inclusive_bounds,
 )
-from toolcat.schema.marks import fitting_literals, misplaced_keywords, optional_properties, undefined_required
+from toolcat.schema.closing import close_object
+from toolcat.schema.marks import fitting_literals, misplaced_keywords, undefined_required
+from toolcat.schema.site import MERGED_UNION, Site
 from toolcat.schema.walk import ANNOTATIONS, NEVER, UNIONS, literals_of, spelled_out, types_of, union_keyword
-
-MERGED_UNION = "one of"
-
-
-class Site(Struct, frozen=True):
-    """Where a rewrite is at work."""
-
-    path: KeyPath
-    dialect: Dialect
-    resolve: Callable[[str], Json]
-    moved: JsonObject  # What this node's description has to say instead.
-
-    def move(self, node: JsonObject, *keywords: str) -> JsonObject:
-        self.moved.update((keyword, node[keyword]) for keyword in keywords if keyword in node)
-        return without(node, *keywords)
-
 
 Rewrite: TypeAlias = Callable[[JsonObject, Site], JsonObject]
 
@@ -69,6 +51,9 @@ def split_dependencies(node: JsonObject, _site: Site) -> JsonObject:
 
 def wrap_reference(node: JsonObject, site: Site) -> JsonObject:
     """Set a reference apart from its siblings. Those that inlining could merge are gone by now."""
+    if site.dialect.strict and "properties" in node:
+        message = "properties beside a recursive `$ref` would be forbidden as undeclared"
+        site.narrow("properties", message, "declare them in the schema that is referred to, or drop `strict`", "error")
     node = site.move(node, *(keyword for keyword in node if keyword != "$ref" and keyword not in ANNOTATIONS))
     siblings = without(node, "$ref")
     return {"anyOf": [{"$ref": node["$ref"]}], **siblings} if siblings else node
@@ -77,10 +62,12 @@ def wrap_reference(node: JsonObject, site: Site) -> JsonObject:
 def merge_union(node: JsonObject, site: Site) -> JsonObject:
     """Make one object of the alternatives. It takes all that they took, and some mixtures besides."""
     while keyword := union_keyword(node):
-        branches = [b for b in flat_branches({keyword: node[keyword]}) if "object" in (types_of(b) or ["object"])]
-        node = without(node, keyword)
-        if not branches:
+        every_branch = flat_branches({keyword: node[keyword]})
+        branches = [branch for branch in every_branch if "object" in (types_of(branch) or ["object"])]
+        if not branches or (len(branches) < len(every_branch) and types_of(node) != ["object"]):
+            node = site.move(node, keyword)
             continue
+        node = without(node, keyword)
         if len(branches) == 1:
             node = intersect(node, branches[0])
             continue
@@ -168,22 +155,29 @@ def to_openapi_union(node: JsonObject, _site: Site) -> JsonObject:
 # Types and literals
 
 
-def infer_type(node: JsonObject, _site: Site) -> JsonObject:
+def infer_type(node: JsonObject, site: Site) -> JsonObject:
     if values := literals_of(node):
         return _typed(node, types_for(values))
-    return _typed(node, ["object"] if "properties" in node else ["array"] if "items" in node else [])
+    for keyword, kind in (("properties", "object"), ("items", "array")):
+        if keyword in node:
+            site.narrow(keyword, f"a value without a `type` is taken to be an {kind}", f"add `type: {kind}`", "info")
+            return _typed(node, [kind])
+    return node
 
 
 def _typed(node: JsonObject, types: list[str]) -> JsonObject:
     return {"type": types if len(types) > 1 else types[0], **node} if types else node
 
 
-def spell_out_booleans(node: JsonObject, _site: Site) -> JsonObject:
+def spell_out_booleans(node: JsonObject, site: Site) -> JsonObject:
     node = dict(node)
     if "properties" in node:
+        forbidden = [name for name, schema in node["properties"].items() if schema is False]
+        if forbidden and not site.dialect.strict and node.get("additionalProperties") is not False:
+            site.moved["properties"] = dict.fromkeys(forbidden, False)
         node["properties"] = {name: spelled_out(p) for name, p in node["properties"].items() if p is not False}
     if node.get("items") is False:
-        node |= {"items": {}, "maxItems": len(node.get("prefixItems", ()))}
+        node |= {"items": {}, "maxItems": min(len(node.get("prefixItems", ())), node.get("maxItems", math.inf))}
     elif node.get("items") is True:
         node["items"] = {}
     for keyword in node.keys() & UNIONS:
@@ -192,7 +186,7 @@ def spell_out_booleans(node: JsonObject, _site: Site) -> JsonObject:
 
 
 def const_to_enum(node: JsonObject, _site: Site) -> JsonObject:
-    return {**without(node, "const"), "enum": [node["const"]]}
+    return intersect(without(node, "const"), {"enum": [node["const"]]})
 
 
 def drop_unreachable_literals(node: JsonObject, site: Site) -> JsonObject:
@@ -225,10 +219,12 @@ def move_prefix_items(node: JsonObject, site: Site) -> JsonObject:
     if rest is False:
         node = intersect(without(node, "items"), {"maxItems": len(node["prefixItems"])})
     forms = distinct(map(spelled_out, node["prefixItems"]))
-    # Strict mode gives up further items that were never declared, as it gives up undeclared properties.
-    is_given_up = rest is True and site.dialect.strict
-    if node.get("maxItems", math.inf) > len(node["prefixItems"]) and not is_given_up:
-        forms = distinct([*forms, spelled_out(rest)])
+    if node.get("maxItems", math.inf) > len(node["prefixItems"]):
+        if rest is True and site.dialect.strict:  # Strict mode has no untyped values.
+            message = "items after the tuple would have to be like those in it"
+            site.narrow("prefixItems", message, "add `items`, with their schema or `false`", "info")
+        else:
+            forms = distinct([*forms, spelled_out(rest)])
     items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
     rest_of_node = without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
     return {**rest_of_node, "items": items}
@@ -270,24 +266,9 @@ def drop_implied_constraints(node: JsonObject, site: Site) -> JsonObject:
         node = without(node, "propertyNames")
     if node.get("uniqueItems") is False:
         node = without(node, "uniqueItems")
-    if node.get("unevaluatedProperties") is False and site.dialect.strict:
-        node = without(node, "unevaluatedProperties")
     if node.get("additionalProperties") in (True, {}) and not site.dialect.strict:
         node = without(node, "additionalProperties")
     return node
-
-
-def close_object(node: JsonObject, _site: Site) -> JsonObject:
-    return {**node, "properties": node.get("properties", {}), "additionalProperties": False}
-
-
-def optional_to_nullable(node: JsonObject, site: Site) -> JsonObject:
-    """The model sends null for what it leaves out; the runtime takes that null away again."""
-    properties = dict(node["properties"])
-    for name in optional_properties(node):
-        if not admits_null(properties[name], site.resolve):
-            properties[name] = or_null(properties[name])
-    return {**node, "properties": properties, "required": distinct([*properties, *node.get("required", ())])}
 
 
 # In order: a rewrite runs where the dialect objects to one of its marks.
@@ -315,10 +296,8 @@ REWRITES: tuple[tuple[Rewrite, set[str]], ...] = (
     (allow_any_items, {"shape:array-without-items"}),
     (move_min_items, {"shape:min-items"}),
     (declare_required, {"shape:undefined-required", "shape:bare-required"}),
-    (drop_implied_constraints, {"keyword:propertyNames", "keyword:uniqueItems"}),
-    (drop_implied_constraints, {"keyword:unevaluatedProperties", "keyword:additionalProperties"}),
+    (drop_implied_constraints, {"keyword:propertyNames", "keyword:uniqueItems", "keyword:additionalProperties"}),
     (add_properties, {"shape:root-without-properties", "shape:object-without-properties"}),
     (drop_empty_properties, {"shape:empty-properties"}),
     (close_object, {"shape:open-object"}),
-    (optional_to_nullable, {"shape:optional-property"}),
 )

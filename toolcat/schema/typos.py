@@ -7,6 +7,7 @@ from functools import lru_cache
 from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text
 from toolcat.findings import Fault
 from toolcat.schema.keywords import KEYWORDS_OF_TYPE, SCHEMA_KEYWORDS, bound_keyword
+from toolcat.schema.refs import reference_to
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import TYPE_SPELLINGS, is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, types_of
@@ -87,9 +88,7 @@ def _strays(schema: Survey, path: KeyPath, node: JsonObject) -> list[str]:
     else:
         found = [key for key in unknown if _is_schema(node[key]) or _is_shorthand(key, node[key])]
     found = [
-        key
-        for key in found
-        if not _is_for_objects(_meant_keyword(node, key)) and not _is_referred_to(schema, (*path, key))
+        key for key in found if not _is_for_objects(_meant_keyword(node, key)) and not _is_referred_to(schema, key)
     ]
     if not found or "properties" in node:
         return found
@@ -114,9 +113,10 @@ def _is_for_objects(keyword: str | None) -> bool:
     return keyword in (*KEYWORDS_OF_TYPE["object"], *DEFINITIONS, "$defs", "type", "description", "$ref")
 
 
-def _is_referred_to(schema: Survey, path: KeyPath) -> bool:
-    """The survey lists what stands under an unknown key only where a reference leads there."""
-    return "$ref" in schema.keywords and any(other[: len(path)] == path for other, _ in schema.nodes)
+def _is_referred_to(schema: Survey, key: str) -> bool:
+    """A key that a reference passes through holds definitions. The reference may start from any `$id`."""
+    step = reference_to((key,)).removeprefix("#/")
+    return any(step in as_text(node["$ref"]).split("/")[1:] for _, node in schema.sites("keyword:$ref"))
 
 
 def _meant_keyword(node: JsonObject, key: str) -> str | None:
