@@ -1,14 +1,18 @@
 """Tools that are called from code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import KeyPath
-from toolcat.findings import Fault
+from toolcat.data import Json, KeyPath, as_object
+from toolcat.findings import Fault, Severity
 from toolcat.providers.payload import Function, Payload
 from toolcat.rules.registry import also, rule
-from toolcat.schema.signature import says_something, spells_out_result
+from toolcat.schema.signature import states_shape
 from toolcat.wording import code, names
+
+if TYPE_CHECKING:
+    from toolcat.schema.prose import Verdict
 
 
 @rule("catalog", "error")
@@ -17,6 +21,10 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
 
     The script has to parse the result before the model has seen one. Give `returns`, or spell the structure
     out in the description: `Returns JSON: {"name": str, "hours": float}`.
+
+    A bare `{type: object}` or `{type: array}` is no shape, and nor is an example of the input or of an error.
+    Descriptions are read in English and Korean. In another language the finding is a warning, and there is none if
+    a shape is plainly there. In a raw request it is always a warning, because providers accept such a tool.
 
     Bad:
 
@@ -34,28 +42,54 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
             returns: {type: object, properties: {hours: {type: number}}}
     """
     for tool in catalog.variants:
-        if tool.programmatic and tool.is_sound and not (tool.returns and says_something(tool.returns.plain.root)):
-            yield from _shapeless(tool.name, tool.description or "", tool.at("allowed_callers"), "add `returns`")
+        returns = tool.returns.plain.root if tool.returns else None
+        if not tool.programmatic or not tool.is_sound or states_shape(returns):
+            continue
+        verdict = _judge(tool.description or "", tool.parameters.plain.root if tool.parameters else None)
+        if verdict != "stated":
+            severity: Severity = "error" if verdict == "missing" else "warning"
+            yield _shapeless(tool.name, verdict, tool.at, "returns", returns, severity)
 
 
 @also("request", missing_result_shape)
 def _in_a_request(payload: Payload) -> Iterator[Fault]:
-    has_field = "output_schema" in (payload.profile.entries["function"].takes or ())
+    key = "output_schema" if "output_schema" in (payload.profile.entries["function"].takes or ()) else None
     for function in payload.functions:
-        if function.programmatic and not function.returns:
-            remedy = "add `output_schema`" if has_field else ""
-            yield from _shapeless(function.name, function.description, function.at("allowed_callers"), remedy)
+        if not function.programmatic or states_shape(function.returns):
+            continue
+        verdict = _judge(function.description, function.schema.root if function.schema else None)
+        if verdict != "stated":
+            yield _shapeless(function.name, verdict, function.at, key, function.returns, "warning")
 
 
-def _shapeless(name: str, description: str, place: KeyPath, remedy: str) -> Iterator[Fault]:
-    if not spells_out_result(description):
-        in_words = 'end the description with the shape: `Returns JSON: {"name": str, "hours": float}`'
-        yield Fault(
-            f"{code(name)} is callable from code, but does not say what its result looks like",
-            place,
-            f"{remedy}, or {in_words}" if remedy else in_words,
-            label="a script will have to parse the result",
-        )
+def _judge(description: str, parameters: Json) -> "Verdict":
+    from toolcat.schema.prose import judge_result_shape
+
+    return judge_result_shape(description, as_object(as_object(parameters).get("properties")))
+
+
+def _shapeless(
+    name: str, verdict: "Verdict", at: Callable[[str], KeyPath], key: str | None, returns: Json, severity: Severity
+) -> Fault:
+    """`key` is where a result's schema goes, if the format has such a place, and `returns` is what stands there."""
+    problem = "does not say what its result looks like"
+    if verdict == "unreadable":
+        problem = "toolcat cannot tell whether its description gives the result's shape: it reads English and Korean"
+    help = 'end the description with the shape: `Returns JSON: {"name": str, "hours": float}`'
+    related: tuple[tuple[KeyPath, str], ...] = ()
+    if key and returns is not None:
+        help = f"give {code(key)} its `properties` or `items`, or {help}"
+        related = ((at(key), "this does not say what is inside"),)
+    elif key:
+        help = f"add {code(key)}, or {help}"
+    return Fault(
+        f"{code(name)} is callable from code, but {problem}",
+        at("allowed_callers"),
+        help,
+        label="a script will have to parse the result",
+        related=related,
+        severity=severity,
+    )
 
 
 @rule("payload", "error")

@@ -1,42 +1,16 @@
-"""A result's shape as one line of text, and the test of whether a description already has one."""
-
-import re
+"""A result's shape as one line of text, and the test of whether a schema has one."""
 
 from toolcat.data import Json, JsonObject, compact
 from toolcat.schema.algebra import only_type
-from toolcat.schema.refs import LOCAL
-from toolcat.schema.walk import literals_of, spelled_out, types_of, union_keyword
+from toolcat.schema.refs import LOCAL, resolve
+from toolcat.schema.walk import UNIONS, children, literals_of, spelled_out, types_of, union_keyword
 
 PREFIX = "Returns JSON: "
 
 _NAMES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "null"}
 _DETAILS = ("format", "minimum", "maximum")
-
-_TYPE = r"(?:str(?:ing)?|int(?:eger)?|float|number|decimal|bool(?:ean)?)s?"
-_FIELD = r"""[`"']?\w+[`"']?"""
-_FIELDS = r"(?:fields?|keys?|columns|properties)"
-_SHAPES = (
-    # A literal object, or a generic type.
-    rf"\{{\s*{_FIELD}\??\s*[:,]",
-    rf"\b(?:list|dict|tuple|array|record|map)\s*[\[<]\s*\w|\b{_TYPE}\[\]|\[\s*{_TYPE}\s*(?:,\s*\.\.\.)?\]",
-    # The end of a description that `signature` wrote.
-    r'(?m:^Returns JSON: (?:["\[{\d-]|(?:null|true|false)\b|.* where \S+ = ))',
-    # A scalar, or a list of scalars, by its type. `the number of` names no type, and `a JSON string` no shape.
-    rf"\b(?:as|returns?|json:)\s+(?:an?\s+)?(?:(?:json(?!\s+string)|single|plain|bare)\s+)?{_TYPE}\b(?!\s+of\b)",
-    r"\b(?:as|returns?)\s+(?:plain\s+text|true\s+or\s+false|an?\s+(?:(?!json)[\w-]+\s+){1,3}string)\b",
-    rf"\b(?:list|array)\s+of\s+(?:\w+\s+)?{_TYPE}\b",
-    # Fields by name.
-    rf"{_FIELD}\s*\(\s*{_TYPE}\b|\w[`\"']?:\s*{_TYPE}\b",
-    rf"\b(?:with|has|having|containing)\s+(?:the\s+)?(?:following\s+)?{_FIELDS}\b:?\s*-?\s*{_FIELD}",
-    r"\b(?:json|objects?|dicts?)\b[^.]{0,80}\b(?:with|containing|has)\b[^.]{0,80}"
-    rf"(?:[`\"']\w+[`\"']|\w+,? and \w+ {_FIELDS})",
-)
-_RESULT_WORD = r"\b(?:return|result|output|respon[sd]|yield|gives|each (?:row|item|entry|record))|->|→"
-# From one of these to the end of its sentence, the talk is not of the result.
-_ASIDE = (
-    r"\b(?:example input|raises|throws|on (?:error|failure)|(?:does not|never) return|takes|accepts|pass|filter by)\b"
-    r"(?:\{[^{}]*\}|[^.;\n])*?(?=[.;\n]|(?<!not )(?<!never )\breturns?\b|\Z)"
-)
+# The keywords whose subschemas give their parent a shape, if they have one themselves.
+_WRAPPERS = frozenset({*UNIONS, "allOf", "items", "prefixItems", "additionalProperties", "patternProperties"})
 
 
 def signature(schema: JsonObject) -> str:
@@ -45,17 +19,39 @@ def signature(schema: JsonObject) -> str:
     return PREFIX + _shape(schema) + (f" where {'; '.join(definitions)}" if definitions else "")
 
 
-def spells_out_result(description: str) -> bool:
-    """Whether prose gives a script enough to parse the result. What precedes the talk of results is not read."""
-    text = re.sub(_ASIDE, "", description[-20_000:], flags=re.IGNORECASE)
-    start = re.search(_RESULT_WORD, text, re.IGNORECASE)
-    # Without an English word for it, as in another language, a literal shape anywhere will do.
-    text, shapes = (text[start.start() :], _SHAPES) if start else (text, _SHAPES[:2])
-    return any(re.search(shape, text, re.IGNORECASE) for shape in shapes)
-
-
 def says_something(schema: JsonObject) -> bool:
     return _bare_shape(schema) != "any"
+
+
+def states_shape(schema: Json) -> bool:
+    """Whether a script could rely on anything inside the result. The schema may be any JSON.
+
+    A bare object or array states no shape, however it is wrapped. Nor does the `null` beside one in a union.
+    """
+    pending, seen = [schema], set()
+    has_null = has_unknown = False
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, dict) or id(node) in seen:
+            continue
+        seen.add(id(node))
+        if _has_own_shape(node):
+            return True
+        has_null = has_null or _is_nullable(node)
+        has_unknown = has_unknown or not node or not {"object", "array"}.isdisjoint(types_of(node))
+        pending.append(resolve(schema, node.get("$ref")))
+        pending += [child for steps, child in children(node) if steps[0] in _WRAPPERS]
+    return has_null and not has_unknown
+
+
+def _has_own_shape(node: JsonObject) -> bool:
+    is_scalar = any(name in _NAMES and name != "null" for name in types_of(node))
+    has_fields = bool(node.get("properties") or node.get("required")) or node.get("additionalProperties") is False
+    return is_scalar or has_fields or any(value is not None for value in literals_of(node))
+
+
+def _is_nullable(node: JsonObject) -> bool:
+    return "null" in types_of(node) or None in literals_of(node)
 
 
 def _shape(schema: Json) -> str:
@@ -89,10 +85,13 @@ def _typed_shape(node: JsonObject, name: str) -> str:
         return _NAMES[name]
     # Without `required`, an author has not said which fields may be missing.
     required = node.get("required")
+    properties = node.get("properties") or dict.fromkeys(required or (), True)
     fields = [
         f"{compact(key)}{'' if required is None or key in required else '?'}: {_shape(value)}"
-        for key, value in node.get("properties", {}).items()
+        for key, value in properties.items()
     ]
+    if not fields:
+        fields = [f"str: {_shape(value)}" for value in node.get("patternProperties", {}).values()]
     others = node.get("additionalProperties", not fields)
     if isinstance(others, dict) or (others and not fields):
         fields.append(f"str: {_shape(others)}")
