@@ -13,10 +13,12 @@ _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff가-힣]")
 _ENGLISH = re.compile(
     r"""the|of|and|or|for|with|from|by|this|that|it|its|are|be|if|when|all|an|at|not|each|your?|one|new|into|about|how
     |(?:return|get|list|read|fetch|find|create|update|delete|remove|add|set|run|show|check|send|look|count|use|make
-    |write|open|close|start|stop|move|retrieve|generate|execute|search|query|result|user|file|name|hour|price)s?
+    |write|open|close|start|stop|move|retrieve|generate|execute|search|query|result|user|file|name|hour|price|field|resource)s?
     |current|[a-z]{3,}(?:ed|ing|ly|ity|ies|ness)""",
     re.VERBOSE,
 )
+# Words and spellings that other languages have too. They count only where nothing is plainly foreign.
+_ENGLISH_HINT = re.compile(r"^(?:a|to|in|on)$|th|sh|wh|ck|ow|ee|oo|ew|(?:ate|tion|[^aeiou]y)s?$")
 # The reverse, for the most used languages that are written in Latin letters.
 _FOREIGN = re.compile(
     r"""el|la|los|las|del|de|una?|unos?|para|por|con|que|y|en|devuelve|obtiene|um|uma|dos|da|em|retorna
@@ -36,7 +38,11 @@ def is_english_or_korean(text: str) -> bool:
     if any(map(_is_foreign, _SENTENCE_END.split(prose))):
         return False
     words = _words(prose)
-    return len(words) < _WORDS_IN_A_SENTENCE or bool(_HANGUL.search(prose)) or any(map(_ENGLISH.fullmatch, words))
+    return len(words) < _WORDS_IN_A_SENTENCE or bool(_HANGUL.search(prose)) or any(map(_may_be_english, words))
+
+
+def _may_be_english(word: str) -> bool:
+    return bool(_ENGLISH.fullmatch(word) or _ENGLISH_HINT.search(word))
 
 
 def _is_foreign(sentence: str) -> bool:

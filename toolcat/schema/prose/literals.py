@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from toolcat.schema.prose.words import CALL_OBJECT, FIELD_TYPE, OPAQUE_OBJECT, SAMPLE_OBJECT, TYPED_OBJECT, any_of
 
 _KEY = re.compile(r"""(?:[{,;\n])[ \t]*+\\?[`"'<\[]?([\w$-]++)\\?[`"'>\]]?\??[ \t]*+(?=[:,;}(=\[])""")
 _TYPED_VALUE = any_of(rf"""[:(]\ ?[\["<]{{0,2}}(?:list\[|array<)?{FIELD_TYPE}(?!\]?:)""")
-_SAMPLE_VALUE = re.compile(r"""[:,;]""")
+# Without one of these, the braces hold a placeholder: `{month}`.
+_SEPARATOR = re.compile("[:,;]")
 _UNTYPED_MAP = any_of(r"\{\ ?(?:str|string|key|\[\w+:\ ?string\]):\ ?(?:any|unknown|object|value|\{str:\ any\})\ ?\}")
-_FAILURE = any_of(r"""\b(?:ok|success)["']?:\ ?false""", r"""\b(?:status|type)["']?:\ ?["'](?:error|fail\w*)["']\ ?[,}]""")
+_FAILURE = any_of(
+    r"""\b(?:ok|success)["']?:\ ?false""", r"""\b(?:status|type)["']?:\ ?["'](?:error|fail\w*)["']\ ?[,}]"""
+)
 _ERROR_KEY = any_of(r"err(?:ors?)?(?:_?(?:code|message|msg|type))?", "오류|에러")
 _KEYS_BESIDE_AN_ERROR = frozenset({"code", "message", "msg", "detail", "details", "reason", "type", "retry_after"})
 _JSDOC_TYPE = re.compile(r"@returns? \{([^{}\n]{1,80})\}")
@@ -29,7 +32,7 @@ def mark_literals(description: str, arguments: Collection[str]) -> str:
     return _MARKUP.sub("", re.sub(r"[^\S\n]+", " ", text))
 
 
-def _outer_braces(text: str) -> Iterator[tuple[int, int]]:
+def _outer_braces(text: str) -> list[tuple[int, int]]:
     """The spans of the outermost pairs. A brace with no partner is passed over."""
     opened: list[int] = []
     spans: list[tuple[int, int]] = []
@@ -41,7 +44,7 @@ def _outer_braces(text: str) -> Iterator[tuple[int, int]]:
             while spans and spans[-1][0] > start:
                 spans.pop()
             spans.append((start, brace.end()))
-    return iter(spans)
+    return spans
 
 
 def _mark(literal: str, arguments: Collection[str]) -> str:
@@ -50,7 +53,7 @@ def _mark(literal: str, arguments: Collection[str]) -> str:
         return OPAQUE_OBJECT
     if _TYPED_VALUE.search(literal):
         return TYPED_OBJECT
-    if not _SAMPLE_VALUE.search(literal):
+    if not _SEPARATOR.search(literal):
         return OPAQUE_OBJECT
     return CALL_OBJECT if keys and all(key in arguments for key in keys) else SAMPLE_OBJECT
 

@@ -7,16 +7,40 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from toolcat.schema.prose.words import BULLET, CALL_OBJECT, FIELD_TYPE, KOREAN_SCALAR, NAME, OBJECT, SCALAR, any_of
+from toolcat.schema.prose.words import (
+    BULLET,
+    CALL_OBJECT,
+    FIELD_TYPE,
+    KOREAN_SCALAR,
+    NAME,
+    OBJECT,
+    SCALAR,
+    TRUE_AND_FALSE,
+    any_of,
+)
 
 Topic = Literal["result", "aside", "other"]  # An aside speaks of the input or of a failure.
 
-_RESULT_CUE = r"""(?:\b(?:return(?:s|ed|ing)?|rtype|results?|outputs?|respon(?:ses?|ds?)|repl(?:y|ies)|answers?|yields?
-    |gives?|emits?|produces?|prints?|resolves\ (?:to|with)|(?:gets?|comes?|sends?|hands?)\ back|you(?:'ll|\ will)?\ (?:get|receive)
-    |on\ success|each\ (?:row|item|entry|record|element|object|line|hit|match))\b|\bout:|[-=]>|→
-    |반환|리턴|돌려|돌아[오온옵]|응답|출력|결과|회신|내려\s?[주준줍줘]|알려\s?[주준줍줘]|제공|나[온옵]|성공\s?(?:시|하면)
-    |각\s?(?:항목|행|원소|요소|객체|레코드|줄))"""
+_RESULT_VERB = r"""\b(?:return(?:s|ed|ing)?|rtype|responds?|replies|(?:answers|resolves)\ (?:to|with)|yields?|gives
+    |provides|delivers|emits?|produces?|prints|outputs|on\ success
+    |(?:gets?|give|comes?|sends?|hands?)\ back|you(?:'ll|\ will)?\ (?:get|receive))\b"""
+# A noun is a cue as a subject or a label, but not in "to improve results".
+_RESULT_NOUN = r"(?:results?|output|responses?|reply|answers?)\b"
+_DETERMINER = r"(?:(?:the|an?|each|example|sample|expected|its|json|successful|typical)\ )"
+_RESULT_SUBJECT = rf"""(?:^\W{{0,4}}|[;,]\ ){_DETERMINER}{{0,2}}{_RESULT_NOUN}
+    |\b{_RESULT_NOUN}(?=:\ \S|\ (?:is|are|has|have|will|as|looks?|comes?|contains?|includes?)\b)
+    |\b{_RESULT_NOUN}(?=\ (?:format|shape|schema|fields)\b)
+    |\beach\ (?:row|item|entry|record|element|object|line|hit|match)\b|\bout:"""
+_KOREAN_RESULT = r"""반환|리턴|돌려|(?:돌아|내려)[오온옵와]|응답|출력|결과|회신|제공|나[온옵]|답[한합해]
+    |(?:내려|알려)\s?[주준줍줘드]|성공\s?(?:시|하면)|각\s?(?:항목|행|원소|요소|객체|레코드|줄)"""
+# An arrow is a cue before a type, but not between the steps of a recipe.
+_RESULT_ARROW = rf"""(?:[-=]>|→)(?=\ ?`?(?:\[?{OBJECT}|{FIELD_TYPE}|\w*[\[<][^"']|(?:none|void|true|csv)\b))"""
+_RESULT_CUE = rf"(?:{_RESULT_VERB}|{_RESULT_SUBJECT}|{_KOREAN_RESULT}|{_RESULT_ARROW})"
 _RESULT = any_of(_RESULT_CUE)
+# In Korean and in the passive, the shape comes before its cue.
+_BACKWARD_CUE = any_of(
+    r"[가-힣]", r"\b(?:(?:is|are|be)\ returned|comes?\ back|on\ success|is\ the\ (?:result|output))\b"
+)
 # A sentence that starts with one of these, or ends with its Korean twin, has the result as its object.
 _READING_VERB = any_of(
     r"""\A\W{0,4}(?:get|list|fetch|read|retrieve|look|count|compute|calculate|report|show|export|search|find|check|tell)
@@ -26,12 +50,15 @@ _READING_VERB = any_of(
 # A sentence that starts so goes on about whatever the last one spoke of.
 _CONTINUATION = any_of(
     r"""\A\W{0,4}(?:each|every|it|they|its|their|this\ is|one|e\.g|for\ example|examples?|sample|like|always|either
-        |(?:the\ |all\ |top-level\ |json\ )?(?:shape|format|schema|structure|type|field|key|column|propertie|value|item|row
-        |element|entrie|object|dict|dictionary|array|list|record|header|json|csv|payload|body|data)s?|contains|includes)\b""",
-    r"\A\W{0,4}(?:각|예[:시)를]|형[식태]|구조|타입|자료형|스키마|필드|키|[컬칼]럼|열|값|항목|원소|요소|객체|배열|포함|헤더)",
+        |contains|includes|(?:the\ |all\ |top-level\ |json\ )?
+        (?:shape|format|schema|structure|type|field|key|column|propertie|value|item|row|element|entrie
+        |object|dict|dictionary|array|list|record|header|json|csv|payload|body|data)s?)\b""",
+    r"""\A\W{0,4}(?:각|예[:시)를]|형[식태]|구조|타입|자료형|스키마
+        |필드|키|[컬칼]럼|열|값|항목|원소|요소|객체|배열|포함|헤더)""",
     rf"\A\W{{0,4}}{OBJECT}",
 )
 
+# Headings, as in a docstring or in Markdown: `Returns:`, `## Output`, `[반환값]`, `:param`.
 _HEADING_END = r"(?:\ ?\([^)\n]{0,30}\))?\ ?(?:[:\]]|$)"
 _RESULT_HEADING = any_of(
     r"\W{0,5}(?:returns?|rtype|yields)\b",
@@ -40,7 +67,8 @@ _RESULT_HEADING = any_of(
 )
 _ASIDE_HEADING = any_of(
     rf"""\W{{0,5}}(?:(?:example|sample|required|optional|possible|query|keyword)\ )?
-        (?:args|arguments?|param(?:eter)?s?|inputs?|options|request|usage|call|raises|throws|exceptions?|errors?|failures?)
+        (?:args|arguments?|param(?:eter)?s?|inputs?|options|optional|required|filters?|request|usage|call
+        |raises|throws|exceptions?|errors?|failures?)
         (?:\ (?:example|format|schema|body|response|shape|code|field|handling|result|output)s?)?{_HEADING_END}""",
     rf"""\W{{0,5}}(?:매개\s?변수|파라미터|인자|인수|입력|요청|옵션|사용|호출|오류|에러|예외|실패)
         \ ?(?:값|형식|예시?|법|본문|응답|코드|필드|파라미터|시)?{_HEADING_END}""",
@@ -53,42 +81,68 @@ _OPENS_A_BLOCK = any_of(r":\ ?$", r"\b(?:following|below|follows)\b", r"아래|�
 _WRAP = re.compile(r"(?<=[a-z,을를와과로는의]) ?\n ?(?=(?:[a-z]++|[가-힣]++)[ ,.](?![:(-]))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)(?<!\d\.) ")
 
-_CLAUSE_END = any_of(r";\ ", r"\b(?=otherwise\b|else\b|but\b|on\ success\b)", r"(?=성공\s?(?:시|하면)|그\ 외|아니면)")
+# Where a sentence turns from one outcome to another.
+_CLAUSE_END = any_of(
+    r";\ ",
+    r"\b(?=otherwise\b|else\b|but\b)",
+    r"[,(]\ ?(?=on\ success\b)",
+    r"(?:,|\ and|\ or)\ (?=(?:an?\ )?\S{1,20}\ (?:on\ success|if\ found|otherwise)\b)",
+    r"(?=성공\s?(?:시|하면|한|할|이면)|정상[일이적\ ]|(?<=,\ )있으면|그\ 외|아니면|그렇지\ 않)",
+)
+# A condition or a verb that makes its clause speak of a failure, or of what is not returned.
 _FAILURE = any_of(
     r"\b(?:on|upon|for|in\ case\ of)\ (?:an?\ |any\ )?(?:\w+\ )?(?:errors?|failures?|timeout)\b",
     r"""\b(?:if|when)\b[^,]{0,60}?\b(?:fails?|failed|errors?|wrong|invalid|unknown|missing|not\ found|denied|exceeded
         |(?:not|n't)\ exist|cannot|can't|limited)\b""",
     r"\b(?:raises?|throws?|fails\ with)\b",
-    r"\b(?:errors?|failures?)\ (?:are|is|come|look|return|give|yield|have|has|use|responses?|objects?|shape|body|results?)\b",
+    r"""\b(?:errors?|failures?)
+        \ (?:are|is|come|look|return|give|yield|have|has|use|responses?|objects?|shape|body|results?)\b""",
     r"\b(?:or|returns?)\ an\ error\b",
-    r"(?:\bnot|n't|\bnever|\bno\ longer)\ (?:return|include|output)\b",
-    r"(?:실패|오류|에러|예외)(?:[가이]\ (?:[나날난]|발생|생기|있으)|\ ?(?:시(?!각|간)|발생|응답|[하한할했일인]|의\ 경우)|[는은]\ )",
-    r"잘못(?:된|되면)|유효하지\ 않|(?:찾지\ 못|없으면|없는\ 경우|없을\ 때|않으면)",
+    r"(?:\bnot|n't|\bnever|\bno\ longer)\ (?:return|include|output)\b(?!\ any(?:thing|\ value)|\ a\ value)",
+    r"""(?:실패|오류|에러|예외)
+        (?:[가이]\ (?:[나날난]|발생|생기|있으)|\ ?(?:시(?!각|간)|발생|응답|[하한할했일인]|의\ 경우)|[는은]\ )""",
+    r"초과\ ?(?:시|하면|되면)|잘못(?:된|되면)|유효하지\ 않|찾지\ 못|없으면|없는\ 경우|없을\ 때|(?<!그렇지\ )않으면",
 )
 # Where the talk of a failure starts, if its clause also gives the normal result.
 _JOINT = any_of(r",\ |\(|\ (?:or|and)\ |[며고되]\ |거나\ |또는\ ")
-_BOTH_OUTCOMES = any_of(r"\btrue\b.{0,120}\bfalse\b|\bfalse\b.{0,120}\btrue\b|참.{0,60}거짓")
+# In "true if it exists, false if it is missing", the failure is half of the shape.
+_BOTH_OUTCOMES = any_of(TRUE_AND_FALSE)
 
+_INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|pass(?:ing)?|supply|specify|provide|submit|imports?|uploads?
+    |call\ (?:it\ )?with|inputs?|args|arguments?|param(?:eter)?s?|must\ be
+    |filter(?:ed|s)?\ (?:by|with|like|such)|(?:a|the)\ filter)\b(?![,:]\ ?{FIELD_TYPE})
+    |\A(?:given|send|set|use)\b(?!\ back)|\bin:|\bmatch(?:es|ing)?\ (?:`|{OBJECT}))"""
 _INPUT = any_of(
-    # English: from the verb to the next word for the result.
-    rf"""(?:\b(?:takes|accepts?|expects?|requires?|pass(?:ing)?|supply|specify|provide|submit|imports?|uploads?|call\ (?:it\ )?with
-        |inputs?|args|arguments?|param(?:eter)?s?|filter(?:ed|s)?\ (?:by|with|like|such)|(?:a|the)\ filter|must\ be)\b(?![,:]\ ?{FIELD_TYPE})
-        |\A(?:given|send|set|use)\b(?!\ back)|\bin:|\bmatch(?:es|ing)?\ (?:`|{OBJECT}))
-        (?:(?!{_RESULT_CUE}|,\ as\ |\ as\ an?\ (?:json|list|array)).)*+""",
-    # An argument that is named in passing, or in a call.
+    # From a word for the input to the next word for the result.
+    rf"{_INPUT_CUE}(?:(?!{_RESULT_CUE}|,\ as\ |\ as\ an?\ (?:json|list|array)).)*+",
+    rf"""(?:입력|인자|인수|매개\s?변수|파라미터|필터|요청)(?:\ ?(?:값|형식|예시?))?(?:[은는:]|으?로\ )
+        (?:(?!{_RESULT_CUE}|[며고],?\ ).)*+""",
+    # An argument that is named in passing: the given string; by id (int); between start and end, both dates.
     rf"\b(?:given|specified|provided|supplied)\ (?:(?:list|array)\ of\ )?(?:{SCALAR}|{OBJECT})",
     rf"\b(?:by|for|given)\ (?:[\w`]+\ ){{0,3}}`?\w{{0,30}}(?:id|name|code|key)`?\ \((?:an?\ )?{SCALAR}\)",
     rf"\b(?:by|for|from)\ (?:an?\ |its\ |the\ )?(?:{SCALAR}|{OBJECT})",
-    r"\b[a-z]\w*+\((?:[^()]{0,200}(?=\)\ ?(?:[-=]>|→|:))|[^()]{0,60}" + OBJECT + ")",
+    r"\b(?:query|search|connection|filter|format)\ strings?\b",
+    r"\b(?:between|since|from)\ [^.;:]{0,60},\ both\ .*",
+    rf"\({KOREAN_SCALAR}\)(?:에\ (?:해당|대한|맞는)|[와과]\ 일치|[을를]\ (?:기준|사용|이용))",
+    # An argument with what it does: limit (int) caps; limit은 정수이며; true이면.
     rf"{NAME}\ \({SCALAR}[^()]{{0,30}}\)\ (?:caps|limits|sets|controls|selects|filters|specifies|must|defaults)\b",
     rf"{NAME}[은는]\ {KOREAN_SCALAR}이?[며고](?=,?\ [가-힣])",
-    # Korean: an argument as the topic of its clause.
-    rf"(?:입력|인자|인수|매개\s?변수|파라미터|필터|요청)(?:\ ?(?:값|형식|예시?))?(?:[은는:]|으?로\ )(?:(?!{_RESULT_CUE}|[며고],?\ ).)*+",
+    r"\b(?:true|false)`?(?:이?면|[일인]\ (?:때|경우)|로\ (?:설정|지정|하면))",
+    # The arguments in a signature or in a call.
+    rf"\b[a-z]\w*+\((?:[^()]{{0,200}}(?=\)\ ?(?:[-=]>|→|:))|[^()]{{0,60}}{OBJECT})",
+)
+# Where no result has been mentioned, these are things that the caller sends.
+_INPUT_SUBJECT = any_of(
+    r"(?:the\ )?(?:request|body|query|payload|config|options|criteria)\b\ ?(?:is|has|should|looks|body|:)"
 )
 # Korean: a verb that takes the input as its object. The clause up to here is about the input.
 _KOREAN_INPUT_VERB = any_of(
-    r"""(?<!돌려)(?<!반환)(?:받아서?|받고|받으면|받으며)[,\ ]|(?:입력|지정|설정|업로드|요청|호출)(?:받|하[면고여세며]|[한합]|해)
-        |전달(?:하면|받|해야|하세)|넘[기겨긴깁]|넣[으어는습]|(?<![가-힣])주면|보내면|[이여]어?야\ |로\ [^,]{0,12}?(?:찾아|검색[해하]|조회[해하][여고서\ ])"""
+    r"(?<!돌려)(?<!반환)(?:받아서?|받고|받으면|받으며)[,\ ]",
+    r"(?:입력|지정|설정|업로드|요청|호출)(?:받|하[면고여세며]|[한합]|해)|전달(?:하면|받|해야|하세)",
+    r"넘[기겨긴깁]|넣[으어는습]|(?<![가-힣])주면|보내면|올리면|[이여]어?야\ ",
+    r"로\ [^,]{0,12}?(?:찾아|\ 정해|검색[해하]|조회[해하][여고서\ ])",
+    # A first step with an object of its own: `질의(문자열)를 실행하고 행을 반환한다`.
+    r"(?<!포함|구성|변환|계산|정리|.로)(?<=[가-힣])(?:하고|하여|해서|한\ [뒤후]),?\ (?=[^,]{0,30}[을를]\ |결과)",
 )
 
 
@@ -118,6 +172,7 @@ def _by_topic(text: str) -> Iterator[tuple[Topic, str]]:
 
 
 def _is_subordinate(line: str, topic: Topic, is_block_open: bool) -> bool:
+    """Whether the line takes its topic from the lines above it."""
     if _RESULT_HEADING.match(line):
         return False
     if _ITEM.match(line):
@@ -138,22 +193,16 @@ def _read_sentence(sentence: str, last: Topic) -> tuple[Topic, str]:
     normal = _without_failures(sentence)
     kept = _without_inputs(normal)
     if cue := _RESULT.search(kept):
-        return "result", kept if _governs_backwards(kept) else kept[cue.start() :]
-    # In Korean, the one verb for both outcomes comes after the failure.
-    if _READING_VERB.search(kept) or (normal.strip() and _RESULT.search(sentence[len(normal) :]) and not kept.isascii()):
+        return "result", kept if _BACKWARD_CUE.search(kept) else kept[cue.start() :]
+    # In Korean, one verb may serve both outcomes, and so be cut off with the failure.
+    lost_its_verb = not kept.isascii() and _RESULT.search(sentence, len(normal))
+    if lost_its_verb or _READING_VERB.search(kept):
         return "result", kept
     if kept != sentence:
         return ("other", kept) if normal != sentence and kept.strip() else ("aside", "")
     if last != "other" and _CONTINUATION.match(sentence):
         return last, sentence.replace(CALL_OBJECT, "")
-    return "other", sentence
-
-
-def _governs_backwards(sentence: str) -> bool:
-    return bool(_BACKWARD_CUE.search(sentence))
-
-
-_BACKWARD_CUE = any_of(r"[가-힣]", r"\b(?:is|are|be)\ returned\b|\bcomes?\ back\b|\bon\ success\b|\bis\ the\ (?:result|output)")
+    return ("aside", "") if _INPUT_SUBJECT.match(sentence) else ("other", sentence)
 
 
 def _without_failures(sentence: str) -> str:
