@@ -76,6 +76,12 @@ def test_a_shape_passes_in_the_catalog_and_in_its_payloads(returns):
         assert WARNING[0] not in request_levels(payload(spec(tools, target)), api, model)
 
 
+def test_a_bare_schema_may_give_the_shape_in_its_own_description():
+    returns = OBJECT | {"description": "The keys are name and hours."}
+    assert findings(returns=returns) == []
+    assert judge_result_shape(signature(returns)) == "stated"
+
+
 def test_a_bare_schema_is_pointed_at():
     (finding,) = findings(returns=OBJECT)
     assert finding.help.startswith("give `returns` its `properties` or `items`")
@@ -128,7 +134,8 @@ def test_a_plain_shape_passes_in_any_language(description):
 
 
 @pytest.mark.parametrize(
-    "description", ["Returns the café's hours.", 'Returns the hours of "東京".', "Merge a pull request"]
+    "description",
+    ["Returns the café's hours.", 'Returns the hours of "東京".', "Merge a pull request", "Lists files.\nls [-la]"],
 )
 def test_a_foreign_name_or_a_terse_title_is_still_english(description):
     assert levels(findings(description=description)) == ERROR

@@ -45,7 +45,7 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
         returns = tool.returns.plain.root if tool.returns else None
         if not tool.programmatic or not tool.is_sound or states_shape(returns):
             continue
-        verdict = _judge(tool.description or "", tool.parameters.plain.root if tool.parameters else None)
+        verdict = _judge(tool.description or "", tool.parameters.plain.root if tool.parameters else None, returns)
         if verdict != "stated":
             severity: Severity = "error" if verdict == "missing" else "warning"
             yield _shapeless(tool.name, verdict, tool.at, "returns", returns, severity)
@@ -57,14 +57,16 @@ def _in_a_request(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
         if not function.programmatic or states_shape(function.returns):
             continue
-        verdict = _judge(function.description, function.schema.root if function.schema else None)
+        verdict = _judge(function.description, function.schema.root if function.schema else None, function.returns)
         if verdict != "stated":
             yield _shapeless(function.name, verdict, function.at, key, function.returns, "warning")
 
 
-def _judge(description: str, parameters: Json) -> "Verdict":
+def _judge(description: str, parameters: Json, returns: Json) -> "Verdict":
     from toolcat.schema.prose import judge_result_shape
 
+    if note := as_object(returns).get("description"):
+        description = f"{description}\n\nReturns: {note}"
     return judge_result_shape(description, as_object(as_object(parameters).get("properties")))
 
 

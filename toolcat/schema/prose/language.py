@@ -2,7 +2,8 @@
 
 import re
 
-_QUOTED = re.compile(r"""`[^`\n]{0,80}`|"[^"\n]{0,80}"|\B'[^'\n]{0,80}'""")
+# Quoted text and command-line flags are in no language.
+_CODE = re.compile(r"""`[^`\n]{0,80}`|"[^"\n]{0,80}"|\B'[^'\n]{0,80}'|\B-\w+""")
 _SENTENCE_END = re.compile(r"[.!?]\s|[。\n]")
 _WORD = re.compile(r"\w+")
 _HANGUL = re.compile("[가-힣]")
@@ -34,7 +35,7 @@ _WORDS_IN_A_SENTENCE = 4
 
 def is_english_or_korean(text: str) -> bool:
     """One sentence in another language is enough to say no, since that one may give the shape."""
-    prose = _QUOTED.sub(" ", text).lower()
+    prose = _CODE.sub(" ", text).lower()
     if any(map(_is_foreign, _SENTENCE_END.split(prose))):
         return False
     words = _words(prose)
@@ -49,10 +50,10 @@ def _is_foreign(sentence: str) -> bool:
     if _HANGUL.search(sentence):
         return False
     words = _words(sentence)
-    english = sum(1 for word in words if _ENGLISH.fullmatch(word))
     # Chinese and Japanese put no spaces between words, so letters are counted, two to a word.
     other_script = len(_OTHER_SCRIPT.findall(sentence)) // 2
-    return other_script + sum(1 for word in words if _FOREIGN.fullmatch(word)) > english
+    foreign = other_script + sum(1 for word in words if _FOREIGN.fullmatch(word))
+    return foreign > 0 and foreign > sum(1 for word in words if _ENGLISH.fullmatch(word))
 
 
 def _words(text: str) -> list[str]:

@@ -28,14 +28,14 @@ _FIELDS = r"(?:fields?|keys?|columns?|propert(?:y|ies)|attributes|headers?)"
 # A bare word that could be a field's name.
 _WORD = rf"""(?!(?:the|an?|its|their|all|other|various|relevant|several|some|many|more|of|for|that|which|from|in|to
     |and|or|are|is|with|as|such|like|depend\w*|vary|you|requested|selected|custom|additional|following|these|same
-    |required|optional)\b){NAME}"""
+    |required|optional|including)\b){NAME}"""
 _LOWER_NAME = rf"""(?=[`"']?(?-i:[a-z_])){NAME}"""
 _FIELD_LINE = rf"(?:\ ?(?:{BULLET}\ )?{_LOWER_NAME}(?::|\ [:(]|\ [-—–]\ )|\ ?{BULLET}\ {_LOWER_NAME}$)"
 _QUOTED = r"""(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'|`[^`\n]{1,40}`)"""
 _VALUE = rf"(?:{_QUOTED}|-?\b\d[\d.]{{0,20}}+|(?-i:\b[A-Z_]{{2,}}+\b))"
 # What comes just before the thing that is returned: "returns only a", "as an", ": ".
 _LEAD = r"""(?:\b(?:as|returns?|is|are|be|yields?|gives?|back|outputs?|emits?|produces?|prints?|get|receive
-    |(?:responds?|repl(?:y|ies)|answers?|resolves)\ (?:with|to))\ |:\ ?|[>→]\ ?|^\W{0,3})
+    |(?:responds?|repl(?:y|ies)|answers?|resolves)(?:\ with|\ to)?)\ |:\ ?|[>→]\ ?|^\W{0,3})
     (?:(?:just|only|simply|always|either)\ )?(?:an?\ |the\ |its\ |their\ |one\ )?"""
 
 _GENERIC_TYPE = rf"""(?:
@@ -47,7 +47,7 @@ _GENERIC_TYPE = rf"""(?:
 _TYPED_FIELD = rf"""[\w가-힣`"'?]\ ?(?:[(:|]\ ?|\ [-—–]\ )(?:an?\ |optional\ |nullable\ )?{FIELD_TYPE}
     (?!\ of\b|:\ (?:an?\ )?json)"""
 _DELIMITED = r"""\bone\ (?:[\w-]+\ ){0,4}(?:per|on\ each|to\ a)\ line
-    |\b(?:newline|comma|tab|space|pipe)[-\ ](?:separated|delimited)\ (?!values|file|data)
+    |\b(?:newline|comma|tab|space|pipe)[-\ ](?:separated|delimited)\b(?!\ (?:values|file|data))
     |\b(?:separated|delimited|joined)\ (?:by|with)\ (?:an?\ )?(?:new\ ?line|comma|tab|space)
     |(?:한\ ?줄에|줄마다|줄당).{0,20}(?:하나|한\ ?개|씩)
     |(?:줄\ ?바꿈|개행|쉼표|콤마|탭|공백)\ ?(?:문자)?으?로\ (?:구분|이어|연결)"""
@@ -86,6 +86,7 @@ _NAMED_FIELDS = (
     rf"""\b{_FIELDS}(?:\ (?:are|is|include|named)|\ ?[:=(])?\s{{0,3}}(?:{BULLET}\ )?
         (?:{_WORD}{_AND}{NAME}|{CODE_NAME})""",
     rf"(?:{_WORD}{_AND}{_WORD}|{CODE_NAME}){_REMARK}\ {_FIELDS}\b|{_QUOTED}\ (?:array|list)\b",
+    rf"{_WORD}\ (?:field|key|필드){_AND}(?:an?\ )?{_WORD}\ (?:field|key|필드)",
     # order_id and created_at; order_id, status, eta
     rf"(?<!\ by\ )(?:{CODE_NAME}{_AND}(?:{CODE_NAME}|{_NAMES})|{_NAMES}{_AND}{CODE_NAME})",
     # objects with id and title. After a word for a structure, bare words are its fields.
@@ -109,7 +110,7 @@ _KOREAN = (
     # 정수로, 문자열 배열: a type as the result, not in passing. 실수로 also means "by mistake".
     rf"""(?<!json\ )(?<!json)(?<!json\ 형식의\ )(?!실수로\ [가-힣]{{1,4}}[한된운진낸]\ )
         (?:{KOREAN_SCALAR}|마크다운|평문|(?:일반|순수|플레인)\ 텍스트|(?:{_TYPE}|\bmarkdown|\bhtml)(?=[`)]?\ ?[가-힣]))
-        [`)]?{_REMARK}(?:\ ?(?:값|원문|형식|형태|타입|자료형|형|하나|한\ 개))?
+        [`)]?{_REMARK}(?:\ ?(?:값|원문|형식|형태|타입|자료형|형|하나|한\ 개)|인\ [가-힣]{{1,8}}?)?
         (?:으?로|[을를만]?\ (?:그대로\ )?{_KOREAN_RETURNS}|[이가]\ (?:반환|리턴|돌아|나[온옵])
         |이?다|입니다|이?[며고]|임|이?[에예]요|\ ?[.,]|$
         |들?[의이을를]?\ ?(?:[가-힣\d]{{1,4}}\ )?(?:배열|리스트|목록|튜플|객체|딕셔너리))""",
@@ -128,7 +129,7 @@ _KOREAN = (
     rf"""{_LOWER_NAME}{_AND}{NAME}{_REMARK}\ ?
         (?:[을를이가]\ (?:포함|담|가[진지집]|갖|반환|돌려|들어|있)|으?로\ (?:구성|이루어)|순서)""",
     # 이름(name), 부서(team); [시각, 값]
-    rf"[가-힣]\({NAME}\){_AND}[가-힣\ ]{{1,12}}\({NAME}\)",
+    rf"[가-힣]\({NAME}\)(?:{_AND}|\n\ ?{BULLET})[가-힣\ ]{{1,12}}\({NAME}\)",
     r"\[[가-힣\ ]{1,12},[가-힣,\ ]{1,60}\]|\([가-힣\ ]{1,12},[가-힣,\ ]{1,60}\)\ ?(?:튜플|쌍|형태|순서)",
 )
 
@@ -147,10 +148,10 @@ UNANNOUNCED = any_of(
     r"^`?true`?\ (?:if|when)\b|면\ (?:true|참).{0,60}(?:false|거짓)",
     rf"(?:whether|여부).{{0,80}}(?:{TRUE_AND_FALSE}|{SCALAR})",
     # Open PR count, integer
-    rf"(?:,\ |\bas\ |\ \()(?:an?\ )?(?:{SCALAR}|{KOREAN_SCALAR})\)?\.?\Z",
+    rf"(?:^|,\ |\bas\ |\ \()(?:an?\ )?(?:{SCALAR}|{KOREAN_SCALAR})\)?\.?\Z",
     # A sentence that is only a type or a list of fields.
     rf"^(?:{_GENERIC_TYPE}|(?:an?\ )?(?:json\ )?(?:array|list)\ of\ {SCALAR})",
-    rf"^(?:{_FIELDS}|{_KOREAN_FIELDS}):\ {_NAMES}|\b(?:csv|tsv)\W{{1,3}}\w++,\ ?\w++,",
+    rf"^(?:{_FIELDS}|{_KOREAN_FIELDS}):\ {_NAMES}|\b(?:csv|tsv)[:(\ ]{{1,3}}\w++,\ ?\w++,",
 )
 
 # "Returns" in the most used other languages. It tells a sample of the result from a sample of the input.

@@ -29,8 +29,8 @@ _RESULT_NOUN = r"(?:results?|output|responses?|reply|answers?)\b"
 _DETERMINER = r"(?:(?:the|an?|each|example|sample|expected|its|json|successful|typical)\ )"
 _RESULT_SUBJECT = rf"""(?:^\W{{0,4}}|[;,]\ ){_DETERMINER}{{0,2}}{_RESULT_NOUN}
     |\b{_RESULT_NOUN}(?=:\ \S|\ (?:is|are|has|have|will|as|looks?|comes?|contains?|includes?)\b)
-    |\b{_RESULT_NOUN}(?=\ (?:format|shape|schema|fields)\b)
-    |\beach\ (?:row|item|entry|record|element|object|line|hit|match)\b|\bout:"""
+    |\b{_RESULT_NOUN}(?=\ (?:format|shape|schema|fields)\b)|\b(?:tool|it)\ answers\b
+    |\beach\ (?:row|item|entry|record|element|object|line|hit|match|\w+\ is\ an?\ (?:object|dict))\b|\bout:"""
 _KOREAN_RESULT = r"""반환|리턴|돌려|(?:돌아|내려)[오온옵와]|응답|출력|결과|회신|제공|나[온옵]|답[한합해]
     |(?:내려|알려)\s?[주준줍줘드]|성공\s?(?:시|하면)|각\s?(?:항목|행|원소|요소|객체|레코드|줄)"""
 # An arrow is a cue before a type, but not between the steps of a recipe.
@@ -73,6 +73,8 @@ _ASIDE_HEADING = any_of(
     rf"""\W{{0,5}}(?:매개\s?변수|파라미터|인자|인수|입력|요청|옵션|사용|호출|오류|에러|예외|실패)
         \ ?(?:값|형식|예시?|법|본문|응답|코드|필드|파라미터|시)?{_HEADING_END}""",
     r"\ ?[@:](?:param|arg|type|raises?|throws)\b",
+    # Several examples are ways to call the tool. One may be of its result.
+    rf"\W{{0,5}}(?:usage\ )?examples{_HEADING_END}",
 )
 # A line that belongs to the one above: a bullet, a table row, or a name with its type or meaning.
 _ITEM = any_of(rf"""\ ?(?:{BULLET}\ |\||[`"']?(?-i:[a-z_])[\w.]*+[`"']?\??\ ?[:(]|\[|{OBJECT})""")
@@ -92,6 +94,7 @@ _CLAUSE_END = any_of(
 # A condition or a verb that makes its clause speak of a failure, or of what is not returned.
 _FAILURE = any_of(
     r"\b(?:on|upon|for|in\ case\ of)\ (?:an?\ |any\ )?(?:\w+\ )?(?:errors?|failures?|timeout)\b",
+    r"\b(?:failed|invalid|unauthori[sz]ed|rate-limited|throttled)\ (?:calls?|requests?)\b",
     r"""\b(?:if|when)\b[^,]{0,60}?\b(?:fails?|failed|errors?|wrong|invalid|unknown|missing|not\ found|denied|exceeded
         |(?:not|n't)\ exist|cannot|can't|limited)\b""",
     r"\b(?:raises?|throws?|fails\ with)\b",
@@ -99,9 +102,10 @@ _FAILURE = any_of(
         \ (?:are|is|come|look|return|give|yield|have|has|use|responses?|objects?|shape|body|results?)\b""",
     r"\b(?:or|returns?)\ an\ error\b",
     r"(?:\bnot|n't|\bnever|\bno\ longer)\ (?:return|include|output)\b(?!\ any(?:thing|\ value)|\ a\ value)",
-    r"""(?:실패|오류|에러|예외)
+    r"""(?:실패|오류|에러|예외|타임아웃)
         (?:[가이]\ (?:[나날난]|발생|생기|있으)|\ ?(?:시(?!각|간)|발생|응답|[하한할했일인]|의\ 경우)|[는은]\ )""",
-    r"초과\ ?(?:시|하면|되면)|잘못(?:된|되면)|유효하지\ 않|찾지\ 못|없으면|없는\ 경우|없을\ 때|(?<!그렇지\ )않으면",
+    r"초과\ ?(?:시|하면|되면)|한도를\ 넘|잘못(?:된|되면)|유효하지\ 않",
+    r"찾지\ 못|없으면|없는\ 경우|없을\ 때|(?<!그렇지\ )않으면",
 )
 # Where the talk of a failure starts, if its clause also gives the normal result.
 _JOINT = any_of(r",\ |\(|\ (?:or|and)\ |[며고되]\ |거나\ |또는\ ")
@@ -122,6 +126,10 @@ _INPUT = any_of(
     rf"\b(?:by|for|given)\ (?:[\w`]+\ ){{0,3}}`?\w{{0,30}}(?:id|name|code|key)`?\ \((?:an?\ )?{SCALAR}\)",
     rf"\b(?:by|for|from)\ (?:an?\ |its\ |the\ )?(?:{SCALAR}|{OBJECT})",
     r"\b(?:query|search|connection|filter|format)\ strings?\b",
+    rf"\b(?:query|filter|request|pattern)\ (?:such\ as|like)\ {OBJECT}",
+    # Names that say how the result is ordered, or where it goes next.
+    r"\b(?:(?:sorted|ordered|grouped)\ by|passed\ to)\ [^.;:]{0,60}?(?=[.;:]|,?\ (?:as|with|each)\b|$)",
+    rf"(?:{NAME},\ ){{0,5}}{NAME}\ (?:순으로|기준으로)",
     r"\b(?:between|since|from)\ [^.;:]{0,60},\ both\ .*",
     rf"\({KOREAN_SCALAR}\)(?:에\ (?:해당|대한|맞는)|[와과]\ 일치|[을를]\ (?:기준|사용|이용))",
     # An argument with what it does: limit (int) caps; limit은 정수이며; true이면.
