@@ -52,14 +52,24 @@ def findings(**tool):
     return found(spec({"hours": CODE | {"description": "Returns the hours."} | tool}, "openai"))
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_accuracy_on_model_labelled_descriptions(language):
-    lines = (ROOT / f"tests/data/result-shapes/{language}.jsonl").read_text(encoding="utf-8").splitlines()
+def misjudged(name):
+    lines = (ROOT / f"tests/data/result-shapes/{name}.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     wrong = [row for row in rows if (judge_result_shape(row["description"]) == "stated") != row["gives_shape"]]
-    false_errors = [row for row in wrong if row["gives_shape"]]
-    assert len(wrong) <= 0.02 * len(rows), wrong
-    assert len(false_errors) <= 0.01 * len(rows), false_errors
+    return [row["description"] for row in wrong], len(rows)
+
+
+@pytest.mark.parametrize(("language", "known"), [("en", ["Gets today's steps. e.g. returns 8412"]), ("ko", [])])
+def test_the_model_labelled_descriptions_that_the_patterns_were_tuned_on(language, known):
+    wrong, _ = misjudged(language)
+    assert wrong == known
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_model_labelled_descriptions_that_were_held_out(language):
+    """Do not tune the patterns on these. To mend one, move it to the other set and write a new one."""
+    wrong, total = misjudged(f"held-out-{language}")
+    assert len(wrong) <= 0.1 * total, wrong
 
 
 @pytest.mark.parametrize("returns", BARE, ids=json.dumps)

@@ -53,12 +53,12 @@ _DELIMITED = r"""\bone\ (?:[\w-]+\ ){0,4}(?:per|on\ each|to\ a)\ line
     |(?:줄\ ?바꿈|개행|쉼표|콤마|탭|공백)\ ?(?:문자)?으?로\ (?:구분|이어|연결)"""
 
 _SCALARS = (
-    # as a float; an ISO date string. A JSON string only hides a shape.
-    rf"""{_LEAD}(?:(?!json|serial|encoded|string|(?:of|for|with|in)\b)[\w`.-]++,?\ ){{0,3}}`?{SCALAR}
+    # Any mention of a scalar type, since talk of the input is gone. A JSON string only hides a shape.
+    rf"""(?<!json\ )(?<!json-)(?<!json-encoded\ )(?<!json-formatted\ )(?<!serialized\ )(?<![\[<])(?<!-){SCALAR}
         (?!\ (?:of|containing|with|in)\ (?:the\ )?json|:?\ (?:an?\ )?json)""",
     rf"\bjson\ (?!string){SCALAR}",
     # as a number, but not: the number of shares
-    rf"{_LEAD}(?<!the\ )(?:[\w-]+\ (?<!the\ )(?=number\ ?(?:[.,(]|between|from|$)))?(?:numbers?|numeric)\b(?!\ of\b)",
+    rf"{_LEAD}(?<!the\ )(?:[\w-]+\ (?<!the\ )(?=number\ ?(?:[.,:(]|between|from|$)))?(?:numbers?|numeric)\b(?!\ of\b)",
     # the balance, a number such as 3.5
     rf",\ (?:(?:an?|both|all|each)\ {_TYPE}(?!\ of\b)|{_TYPE}\ ?(?:[.)]|$))",
     # an array of strings; maps each code to a float
@@ -67,12 +67,13 @@ _SCALARS = (
     # Text is its own shape, and so is a value in a standard notation.
     r"\b(?:plain|raw|utf-8|human-readable)[-\ ]?text\b",
     rf"(?:{_LEAD}|\bin\ )(?:(?:raw|clean|plain|rendered)\ )?(?:markdown|html|text(?=[.,;]|$|\ summary)|unified\ diff)",
-    r"\b(?:iso[-\ ]?8601|rfc\ ?3339|(?:unix|epoch)\ (?:time|second|milli)|(?:as|in)\ `?yyyy)",
+    r"\b(?:iso[-\ ]?8601|rfc\ ?3339|(?:unix|epoch)\ (?:time|second|milli)|(?:as|in)\ `?yyyy|dates\ \(yyyy)",
     # returns nothing; does not return anything
     r"\breturns?:?\s{1,3}(?:nothing|anything|none|void|null|(?:no|a|any)\ (?:value|content|output))\ ?(?:[.;]|$)",
     r"->\ ?(?:none|void)\b",
     # returns true if it exists; returns "ok"; yes or no
-    rf"\breturns?:?\s{{1,3}}(?:`?true`?|{_QUOTED})\ ?(?:[.;]|(?:if|when|on|once)\b|$)|\byes\ ?(?:/|or)\ ?no\b",
+    rf"\breturns?:?\s{{1,3}}(?:`?true`?|{_QUOTED}|[01]\b)\ ?(?:[.;]|(?:if|when|on|once)\b|$)",
+    r"\byes\ ?(?:/|or)\ ?no\b",
     # "up" or "down", but not: JSON or CSV
     rf"""(?:{_LEAD}|one\ of:?\ ){_VALUE}(?:\ (?:if|when|for)\ [^,\n]{{1,40}})?(?:,\ |,?\ or\ |\ ?\|\ ?)
         (?![A-Z]{{3,4}}\b){_VALUE}""",
@@ -107,15 +108,11 @@ _NAMED_FIELDS = (
 _KOREAN_FIELDS = r"(?:필드|(?<![가-힣])[키열](?=[을를이가은는로와과:\ ])|[컬칼]럼|속성|프로퍼티|헤더)"
 _KOREAN_RETURNS = r"(?:반환|리턴|돌려|출력|응답)"
 _KOREAN = (
-    # 정수로, 문자열 배열: a type as the result, not in passing. 실수로 also means "by mistake".
-    rf"""(?<!json\ )(?<!json)(?<!json\ 형식의\ )(?!실수로\ [가-힣]{{1,4}}[한된운진낸]\ )
-        (?:{KOREAN_SCALAR}|마크다운|평문|(?:일반|순수|플레인)\ 텍스트|(?:{_TYPE}|\bmarkdown|\bhtml)(?=[`)]?\ ?[가-힣]))
-        [`)]?{_REMARK}(?:\ ?(?:값|원문|형식|형태|타입|자료형|형|하나|한\ 개)|인\ [가-힣]{{1,8}}?)?
-        (?:으?로|[을를만]?\ (?:그대로\ )?{_KOREAN_RETURNS}|[이가]\ (?:반환|리턴|돌아|나[온옵])
-        |이?다|입니다|이?[며고]|임|이?[에예]요|\ ?[.,]|$
-        |들?[의이을를]?\ ?(?:[가-힣\d]{{1,4}}\ )?(?:배열|리스트|목록|튜플|객체|딕셔너리))""",
+    # Any mention of a scalar type, as in English. 실수로 also means "by mistake", and 소수 "a minority".
+    rf"""(?<!json\ )(?<!json)(?<!json\ 형식의\ )(?!실수로\ [가-힣]{{1,4}}[한된운진낸]\ |소수[의\ ]|정수[기장])
+        (?:{KOREAN_SCALAR}|마크다운|평문|(?:일반|순수|플레인)\ 텍스트|\b(?:number|markdown|html)[`)]?\ ?[가-힣])""",
     # 텍스트로; YYYY-MM-DD 형식으로
-    r"텍스트(?:\ 형[식태])?으?로|yyyy[-\w:\ ]{0,20}\ 형[식태]으?로",
+    r"텍스트(?:\ 형[식태])?으?로|yyyy[-\w:\ ]{0,20}\ 형[식태](?:으?로|의?\ 날짜[의\ ])",
     # 반환값 없음; true를 반환
     rf"(?:반환|리턴)\ ?값[은이:]?\ ?없|아무것도\ {_KOREAN_RETURNS}|(?:\btrue`?|{_QUOTED})[을를]?\ {_KOREAN_RETURNS}",
     # "open" 또는 "closed"; 있으면 1, 없으면 0
@@ -123,7 +120,7 @@ _KOREAN = (
     rf"{_NAMES}\ 중\ 하나|면\ {_VALUE}.{{0,40}}면\ {_VALUE}",
     # min, max 두 필드; 필드: id, name; 일자, 종가 컬럼
     rf"(?:{_NAMES}|{CODE_NAME}){_REMARK}(?:\ ?[가-힣\d]{{1,3}}(?:\ ?(?:개|가지)의?)?)?\ ?{_KOREAN_FIELDS}",
-    rf"{_KOREAN_FIELDS}(?:[는은:]|로는|\ 목록:|\ 구성:)?\s{{0,3}}{_NAMES}",
+    rf"{_KOREAN_FIELDS}(?:[는은이가:]|로는|\ 목록:|\ 구성:)?\s{{0,3}}{_NAMES}",
     rf"[가-힣],\ [가-힣]{{1,10}}\ {_KOREAN_FIELDS}",
     # id와 label을 가진다. In Korean prose, a list of English words is a list of names.
     rf"""{_LOWER_NAME}{_AND}{NAME}{_REMARK}\ ?

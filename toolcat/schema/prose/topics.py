@@ -23,14 +23,15 @@ Topic = Literal["result", "aside", "other"]  # An aside speaks of the input or o
 
 _RESULT_VERB = r"""\b(?:return(?:s|ed|ing)?|rtype|responds?|replies|(?:answers|resolves)\ (?:to|with)|yields?|gives
     |provides|delivers|emits?|produces?|prints|outputs|on\ success
-    |(?:gets?|give|comes?|sends?|hands?)\ back|you(?:'ll|\ will)?\ (?:get|receive))\b"""
+    |(?:gets?|give|comes?|sends?|hands?)\ back|hands\ you|you(?:'ll|\ will)?\ (?:get|receive))\b"""
 # A noun is a cue as a subject or a label, but not in "to improve results".
 _RESULT_NOUN = r"(?:results?|output|responses?|reply|answers?)\b"
 _DETERMINER = r"(?:(?:the|an?|each|example|sample|expected|its|json|successful|typical)\ )"
 _RESULT_SUBJECT = rf"""(?:^\W{{0,4}}|[;,]\ ){_DETERMINER}{{0,2}}{_RESULT_NOUN}
     |\b{_RESULT_NOUN}(?=:\ \S|\ (?:is|are|has|have|will|as|looks?|comes?|contains?|includes?)\b)
     |\b{_RESULT_NOUN}(?=\ (?:format|shape|schema|fields)\b)|\b(?:tool|it)\ answers\b
-    |\beach\ (?:row|item|entry|record|element|object|line|hit|match|\w+\ is\ an?\ (?:object|dict))\b|\bout:"""
+    |\beach\ (?:row|item|entry|record|element|object|line|hit|match|\w+\ is\ an?\ (?:object|dict))\b
+    (?!\ (?:you|needs|must|should)\b)|\bout:"""
 _KOREAN_RESULT = r"""반환|리턴|돌려|(?:돌아|내려)[오온옵와]|응답|출력|결과|회신|제공|나[온옵]|답[한합해]
     |(?:내려|알려)\s?[주준줍줘드]|성공\s?(?:시|하면)|각\s?(?:항목|행|원소|요소|객체|레코드|줄)"""
 # An arrow is a cue before a type, but not between the steps of a recipe.
@@ -53,7 +54,7 @@ _CONTINUATION = any_of(
         |contains|includes|(?:the\ |all\ |top-level\ |json\ )?
         (?:shape|format|schema|structure|type|field|key|column|propertie|value|item|row|element|entrie
         |object|dict|dictionary|array|list|record|header|json|csv|payload|body|data)s?)\b""",
-    r"""\A\W{0,4}(?:각|예[:시)를]|형[식태]|구조|타입|자료형|스키마
+    r"""\A\W{0,4}(?:각|[가-힣]{1,8}마다|예[:시)를]|형[식태]|구조|타입|자료형|스키마
         |필드|키|[컬칼]럼|열|값|항목|원소|요소|객체|배열|포함|헤더)""",
     rf"\A\W{{0,4}}{OBJECT}",
 )
@@ -95,6 +96,7 @@ _CLAUSE_END = any_of(
 _FAILURE = any_of(
     r"\b(?:on|upon|for|in\ case\ of)\ (?:an?\ |any\ )?(?:\w+\ )?(?:errors?|failures?|timeout)\b",
     r"\b(?:failed|invalid|unauthori[sz]ed|rate-limited|throttled)\ (?:calls?|requests?)\b",
+    r"\b(?:an?|on|http)\ [45]\d\d\ |\b[45]\d\d(?:일\ 때|이면|인\ 경우)",
     r"""\b(?:if|when)\b[^,]{0,60}?\b(?:fails?|failed|errors?|wrong|invalid|unknown|missing|not\ found|denied|exceeded
         |(?:not|n't)\ exist|cannot|can't|limited)\b""",
     r"\b(?:raises?|throws?|fails\ with)\b",
@@ -104,7 +106,7 @@ _FAILURE = any_of(
     r"(?:\bnot|n't|\bnever|\bno\ longer)\ (?:return|include|output)\b(?!\ any(?:thing|\ value)|\ a\ value)",
     r"""(?:실패|오류|에러|예외|타임아웃)
         (?:[가이]\ (?:[나날난]|발생|생기|있으)|\ ?(?:시(?!각|간)|발생|응답|[하한할했일인]|의\ 경우)|[는은]\ )""",
-    r"초과\ ?(?:시|하면|되면)|한도를\ 넘|잘못(?:된|되면)|유효하지\ 않",
+    r"초과\ ?(?:시|[하되]면|[한된]\ 경우)|한도를\ 넘|잘못(?:된|되면)|유효하지\ 않",
     r"찾지\ 못|없으면|없는\ 경우|없을\ 때|(?<!그렇지\ )않으면",
 )
 # Where the talk of a failure starts, if its clause also gives the normal result.
@@ -112,7 +114,7 @@ _JOINT = any_of(r",\ |\(|\ (?:or|and)\ |[며고되]\ |거나\ |또는\ ")
 # In "true if it exists, false if it is missing", the failure is half of the shape.
 _BOTH_OUTCOMES = any_of(TRUE_AND_FALSE)
 
-_INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|pass(?:ing)?|supply|specify|provide|submit|imports?|uploads?
+_INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|needs|pass(?:ing)?|supply|specify|provide|submit|imports?|uploads?
     |call\ (?:it\ )?with|inputs?|args|arguments?|param(?:eter)?s?|must\ be
     |filter(?:ed|s)?\ (?:by|with|like|such)|(?:a|the)\ filter)\b(?![,:]\ ?{FIELD_TYPE})
     |\A(?:given|send|set|use)\b(?!\ back)|\bin:|\bmatch(?:es|ing)?\ (?:`|{OBJECT}))"""
@@ -131,7 +133,7 @@ _INPUT = any_of(
     r"\b(?:(?:sorted|ordered|grouped)\ by|passed\ to)\ [^.;:]{0,60}?(?=[.;:]|,?\ (?:as|with|each)\b|$)",
     rf"(?:{NAME},\ ){{0,5}}{NAME}\ (?:순으로|기준으로)",
     r"\b(?:between|since|from)\ [^.;:]{0,60},\ both\ .*",
-    rf"\({KOREAN_SCALAR}\)(?:에\ (?:해당|대한|맞는)|[와과]\ 일치|[을를]\ (?:기준|사용|이용))",
+    rf"{KOREAN_SCALAR}\)?(?:에\ (?:해당|대한|맞는)|에서|[와과]\ 일치|[을를]\ (?:기준|사용|이용|검색|찾|분석))",
     # An argument with what it does: limit (int) caps; limit은 정수이며; true이면.
     rf"{NAME}\ \({SCALAR}[^()]{{0,30}}\)\ (?:caps|limits|sets|controls|selects|filters|specifies|must|defaults)\b",
     rf"{NAME}[은는]\ {KOREAN_SCALAR}이?[며고](?=,?\ [가-힣])",
