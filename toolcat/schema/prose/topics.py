@@ -114,8 +114,8 @@ _JOINT = any_of(r",\ |\(|\ (?:or|and)\ |[며고되]\ |거나\ |또는\ ")
 # In "true if it exists, false if it is missing", the failure is half of the shape.
 _BOTH_OUTCOMES = any_of(TRUE_AND_FALSE)
 
-_INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|needs|pass(?:ing)?|supply|specify|provide|submit|imports?|uploads?
-    |call\ (?:it\ )?with|inputs?|args|arguments?|param(?:eter)?s?|must\ be
+_INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|needs|pass(?:ing)?|supply|specify|provide|submit
+    |imports?|uploads?|call\ (?:it\ )?with|inputs?|args|arguments?|param(?:eter)?s?|must\ be
     |filter(?:ed|s)?\ (?:by|with|like|such)|(?:a|the)\ filter)\b(?![,:]\ ?{FIELD_TYPE})
     |\A(?:given|send|set|use)\b(?!\ back)|\bin:|\bmatch(?:es|ing)?\ (?:`|{OBJECT}))"""
 _INPUT = any_of(
