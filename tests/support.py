@@ -134,7 +134,10 @@ def needs(thing, reason):
 
 @contextmanager
 def loopback(answer):
-    """A server that replies with `answer(path, body)`: a status and JSON. Yields its URL and what it received."""
+    """A server that replies with `answer(path, body)`: a status, and JSON or the text of an event stream.
+
+    Yields its URL and what it received.
+    """
     received = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -142,9 +145,10 @@ def loopback(answer):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             received.append(body)
             status, reply = answer(self.path, body)
-            content = json.dumps(reply).encode()
+            is_stream = isinstance(reply, str)
+            content = (reply if is_stream else json.dumps(reply)).encode()
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             self.wfile.write(content)

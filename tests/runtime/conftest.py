@@ -1,12 +1,9 @@
-import shutil
-import subprocess
-import time
-import uuid
+from contextlib import ExitStack, closing
 
 import pytest
-import redis
 
-from tests.support import INTEGER, STRING, needs, obj, run, spec, write
+from tests.runtime.servers import Cluster, Server
+from tests.support import INTEGER, STRING, obj, run, spec, write
 from toolcat.runtime import MemoryStore, RedisStore
 
 
@@ -45,39 +42,31 @@ def built(tmp_path_factory):
     return folder
 
 
-class RedisServer:
-    def __init__(self, folder):
-        self.folder, self.url = folder, f"unix://{folder}/s"
-        self.start()
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "server") as started:
+        yield started
 
-    def start(self):
-        program = needs(shutil.which("redis-server"), "redis-server is not installed")
-        command = [program, "--port", "0", "--unixsocket", "s", "--save", ""]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
-        self.client = redis.Redis.from_url(self.url)
-        for _ in range(200):
-            try:
-                self.client.ping()
-                return
-            except redis.RedisError:
-                time.sleep(0.025)
-        raise AssertionError("redis-server did not start")
 
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
+@pytest.fixture(scope="session")
+def shared_cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
 
 
 @pytest.fixture
-def server(tmp_path_factory):
-    started = RedisServer(tmp_path_factory.mktemp("r"))
-    yield started
-    started.kill()
+def cluster(shared_cluster):
+    shared_cluster.wait()
+    shared_cluster.flush()
+    return shared_cluster
 
 
-@pytest.fixture(params=["memory", "redis"])
+@pytest.fixture(params=["memory", "server", "cluster"])
 def new_store(request):
+    """Makes a store. Those with one namespace, or none, are on the same data."""
     if request.param == "memory":
-        return MemoryStore
-    url = request.getfixturevalue("server").url
-    return lambda: RedisStore(url, namespace=uuid.uuid4().hex, timeout=10)
+        yield MemoryStore
+        return
+    url = request.getfixturevalue(request.param).url
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(closing(RedisStore(url, timeout=10, **options)))

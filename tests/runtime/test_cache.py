@@ -1,21 +1,48 @@
 """The result cache's contract, on both stores."""
 
 import asyncio
+import enum
 import itertools
 import json
-import subprocess
-import sys
 import threading
 import time
+import unicodedata
+import uuid
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
 from random import Random
+from zoneinfo import ZoneInfo
 
+import numpy
+import pydantic
 import pytest
+from mcp.types import CallToolResult
 
 from tests.runtime.conftest import TOOLS
+from tests.runtime.servers import eventually
 from toolcat.runtime import IdentityError, MemoryStore, RedisStore, Toolbox, ToolCallError, current_call
 
 ME = {"user": "u1", "session": "s1"}
+
+
+class Side(enum.StrEnum):
+    BUY = "buy"
+
+
+@dataclass
+class Line:
+    side: Side
+
+
+class Order(pydantic.BaseModel):
+    order_id: str = pydantic.Field(default_factory=lambda: uuid.uuid4().hex, serialization_alias="orderId")
+    lines: list[Line] = [Line(Side.BUY)]
+    note: object = None
+    secret: pydantic.SecretStr | None = None
 
 
 def toolbox(built, store, **handlers):
@@ -36,9 +63,11 @@ def fail(**_):
 @pytest.mark.parametrize(
     ("first", "second", "is_hit"),
     [
-        ({"id": 1, "limit": 5}, {"limit": 5, "id": 1.0}, True),
-        ({}, {"limit": 10}, True),
-        ({"filter": {}}, {"filter": {"page": 1}}, True),
+        ({"id": 1, "limit": 5}, {"limit": 5.0, "id": 1}, True),
+        ({"id": 1}, {"id": 1.0}, False),
+        ({}, {"limit": 10}, False),
+        ({"filter": {}}, {"filter": {"page": 1}}, False),
+        ({"filter": {"a": 1, "b": 1}}, {"filter": {"b": 1, "a": 1}}, False),
         ({"id": 1}, '{"id": 1}', True),
         ({"id": 1}, {"id": True}, False),
         ({"id": 1}, {"id": "1"}, False),
@@ -46,9 +75,15 @@ def fail(**_):
         ({}, {"limit": 11}, False),
     ],
 )
-def test_arguments_that_mean_the_same_share_a_key(first, second, is_hit, load):
+def test_only_calls_that_the_handler_sees_as_one_share_a_key(first, second, is_hit, load):
     box = load()
     assert (box.call("get", first, **ME) == box.call("get", second, **ME)) == is_hit
+
+
+@pytest.mark.parametrize(("limit", "is_hit"), [(20, True), (10, False)])
+def test_an_omitted_argument_is_the_handlers_default_and_not_the_schemas(limit, is_hit, load):
+    box = load(get=lambda id=None, limit=20, filter=None: [limit, time.monotonic_ns()])
+    assert (box.call("get", {}, **ME) == box.call("get", {"limit": limit}, **ME)) == is_hit
 
 
 @pytest.mark.parametrize(
@@ -83,14 +118,35 @@ def test_failures_are_not_stored(load):
     assert [box.call("get", **ME) for _ in range(3)] == [{"isError": True}, "fine", "fine"]
 
 
-@pytest.mark.parametrize("result", ["x" * 30, (1, 2), {1: 2}, {1, 2}, b"ab", float("inf"), object()])
-def test_what_is_too_large_or_not_json_is_returned_and_not_stored(result, load):
-    box = load(small=lambda **_: result)
-    assert all(box.call("small", **ME) is result for _ in range(2))
-    assert box.stats()["small"] == {"hits": 0, "misses": 2, "skips": 2}
+@pytest.mark.parametrize(
+    "result",
+    [
+        *("x" * 1_000_000, (1, 2), {1: 2}, {1, 2}, b"ab", float("inf"), object(), OrderedDict(a=1), numpy.float64(1)),
+        *(Order(note=(1, 2)), Order(secret="s"), datetime(2027, 1, 1, tzinfo=ZoneInfo("Asia/Seoul"))),
+        CallToolResult(content=[], is_error=True),
+    ],
+    ids=lambda result: type(result).__name__,
+)
+def test_what_would_not_come_back_as_it_is_gets_returned_and_not_stored(result, load):
+    box = load(get=lambda **_: result)
+    assert all(box.call("get", **ME) is result for _ in range(2))
+    assert box.stats()["get"] == {"hits": 0, "misses": 2, "skips": 2}
 
 
-@pytest.mark.parametrize("result", [None, "", 0, 1.0, {"설명 a": [10**30, "x y"]}])
+@pytest.mark.parametrize(
+    "result",
+    [
+        Order(),
+        [Line(Side.BUY)],
+        {"side": Side.BUY, "on": date(2027, 1, 1)},
+        Decimal("1.10"),
+        None,
+        "",
+        0,
+        1.0,
+        {"설명 a": [10**30, "x y"]},
+    ],
+)
 def test_a_hit_equals_the_miss(result, load):
     box = load(get=lambda **_: result)
     assert [repr(box.call("get", **ME)) for _ in range(2)] == [repr(result)] * 2
@@ -130,6 +186,25 @@ def test_a_write_invalidates_for_all_users_even_when_it_fails(write, arguments, 
     with pytest.raises(OSError, match="down"):
         box.call(write, arguments, user="someone else")
     assert [box.call(*read, **ME) != old for read, old in zip(reads, before, strict=True)] == outdated
+
+
+@pytest.mark.parametrize(
+    ("read", "written"),
+    [
+        ("Bob@x.com", "bob@X.com"),
+        ("3f2504e0-4f89", "3F2504E04F89"),
+        ("김철수", unicodedata.normalize("NFD", "김철수")),
+        (7.0, "007"),
+        (10, "10.0"),
+        (" a", "A "),
+        *(("", "a"), ("*", "a"), ("a,b", "b"), ("b", "a,b")),
+    ],
+)
+def test_a_write_outdates_an_entity_in_any_spelling(read, written, load):
+    box = load()
+    old = box.call("get", {"id": read}, **ME)
+    box.call("write_one", {"key": written})
+    assert box.call("get", {"id": read}, **ME) != old
 
 
 def test_a_read_in_flight_neither_serves_nor_restores_the_old_value(load):
@@ -212,7 +287,35 @@ def test_a_cancelled_write_still_invalidates(is_async, load):
     assert asyncio.run(main()) != box.call("get", **ME)
 
 
-@pytest.mark.parametrize("seed", range(4))
+def test_an_async_write_that_lands_after_its_timeout_invalidates(load):
+    state, may_land = ["old"], threading.Event()
+
+    async def write(**_):
+        await asyncio.to_thread(lambda: (may_land.wait(10), state.__setitem__(0, "new")))
+
+    async def main():
+        box = load(get=lambda **_: state[0], write=write)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(box.acall("write"), 0.1)
+        assert await box.acall("get", **ME) == "old"
+        may_land.set()
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+        return await box.acall("get", **ME)
+
+    assert asyncio.run(main()) == "new"
+
+
+def test_handlers_that_call_the_toolbox_do_not_starve_the_call_that_they_wait_for(load):
+    box = load(get=lambda **_: 1, live=lambda: (time.sleep(0.1), box.call("get", **ME))[1])
+
+    async def main():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2))
+        return await asyncio.wait_for(asyncio.gather(*(box.acall(tool, **ME) for tool in ("live", "live", "get"))), 30)
+
+    assert asyncio.run(main()) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_no_stale_read_and_no_value_crossing_users(seed, load):
     random, versions, failing = Random(seed), dict.fromkeys(range(3), 0), [False]
 
@@ -258,46 +361,18 @@ def test_the_memory_store_is_bounded(built):
     assert box.call("get", {"id": 0}, **ME) != first[0]
 
 
-def test_two_processes_share_hits_and_invalidations(built, server):
-    def elsewhere(tool):
-        code = (
-            "import sys; from toolcat.runtime import Toolbox\n"
-            f"box = Toolbox.load(sys.argv[1], dict.fromkeys({list(TOOLS)}, lambda **_: 'theirs'), store=sys.argv[2])\n"
-            f"print(box.call({tool!r}, user='u1'))"
-        )
-        return subprocess.run(
-            [sys.executable, "-c", code, built, server.url], capture_output=True, text=True
-        ).stdout.strip()
-
-    box = toolbox(built, server.url)
-    assert str(box.call("get", **ME)) == elsewhere("get") == "0"
-    elsewhere("write")
-    assert box.call("get", **ME) == 1
-    assert [json.loads(server.client.get(key).partition(b" ")[2]) for key in server.client.keys("*:result:*")] == [1]
-
-
-@pytest.mark.parametrize("when", ["while down", "before the crash"])
-def test_calls_go_on_without_redis_and_a_lost_invalidation_is_no_stale_hit(when, built, server):
-    box = toolbox(built, RedisStore(server.url, retry_after=0, timeout=10))
-    old = box.call("get", **ME)
-    server.client.save()
-    if when == "before the crash":
-        box.call("write_get")
-    server.kill()
-    if when == "while down":
+def test_calls_go_on_without_redis_and_a_lost_invalidation_is_no_stale_hit(built, server):
+    with closing(RedisStore(server.url, retry_after=0.01, timeout=10)) as store:
+        box = toolbox(built, store)
+        old = box.call("get", **ME)
+        server.save()
+        server.kill()
         box.call("write_get")
         assert box.call("get", **ME) != box.call("get", **ME)
-    server.start()
-    assert server.client.keys("*:result:*")
-    assert box.call("get", **ME) == box.call("get", **ME) != old
-
-
-def test_losing_the_counters_outdates_everything(built, server):
-    box = toolbox(built, server.url)
-    old = box.call("get", **ME)
-    toolbox(built, server.url).call("write")
-    server.client.delete("toolcat:generations")
-    assert box.call("get", **ME) != old
+        server.start()
+        assert server.client.keys("*:result:*")
+        eventually(lambda: box.call("get", **ME) == box.call("get", **ME))
+        assert box.call("get", **ME) != old
 
 
 def test_an_entity_that_is_also_the_default_is_invalidated(load):

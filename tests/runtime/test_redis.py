@@ -27,25 +27,6 @@ PASSWORD = "s3cret"
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path / "server") as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def shared_cluster(tmp_path_factory):
-    with Cluster(tmp_path_factory.mktemp("cluster")) as started:
-        yield started
-
-
-@pytest.fixture
-def cluster(shared_cluster):
-    shared_cluster.wait()
-    shared_cluster.flush()
-    return shared_cluster
-
-
-@pytest.fixture
 def spare_cluster(tmp_path):
     """For a test that leaves it changed."""
     with Cluster(tmp_path / "cluster") as started:

@@ -129,7 +129,7 @@ def test_the_current_call_in_every_kind_of_handler(built):
 
 
 def test_a_changed_definition_misses(here):
-    store, results = MemoryStore(), []
+    store, results = MemoryStore(namespace="app"), []
     for description in ("One.", "One.", "Two."):
         run(
             "build",

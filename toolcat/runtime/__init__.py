@@ -1,9 +1,9 @@
 """Keeps a catalog's promises while an application runs. It reads only the built files."""
 
-from toolcat.runtime.errors import IdentityError, ToolboxError, ToolCallError
+from toolcat.runtime.errors import IdentityError, IncompleteResponseError, ToolboxError, ToolCallError
 from toolcat.runtime.guard import aguard_answer, foreign_words, guard_answer
 from toolcat.runtime.handlers import Call, current_call
-from toolcat.runtime.loops import anext_request, input_total, next_request
+from toolcat.runtime.loops import anext_request, input_total, next_request, other_calls
 from toolcat.runtime.redis_store import RedisStore
 from toolcat.runtime.stores import MemoryStore
 from toolcat.runtime.toolbox import Toolbox
@@ -11,6 +11,7 @@ from toolcat.runtime.toolbox import Toolbox
 __all__ = [
     "Call",
     "IdentityError",
+    "IncompleteResponseError",
     "MemoryStore",
     "RedisStore",
     "ToolCallError",
@@ -23,4 +24,5 @@ __all__ = [
     "guard_answer",
     "input_total",
     "next_request",
+    "other_calls",
 ]

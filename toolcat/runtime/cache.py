@@ -3,102 +3,132 @@
 import copy
 import threading
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent import futures
 from contextlib import contextmanager
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from toolcat.runtime.manifest import CachePolicy
+from toolcat.runtime.results import is_failure
 from toolcat.runtime.stores import Store
+from toolcat.runtime.values import Codec
 
 T = TypeVar("T")
-Outcome = Literal["hits", "misses", "skips"]
+Outcome: TypeAlias = Literal["hits", "misses", "skips"]
+InThread: TypeAlias = Callable[[Callable[[], Any]], Awaitable[Any]]
 
-_ABANDONED = object()  # The call that others waited for was cancelled; one of them takes over.
+_MISS = object()
+_PATIENCE_SECONDS = 0.25
 
 
 class Read(Struct, frozen=True):
     tool: str
     key: bytes
-    counters: Sequence[str]
+    counters: tuple[str, ...]
     policy: CachePolicy
+    codec: Codec
 
 
-class _Flight(Future[Any]):
-    """Its result is a function that gives each waiter a copy of its own."""
+class _Flight(futures.Future[Any]):
+    """A call that others wait for. Its result is a function that gives each a copy, or `_MISS` to try again."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_thread: bool) -> None:
         super().__init__()
-        self.thread = threading.get_ident()
+        self.leader = threading.get_ident()
+        self.has_thread = has_thread
         self.set_running_or_notify_cancel()  # So that no waiter can cancel it for the rest.
+
+    async def in_thread(self, function: Callable[[], Any]) -> Any:
+        import asyncio
+
+        def run() -> Any:
+            self.has_thread = True
+            try:
+                return function()
+            finally:
+                self.has_thread = False
+
+        return await asyncio.to_thread(run)
+
+    def block(self) -> bool:
+        """Wait for it, unless it may need this very thread: the event loop's, or the last free one of the pool."""
+        if self.leader == threading.get_ident():
+            return False
+        while not futures.wait([self], _PATIENCE_SECONDS).done:
+            if not self.has_thread:
+                return False
+        return True
 
 
 class ResultCache:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._flights: dict[object, _Flight] = {}
-        self._writes = 0
+        self._flights: dict[tuple[bytes, bytes], _Flight] = {}
         self._counts = Counter[tuple[str, Outcome]]()
 
-    def count(self, tool: str, outcome: Outcome) -> None:
+    def count(self, tool: str, *outcomes: Outcome) -> None:
         with self._lock:
-            self._counts[tool, outcome] += 1
+            for outcome in outcomes:
+                self._counts[tool, outcome] += 1
 
     def counts(self, tool: str) -> dict[str, int]:
         return {outcome: self._counts[tool, outcome] for outcome in ("hits", "misses", "skips")}
 
     def read(self, read: Read, run: Callable[[], Any]) -> Any:
         while True:
-            stored, stamp = self._store.lookup(read.key, read.counters)
-            if stored is not None:
-                return self._hit(read, stored)
-            name, flight, is_mine = self._join(read, stamp)
+            result, stamp = self._lookup(read)
+            if result is not _MISS:
+                return result
+            if stamp is None:
+                break
+            flight, is_mine = self._join(read, stamp, has_thread=True)
             if is_mine:
-                with self._leading(name, flight):
-                    stored, stamp = self._store.lookup(read.key, read.counters)  # One may have just landed.
-                    if stored is not None:
-                        return self._hit(read, stored)
+                with self._leading(read, stamp, flight):
+                    result, _ = self._lookup(read)  # One may have just landed.
+                    if result is not _MISS:
+                        return result
                     self.count(read.tool, "misses")
                     return self._land(read, stamp, run(), flight)
-            if flight.thread == threading.get_ident():  # Waiting would block the very thread that runs it.
-                self.count(read.tool, "misses")
-                return run()
-            if (shared := flight.result()) is not _ABANDONED:
+            if not flight.block():
+                break
+            if (share := flight.result()) is not _MISS:
                 self.count(read.tool, "hits")
-                return shared()
+                return share()
+        self.count(read.tool, "misses", "skips")
+        return run()
 
-    async def aread(self, read: Read, run: Callable[[], Awaitable[Any]]) -> Any:
+    async def aread(self, read: Read, run: Callable[[InThread], Awaitable[Any]]) -> Any:
         import asyncio
 
         while True:
-            stored, stamp = await self._off_loop(self._store.lookup, read.key, read.counters)
-            if stored is not None:
-                return self._hit(read, stored)
-            name, flight, is_mine = self._join(read, stamp)
+            result, stamp = await self._off_loop(self._lookup, read)
+            if result is not _MISS:
+                return result
+            if stamp is None:
+                self.count(read.tool, "misses", "skips")
+                return await run(asyncio.to_thread)
+            flight, is_mine = self._join(read, stamp, has_thread=False)
             if is_mine:
-                with self._leading(name, flight):
-                    stored, stamp = await self._off_loop(self._store.lookup, read.key, read.counters)
-                    if stored is not None:
-                        return self._hit(read, stored)
+                with self._leading(read, stamp, flight):
+                    result, _ = await self._off_loop(self._lookup, read)
+                    if result is not _MISS:
+                        return result
                     self.count(read.tool, "misses")
-                    return await self._off_loop(self._land, read, stamp, await run(), flight)
-            if (shared := await asyncio.wrap_future(flight)) is not _ABANDONED:
+                    return await self._off_loop(self._land, read, stamp, await run(flight.in_thread), flight)
+            if (share := await asyncio.wrap_future(flight)) is not _MISS:
                 self.count(read.tool, "hits")
-                return shared()
+                return share()
 
-    def invalidate(self, counters: Sequence[str]) -> None:
+    def invalidate(self, counters: tuple[str, ...]) -> None:
         if counters:
             self._store.bump(counters)
-            with self._lock:
-                self._writes += 1
 
-    async def ainvalidate(self, counters: Sequence[str]) -> None:
+    async def ainvalidate(self, counters: tuple[str, ...]) -> None:
         if counters:
-            await self._off_loop(self.invalidate, counters)
+            await self._off_loop(self._store.bump, counters)
 
     async def _off_loop(self, function: Callable[..., T], *arguments: Any) -> T:
         """Use the store without blocking the event loop. Cancelling does not stop the operation."""
@@ -108,20 +138,26 @@ class ResultCache:
             return function(*arguments)
         return await asyncio.shield(asyncio.to_thread(function, *arguments))
 
-    def _hit(self, read: Read, stored: bytes) -> Any:
+    def _lookup(self, read: Read) -> tuple[Any, bytes | None]:
+        stored, stamp = self._store.lookup(read.key, read.counters)
+        if stored is None:
+            return _MISS, stamp
+        try:
+            result = read.codec.decode(stored)
+        except (LookupError, ValueError):  # A class that this process does not know yet, or that has changed.
+            return _MISS, stamp
         self.count(read.tool, "hits")
-        return msgspec.json.decode(stored)
+        return result, stamp
 
-    def _join(self, read: Read, stamp: bytes | None) -> tuple[object, _Flight, bool]:
-        """A read that starts after a write never joins one that started before it."""
-        new = _Flight()
+    def _join(self, read: Read, stamp: bytes, *, has_thread: bool) -> tuple[_Flight, bool]:
+        """A read that starts after a write has another stamp, so it never joins one that started before it."""
+        new = _Flight(has_thread=has_thread)
         with self._lock:
-            name = read.key, stamp or self._writes
-            flight = self._flights.setdefault(name, new)
-        return name, flight, flight is new
+            flight = self._flights.setdefault((read.key, stamp), new)
+        return flight, flight is new
 
     @contextmanager
-    def _leading(self, name: object, flight: _Flight) -> Iterator[None]:
+    def _leading(self, read: Read, stamp: bytes, flight: _Flight) -> Iterator[None]:
         failure = None
         try:
             yield
@@ -130,37 +166,28 @@ class ResultCache:
             raise
         finally:
             with self._lock:
-                del self._flights[name]
-                if not flight.done():
-                    flight.set_exception(failure) if failure else flight.set_result(_ABANDONED)
+                del self._flights[read.key, stamp]
+                if failure is not None and not flight.done():
+                    flight.set_exception(failure)
+                elif not flight.done():  # It was cancelled, or found a hit. Each waiter starts again.
+                    flight.set_result(_MISS)
 
-    def _land(self, read: Read, stamp: bytes | None, result: Any, flight: _Flight) -> Any:
-        value = _as_json(result)
-        is_failure = isinstance(result, dict) and bool(result.get("isError") or result.get("is_error"))
-        if value is None or stamp is None or is_failure or len(value) > read.policy.max_bytes:
+    def _land(self, read: Read, stamp: bytes, result: Any, flight: _Flight) -> Any:
+        value = read.codec.encode(result)
+        if value is None or is_failure(result) or len(value) > read.policy.max_bytes:
             self.count(read.tool, "skips")
         else:
             self._store.save(read.key, stamp, value, read.policy.ttl_seconds)
+        share = _copier(result) if value is None else lambda: read.codec.decode(value)
         with self._lock:
             if not flight.done():
-                flight.set_result(_sharer(result, value))
+                flight.set_result(share)
         return result
 
 
-def _as_json(result: Any) -> bytes | None:
-    """None unless the result comes back from JSON as it went in."""
-    try:
-        value = msgspec.json.encode(result)
-        return value if msgspec.json.decode(value) == result else None
-    except (TypeError, ValueError, RecursionError):
-        return None
-
-
-def _sharer(result: Any, value: bytes | None) -> object:
-    if value is not None:
-        return lambda: msgspec.json.decode(value)
+def _copier(result: Any) -> object:
     try:
         snapshot = copy.deepcopy(result)
     except (TypeError, copy.Error, RecursionError):
-        return _ABANDONED
+        return _MISS
     return lambda: copy.deepcopy(snapshot)

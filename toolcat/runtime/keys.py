@@ -1,54 +1,76 @@
-"""Cache keys, and the generation counters that reads depend on and writes raise."""
+"""Cache keys. A value is private to one catalog, one handler, and the user or session that its scope names."""
 
+import inspect
+import os
+from functools import partial
+from hashlib import sha256
+from types import CodeType
 from typing import Any
-from zlib import crc32
 
-from toolcat.runtime.arguments import encoded
+import msgspec
+
 from toolcat.runtime.errors import IdentityError
-from toolcat.runtime.manifest import CachePolicy, ToolEntry
+from toolcat.runtime.manifest import CachePolicy, Manifest, ToolEntry, digest
 
-EVERYTHING = "*"
-_ENTITY_BUCKETS = 65536  # Entities share counters, so that there is a bound on how many exist.
+_CONSTANTS = (str, int, float, bool, type(None))
 
 
-def identity(tool: str, policy: CachePolicy, user: str | None, session: str | None) -> tuple[str | None, ...]:
-    """Whom a result belongs to. A call that does not say is refused, never shared."""
-    if policy.scope == "global":
-        return ()
-    needed = user if policy.scope == "user" else session
-    if needed is None or needed == "":
+def catalog_digest(manifest: Manifest) -> str:
+    return digest({name: entry.definition for name, entry in manifest.tools.items()})
+
+
+def key_prefix(catalog: str, entry: ToolEntry, function: Any, *, is_namespaced: bool) -> bytes:
+    """What all keys of one tool start with.
+
+    Bound state may be a tenant or a connection, and nothing shows whether another toolbox has the same. A store's
+    namespace is the application's word that it has.
+    """
+    private = os.urandom(16).hex() if _has_bound_state(function) and not is_namespaced else ""
+    return digest([catalog, entry.definition, _names(function), private]).encode()
+
+
+def key(prefix: bytes, tool: str, policy: CachePolicy, user: str | None, session: str | None, arguments: Any) -> bytes:
+    """A call that does not say whose it is gets refused, never shared."""
+    owner = {"global": (), "user": (user,), "session": (user, session)}[policy.scope]
+    if owner and owner[-1] in (None, ""):
         raise IdentityError(f"{tool} caches results by {policy.scope}, so the call needs `{policy.scope}=`")
-    return (user,) if policy.scope == "user" else (user, session)
+    return prefix + msgspec.json.encode((owner, arguments))
 
 
-def read_counters(tool: str, policy: CachePolicy, arguments: dict[str, Any]) -> list[str]:
-    counters = [EVERYTHING, f"tool:{tool}"]
-    for name in policy.entity_arguments:
-        counters.append(_entity(tool, name, arguments.get(name)) or _any_entity(tool, name))
-    return counters
+def _has_bound_state(function: Any) -> bool:
+    if not inspect.isfunction(function):
+        return True
+    return bool(function.__closure__) or not all(type(default) in _CONSTANTS for default in _defaults(function))
 
 
-def write_counters(entry: ToolEntry, arguments: dict[str, Any]) -> list[str]:
-    if entry.invalidates is None:
-        return [] if entry.effect == "read" else [EVERYTHING]
-    counters = []
-    for outdated in entry.invalidates:
-        # A result about the entity must match on every argument, so any one of them finds it.
-        matches = ((name, _entity(outdated.tool, name, arguments.get(own))) for name, own in outdated.match.items())
-        name, entity = next((match for match in matches if match[1]), ("", None))
-        counters += [entity, _any_entity(outdated.tool, name)] if entity else [f"tool:{outdated.tool}"]
-    return counters
+def _defaults(function: Any) -> list[Any]:
+    return [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
 
 
-def _entity(tool: str, argument: str, value: Any) -> str | None:
-    """None where the value names no single entity. `7`, `7.0` and `"7"` name the same one."""
-    if value is None or isinstance(value, dict | list | tuple):
-        return None
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
-    text = value.encode() if isinstance(value, str) else encoded(value)
-    return f"entity:{tool}:{argument}:{crc32(text) % _ENTITY_BUCKETS}"
+def _names(function: Any) -> list[str]:
+    """The qualified name, and the code as well: every lambda has one name, and every script is `__main__`."""
+    function = inspect.unwrap(function)
+    if isinstance(function, partial):
+        return _names(function.func)
+    if inspect.ismethod(function):
+        owner = function.__self__
+        return [_qualified(owner if inspect.isclass(owner) else type(owner)), *_names(function.__func__)]
+    if not inspect.isfunction(function):
+        return [_qualified(function if hasattr(function, "__qualname__") else type(function))]
+    constants = [default for default in _defaults(function) if type(default) in _CONSTANTS]
+    return [_qualified(function), _code_digest(function.__code__), ascii(constants)]
 
 
-def _any_entity(tool: str, argument: str) -> str:
-    """For reads that name no single entity, such as a listing. A write to any entity outdates them."""
-    return f"entity:{tool}:{argument}:*"
+def _qualified(named: Any) -> str:
+    # A worker that multiprocessing spawns knows the script under another name.
+    module = "__main__" if named.__module__ == "__mp_main__" else named.__module__
+    return f"{module}:{named.__qualname__}"
+
+
+def _code_digest(code: CodeType) -> str:
+    def spelled(constant: Any) -> Any:
+        if isinstance(constant, frozenset):  # Its order differs between processes.
+            return sorted(map(ascii, constant))
+        return _code_digest(constant) if isinstance(constant, CodeType) else constant
+
+    return sha256(ascii([code.co_code, code.co_names, list(map(spelled, code.co_consts))]).encode()).hexdigest()

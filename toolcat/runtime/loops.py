@@ -1,10 +1,24 @@
 """Helpers for an agent loop. They take the SDKs' own objects, or the same as plain data."""
 
-from typing import Any
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
+from toolcat.runtime.apis.turns import Answer, Body, as_data
 from toolcat.runtime.errors import ToolboxError, ToolCallError
+from toolcat.runtime.results import Output, output_of
+from toolcat.runtime.retries import FailedTurns, Outcome
+from toolcat.runtime.routing import Job, Routed, Router
+from toolcat.runtime.tasks import together
 from toolcat.runtime.toolbox import Toolbox
-from toolcat.runtime.turns import PROTOCOLS, Answer, Body, Protocol, as_data, as_text
+
+OnError: TypeAlias = Callable[[Exception], Any]
+
+_loop_state: WeakKeyDictionary[Toolbox, tuple[Router, FailedTurns]] = WeakKeyDictionary()
 
 # The fields that add up to the input, by API. Elsewhere the first already includes what was cached.
 _INPUT_FIELDS = (
@@ -18,34 +32,91 @@ _INPUT_FIELDS = (
 
 
 def next_request(
-    box: Toolbox, request: Body, response: Any, *, user: str | None = None, session: str | None = None
+    box: Toolbox,
+    request: Body,
+    response: Any,
+    *,
+    user: str | None = None,
+    session: str | None = None,
+    on_error: OnError | None = None,
 ) -> Body | None:
-    """Run the response's tool calls in order, and return the request that continues; None once it is final.
+    """Run the response's tool calls in order, and return the request that continues; None once the model has finished.
 
-    A ToolCallError goes back to the model. Any other exception from a handler is raised.
+    Raises IncompleteResponseError, before any call runs, unless the response is complete. A ToolCallError goes back
+    to the model. Any other exception from a handler is raised, unless `on_error` turns it into words for the model.
     """
-    protocol, data = _protocol(box), as_data(response)
-    answers = []
-    for call, name, arguments in protocol.calls(data):
+    router, failed_turns = _state_of(box)
+    turn = router.route(box, request, response)
+    if turn.is_final:
+        return None
+
+    def run(job: Job) -> Outcome:
         try:
-            answers.append(_answer(call, box.call(name, arguments, user=user, session=session)))
+            return _refused(job) or _outcome(job, box.call(job.name, job.call.arguments, user=user, session=session))
         except ToolCallError as error:
-            answers.append(Answer(call, str(error), is_error=True))
-    return protocol.follow_up(request, data, answers)
+            return _failure(job, str(error))
+
+    outputs = []
+    with failed_turns.progress(request, turn, user, session) as progress:
+        for index, job in enumerate(turn.jobs):
+            try:
+                if index not in progress.outcomes:
+                    progress.outcomes[index] = run(job)
+                outputs.append(_sendable(progress.outcomes[index]))
+            except Exception as error:
+                if on_error is None or _is_misuse(error, progress.outcomes.get(index)):
+                    raise
+                outputs.append(_failure(job, on_error(error)))
+        return _following(box, request, turn, outputs)
 
 
 async def anext_request(
-    box: Toolbox, request: Body, response: Any, *, user: str | None = None, session: str | None = None
+    box: Toolbox,
+    request: Body,
+    response: Any,
+    *,
+    user: str | None = None,
+    session: str | None = None,
+    on_error: OnError | None = None,
+    concurrent: bool = False,
 ) -> Body | None:
-    """As `next_request`, through `acall`."""
-    protocol, data = _protocol(box), as_data(response)
-    answers = []
-    for call, name, arguments in protocol.calls(data):
+    """As `next_request`, through `acall`. With `concurrent`, consecutive reads run together; a write runs alone."""
+    router, failed_turns = _state_of(box)
+    turn = router.route(box, request, response)
+    if turn.is_final:
+        return None
+
+    async def run(index: int, job: Job) -> None:
         try:
-            answers.append(_answer(call, await box.acall(name, arguments, user=user, session=session)))
+            outcome = _refused(job) or _outcome(
+                job, await box.acall(job.name, job.call.arguments, user=user, session=session)
+            )
         except ToolCallError as error:
-            answers.append(Answer(call, str(error), is_error=True))
-    return protocol.follow_up(request, data, answers)
+            outcome = _failure(job, str(error))
+        progress.outcomes[index] = outcome
+
+    async def answer(index: int, job: Job) -> Output:
+        try:
+            if index not in progress.outcomes:
+                await (run(index, job) if job.is_read else progress.write(index, partial(run, index, job)))
+            return _sendable(progress.outcomes[index])
+        except Exception as error:
+            if on_error is None or _is_misuse(error, progress.outcomes.get(index)):
+                raise
+            words = on_error(error)
+            return _failure(job, await words if inspect.isawaitable(words) else words)
+
+    outputs: list[Output] = []
+    with failed_turns.progress(request, turn, user, session) as progress:
+        for batch in _batches(turn.jobs, concurrent):
+            outputs += await together([answer(index, job) for index, job in batch])
+        return _following(box, request, turn, outputs)
+
+
+def other_calls(box: Toolbox, request: Body, response: Any) -> list[Body]:
+    """The calls that are the application's to answer: to built-ins that the client runs, and to its other tools."""
+    router, _ = _state_of(box)
+    return [call.wire for call in router.route(box, request, response).others]
 
 
 def input_total(usage: Any) -> int:
@@ -57,14 +128,47 @@ def input_total(usage: Any) -> int:
     raise ToolboxError("this is not the usage of a response: it has no input token count")
 
 
-def _protocol(box: Toolbox) -> Protocol:
-    if box.target is None:
-        raise ToolboxError("the loop helpers need a toolbox that was loaded with `target=`")
-    if (api := box.about().api) not in PROTOCOLS:
-        raise ToolboxError(f"there is no loop helper for {api}; run its calls with `box.call`")
-    return PROTOCOLS[api]
+def _state_of(box: Toolbox) -> tuple[Router, FailedTurns]:
+    return _loop_state.get(box) or _loop_state.setdefault(box, (Router(box), FailedTurns()))
 
 
-def _answer(call: Body, result: Any) -> Answer:
-    data = as_data(result)
-    return Answer(call, as_text(data), is_error=isinstance(data, dict) and bool(data.get("isError")))
+def _batches(jobs: list[Job], concurrent: bool) -> list[list[tuple[int, Job]]]:
+    batches: list[list[tuple[int, Job]]] = []
+    for index, job in enumerate(jobs):
+        if concurrent and index and job.is_read and jobs[index - 1].is_read:
+            batches[-1].append((index, job))
+        else:
+            batches.append([(index, job)])
+    return batches
+
+
+def _refused(job: Job) -> Output | None:
+    return _failure(job, job.refusal) if job.refusal else None
+
+
+def _outcome(job: Job, result: Any) -> Outcome:
+    """Made at once, since a later call may change the object that this one returned."""
+    try:
+        return output_of(job.name, result)
+    except ToolboxError as error:
+        return error
+
+
+def _sendable(outcome: Outcome) -> Output:
+    if isinstance(outcome, ToolboxError):
+        raise outcome
+    return outcome
+
+
+def _is_misuse(error: Exception, outcome: Outcome | None) -> bool:
+    """A missing `session=`, for one, is no failure of the tool, and the model can do nothing about it."""
+    return isinstance(error, ToolboxError) and error is not outcome
+
+
+def _failure(job: Job, words: Any) -> Output:
+    return replace(output_of(job.name, words or f"The tool {job.name} failed."), is_error=True)
+
+
+def _following(box: Toolbox, request: Body, turn: Routed, outputs: list[Output]) -> Body:
+    answers = [Answer(job.call.wire, output) for job, output in zip(turn.jobs, outputs, strict=True)]
+    return turn.api.follow_up(request, turn.response, answers, box.about())

@@ -10,6 +10,7 @@ import math
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -145,13 +146,17 @@ class RedisStore:
         return self._prefix + b"result:" + sha256(key).hexdigest().encode()
 
     def _counter_names(self, counters: Sequence[str]) -> list[bytes]:
-        digests = {sha256(counter.encode(errors="surrogatepass")).hexdigest()[:32] for counter in counters}
-        return [self._prefix + b"counter:" + digest.encode() for digest in sorted(digests)]
+        return [self._prefix + b"counter:" + digest for digest in sorted(set(map(_digest, counters)))]
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
             _log.warning(message)
+
+
+@lru_cache(maxsize=4096)
+def _digest(counter: str) -> bytes:
+    return sha256(counter.encode(errors="surrogatepass")).hexdigest()[:32].encode()
 
 
 def _key_prefix(namespace: str) -> bytes:

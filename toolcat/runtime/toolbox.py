@@ -2,20 +2,23 @@
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
 from toolcat.runtime import keys
-from toolcat.runtime.arguments import encoded
-from toolcat.runtime.cache import Read, ResultCache
+from toolcat.runtime.cache import InThread, Read, ResultCache
 from toolcat.runtime.errors import ToolboxError, ToolCallError
 from toolcat.runtime.handlers import Call, Handler
-from toolcat.runtime.manifest import Manifest, TargetEntry, read_manifest, read_payload
+from toolcat.runtime.invalidation import Invalidation
+from toolcat.runtime.manifest import Manifest, TargetEntry, ToolEntry, read_manifest, read_payload
 from toolcat.runtime.redis_store import RedisStore
 from toolcat.runtime.stores import MemoryStore, Store
+from toolcat.runtime.tasks import uncancelled
+from toolcat.runtime.values import Codec
 
 
 class Toolbox:
@@ -32,6 +35,14 @@ class Toolbox:
         self.target = target
         self._manifest, self._payloads, self._handlers = manifest, payloads, handlers
         self._cache = ResultCache(store)
+        self._invalidation = Invalidation(manifest)
+        catalog = keys.catalog_digest(manifest)
+        cached = [handler for handler in handlers.values() if handler.entry.result_cache]
+        self._codecs = {handler.name: Codec() for handler in cached}
+        self._key_prefixes = {
+            handler.name: keys.key_prefix(catalog, handler.entry, handler.function, is_namespaced=bool(store.namespace))
+            for handler in cached
+        }
 
     @classmethod
     def load(
@@ -64,6 +75,10 @@ class Toolbox:
         payloads = {name: read_payload(Path(folder), entry) for name, entry in targets.items()}
         return cls(manifest, payloads, bound, store or MemoryStore(), target)
 
+    def entry(self, name: str) -> ToolEntry | None:
+        """What the manifest says of a tool that this toolbox can call."""
+        return self._handlers[name].entry if name in self._handlers else None
+
     def about(self, target: str | None = None) -> TargetEntry:
         """A target's `api`, `model`, `platform` and `betas`, the beta headers that its payload needs."""
         return self._manifest.targets[self._named(target)]
@@ -82,65 +97,76 @@ class Toolbox:
 
     def call(self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None) -> Any:
         """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model."""
-        handler = self._handler(name)
-        call, checked = Call(name, user, session), handler.checked(arguments)
+        handler, call = self._handler(name), Call(name, user, session)
+        checked, read = self._prepare(handler, call, arguments)
 
         def run() -> Any:
-            result = self._run(handler, call, checked)
+            counters = self._invalidation.write_counters(handler.entry, checked)
+            result = self._run(handler, call, handler.converted(checked), counters)
             if inspect.isawaitable(result):
                 if inspect.iscoroutine(result):
                     result.close()
                 raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")
             return result
 
-        read = self._read(handler, call, checked)
         return self._cache.read(read, run) if read else run()
 
     async def acall(
         self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None
     ) -> Any:
-        """As `call`. A handler that is not async runs in a thread."""
+        """As `call`. A handler that is not async runs in a thread. Cancelling does not stop a write that has begun."""
         import asyncio
 
-        handler = self._handler(name)
-        call, checked = Call(name, user, session), handler.checked(arguments)
+        handler, call = self._handler(name), Call(name, user, session)
+        checked, read = self._prepare(handler, call, arguments)
+        counters = self._invalidation.write_counters(handler.entry, checked)
 
-        async def run() -> Any:
+        async def run(in_thread: InThread) -> Any:
+            converted = handler.converted(checked)
             if handler.is_async:
-                return await self._arun(handler, call, checked, lambda: handler.run(call, checked))
-            # The thread invalidates by itself, so a write that outlives a cancellation still does.
-            result = await asyncio.to_thread(self._run, handler, call, checked)
-            return await self._arun(handler, call, checked, lambda: result) if inspect.isawaitable(result) else result
+                return await self._arun(handler, call, partial(handler.run, call, converted), counters)
+            result = await in_thread(partial(self._run, handler, call, converted, counters))
+            if inspect.isawaitable(result):  # As from a lambda around an async function.
+                return await self._arun(handler, call, lambda: result, counters)
+            return result
 
-        read = self._read(handler, call, checked)
-        return await (self._cache.aread(read, run) if read else run())
+        if read:
+            return await self._cache.aread(read, run)
+        if not counters:
+            return await run(asyncio.to_thread)
+        try:
+            # What a write has sent may land after a cancellation, and only its end says when to invalidate.
+            return await uncancelled(asyncio.ensure_future(run(asyncio.to_thread)))
+        except asyncio.CancelledError:
+            await self._cache.ainvalidate(counters)
+            raise
 
-    def _run(self, handler: Handler, call: Call, arguments: dict[str, Any]) -> Any:
-        counters = keys.write_counters(handler.entry, arguments)
+    def _run(self, handler: Handler, call: Call, arguments: dict[str, Any], counters: tuple[str, ...]) -> Any:
         self._cache.invalidate(counters)  # Before as well, in case the process dies midway.
         try:
             return handler.run(call, arguments)
         finally:
             self._cache.invalidate(counters)
 
-    async def _arun(self, handler: Handler, call: Call, arguments: dict[str, Any], start: Callable[[], Any]) -> Any:
-        counters = keys.write_counters(handler.entry, arguments)
+    async def _arun(
+        self, handler: Handler, call: Call, start: Callable[[], Awaitable[Any]], counters: tuple[str, ...]
+    ) -> Any:
         await self._cache.ainvalidate(counters)
         try:
             return await handler.finish(call, start())
         finally:
             await self._cache.ainvalidate(counters)
 
-    def _read(self, handler: Handler, call: Call, arguments: dict[str, Any]) -> Read | None:
-        """None for a tool without a cache."""
-        policy = handler.entry.result_cache
+    def _prepare(self, handler: Handler, call: Call, given: Any) -> tuple[dict[str, Any], Read | None]:
+        """The valid arguments, and for a cached tool its place in the cache."""
+        arguments, policy = handler.checked(given), handler.entry.result_cache
         if policy is None:
             self._cache.count(call.tool, "skips")
-            return None
-        owner = keys.identity(call.tool, policy, call.user, call.session)
-        normal = handler.arguments.normalized(arguments)  # Calls that share a key must share their counters.
-        key = encoded((call.tool, handler.entry.definition, owner, normal))
-        return Read(call.tool, key, keys.read_counters(call.tool, policy, normal), policy)
+            return arguments, None
+        arguments = handler.canonical(arguments)  # The handler gets exactly what the key holds.
+        key = keys.key(self._key_prefixes[call.tool], call.tool, policy, call.user, call.session, arguments)
+        counters = self._invalidation.read_counters(call.tool, policy, arguments)
+        return arguments, Read(call.tool, key, counters, policy, self._codecs[call.tool])
 
     def _handler(self, name: str) -> Handler:
         if name in self._handlers:
