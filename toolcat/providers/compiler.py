@@ -84,7 +84,9 @@ def compile_target(catalog: Catalog, target: Target) -> Compiled:
     def surveyor(schema: Json) -> Survey:
         return surveyed.get(id(schema)) or survey(schema)
 
-    return Compiled(catalog, plan, replace(read_request(body, target.profile, surveyor), target=target.name))
+    payload = read_request(body, target.profile, surveyor)
+    hint = plan.system_hint if plan.hides_groups else ""
+    return Compiled(catalog, plan, replace(payload, target=target.name, system_hint=hint))
 
 
 def compile_targets(catalog: Catalog, only: tuple[str, ...] = ()) -> list[Compiled]:

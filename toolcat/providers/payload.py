@@ -69,6 +69,7 @@ class Choice(Struct, frozen=True):
 class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     profile: Profile
     target: str | None = None  # Its name, if this was compiled from a catalog.
+    system_hint: str = ""  # What `build` tells the user to add to the system prompt for these tools.
     body: JsonObject  # Empty for a bare list of tools.
     tools_path: KeyPath
     entries: tuple[Entry, ...]  # In order, with a namespace before its members.

@@ -49,6 +49,11 @@ class Plan(Struct, frozen=True, eq=False):
         return any(kind in kinds and kinds[kind].role in roles for kind in types)
 
     @property
+    def hides_groups(self) -> bool:
+        """Whether the model learns of the groups only from the system hint."""
+        return self.defers and self.target.profile.api == "anthropic"
+
+    @property
     def system_hint(self) -> str:
         """The groups, for the system prompt of a model that cannot see its deferred tools' groups."""
         lines = [f"- {group.name}: {' '.join(group.description.split())}" for group in self.groups]
