@@ -11,9 +11,8 @@ from tests.support import ROOT
 # Each may import those before it.
 LAYERS = [
     *("errors", "data", "validator", "wording", "credentials", "files", "source", "findings", "facts", "schema"),
-    "catalog",
-    *("providers", "tokens", "rules", "lint", "checking", "runtime", "fixing", "build", "measure", "importer", "diff"),
-    *("report", "api", "cli", "__main__", "__init__"),
+    *("catalog", "providers", "tokens", "rules", "lint", "checking", "savings", "runtime", "fixing", "build"),
+    *("measure", "importer", "diff", "report", "api", "cli", "__main__", "__init__"),
 ]
 
 
