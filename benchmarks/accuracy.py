@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fit import Sample, fit_meters, rendered_catalogs, samples
+from benchmarks.corpus import catalogs, records
+from benchmarks.fit import Sample, fit_meters, rendered, samples
 from toolcat import facts
+from toolcat.facts.profiles import profile_for
+from toolcat.providers.request import read_request
 from toolcat.tokens.count import Count
+from toolcat.tokens.messages import Conversation
 from toolcat.tokens.rulers import Tokenizers, has_ctok
 
 FOLDS = 5
@@ -41,8 +46,45 @@ def percent_off(sample: Sample, count: Count) -> float:
     return 100 * abs(count.input_tokens - sample.billed) / sample.billed
 
 
+def whole_catalogs() -> Iterator[Sample]:
+    """Real servers' tools, with what they add to Claude's `count_tokens`. No fit sees these counts."""
+    servers = catalogs()
+    for record in records("recorded/whole-catalogs.jsonl"):
+        tools = [
+            {"name": tool["name"], "description": tool.get("description", ""), "input_schema": tool["inputSchema"]}
+            for tool in servers[Path(record["catalog"]).stem]
+        ]
+        payload = read_request(tools, profile_for("anthropic", record["model"]))
+        yield Sample(record | {"input_tokens": record["tool_tokens"]}, payload, Conversation())
+
+
+def print_table(subject: str, rows: dict[str, list[tuple[Sample, Count]]], high: str, quantile: float) -> None:
+    print(f"| {subject} | Count | Median error | {high} | Inside the stated band |\n|---|--:|--:|--:|--:|")
+    for row, results in sorted(rows.items(), key=lambda item: (item[0].startswith("Every"), item[0])):
+        errors = [percent_off(*result) for result in results]
+        inside = np.mean([error <= count.error_percent for error, (_, count) in zip(errors, results, strict=True)])
+        figures = f"{np.median(errors):.2f}% | {np.quantile(errors, quantile):.1f}% | {inside:.1%}"
+        print(f"| {row} | {len(errors):,} | {figures} |")
+    print()
+
+
+def print_estimate_gaps(ruler: Tokenizers, scaled: Tokenizers) -> None:
+    for vocabulary, escapes in (("claude-3", True), ("claude-3", False), ("claude-4.7", False)):
+        gaps = []
+        for tools in catalogs().values():
+            texts = rendered(tools, escapes=escapes)
+            estimate, exact = (sum(used(vocabulary, text) for text in texts) for used in (scaled, ruler))
+            gaps.append(100 * abs(estimate - exact) / exact)
+        form = f"{vocabulary}, {'escaped' if escapes else 'plain'}"
+        print(f"Real catalogs, 3.11 against ctok ({form}): {np.median(gaps):.1f}% median, {max(gaps):.1f}% most")
+
+
 def main() -> None:
     ruler, scaled = Tokenizers(), Tokenizers(use_ctok=False)
+    pythons = {"Python 3.11": scaled} | ({"Python 3.12 and later": ruler} if has_ctok() else {})
+    whole = {f"Claude, {name}": [(s, s.count(used)) for s in whole_catalogs()] for name, used in pythons.items()}
+    print_table("Whole catalogs", whole, "Largest", 1)
+
     rows = defaultdict(list)
     for sample, count, scaled_count in held_out(samples(), ruler, scaled):
         row = row_of(sample)
@@ -53,22 +95,9 @@ def main() -> None:
             rows[row].append((sample, count))
         rows["Every record, with built-in tools and without tools"].append((sample, count))
 
-    print("| Records | Count | Median error | 95th percentile | Inside the stated band |\n|---|--:|--:|--:|--:|")
-    for row, results in sorted(rows.items(), key=lambda item: (item[0].startswith("Every"), item[0])):
-        errors = [percent_off(*result) for result in results]
-        inside = np.mean([error <= count.error_percent for error, (_, count) in zip(errors, results, strict=True)])
-        print(
-            f"| {row} | {len(errors):,} | {np.median(errors):.2f}% | {np.quantile(errors, 0.95):.1f}% | {inside:.1%} |"
-        )
-
-    for vocabulary in ("claude-3", "claude-4.7") if has_ctok() else ():
-        totals = [
-            [sum(r(vocabulary, t) for t in tools) for r in (scaled, ruler)] for tools in rendered_catalogs().values()
-        ]
-        gaps = [100 * abs(estimate - exact) / exact for estimate, exact in totals]
-        print(
-            f"\nReal catalogs, 3.11 against ctok ({vocabulary}): {np.median(gaps):.1f}% median, {max(gaps):.1f}% most"
-        )
+    print_table("Records", rows, "95th percentile", 0.95)
+    if has_ctok():
+        print_estimate_gaps(ruler, scaled)
     ruler.memo.save()
 
 

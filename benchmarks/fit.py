@@ -10,12 +10,14 @@ from scipy.optimize import linprog
 
 from benchmarks.corpus import catalogs, platform_of, records
 from toolcat import facts
+from toolcat.checking import open_catalog
 from toolcat.data import JsonObject
 from toolcat.facts.profiles import profile_for
+from toolcat.providers.compiler import compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
 from toolcat.tokens import claude
-from toolcat.tokens.count import Count, count, pieces
+from toolcat.tokens.count import UNIT_WEIGHTS, Count, count, pieces
 from toolcat.tokens.messages import Conversation, read_conversation
 from toolcat.tokens.rulers import Tokenizers, ctok_count, has_ctok, traits
 
@@ -23,6 +25,8 @@ FUNCTIONS_ONLY = {"strict", "tools_cache_breakpoint"}
 HEADER = "# Written by `python -m benchmarks.fit` from recorded usage. See docs/tokens.md for the method.\n"
 BAND_QUANTILE = 0.975
 PULL_TO_PRIOR = 0.02
+# By vocabulary, the traits that make the estimate of small requests worse.
+UNUSED_TRAITS = {"claude-3": ("humps", "brackets"), "claude-4.7": ()}
 
 
 class Sample(NamedTuple):
@@ -78,7 +82,7 @@ def least_deviations(
 
 def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> JsonObject:
     stated = facts.table("meters")["meters"][name]
-    weights = {"text": 1, "fixed": 1} | stated["weights"]
+    weights = UNIT_WEIGHTS | stated["weights"]
     free = {feature: weight for feature, weight in stated["weights"].items() if feature not in stated["held"]}
     own = [s for s in training if s.payload.profile.meter == name and s.has_only_functions]
     own = [s for s in own if not s.conversation.uncounted]
@@ -90,7 +94,7 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
         for piece in pieces(sample.payload, sample.conversation, ruler):
             rows[-1].update(piece.features)
     rest = [
-        sample.billed - sum(weights[f] * amount for f, amount in row.items() if f not in free)
+        sample.billed - sum(weights.get(f, 0) * amount for f, amount in row.items() if f not in free)
         for sample, row in zip(own, rows, strict=True)
     ]
     # Gemini's weights carry its whole count, so a negative one would go wrong on large schemas.
@@ -102,7 +106,8 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
         if key in stated and with_tools:
             counts = [sample.count(used, settings) for sample in with_tools]
             misses = [
-                abs(c.input_tokens - s.billed) - c.error + c.base_error for c, s in zip(counts, with_tools, strict=True)
+                max(c.whole.least - s.billed, s.billed - c.whole.most) + c.base_error
+                for c, s in zip(counts, with_tools, strict=True)
             ]
             fitted[key] = stated[key] | {"tokens": max(4, int(np.ceil(np.quantile(misses, BAND_QUANTILE))))}
     return fitted
@@ -113,27 +118,34 @@ def fit_meters(training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) ->
     return {name: fit for name, fit in fits.items() if fit}
 
 
-def rendered_catalogs() -> dict[str, list[str]]:
-    """Each real catalog's tools, as Claude renders them."""
-    return {
-        name: list(map(claude.render, read_request(tools, profile_for("mcp")).functions))
-        for name, tools in catalogs().items()
-    }
+def rendered(tools: list[JsonObject], *, escapes: bool) -> list[str]:
+    """MCP tools, as Claude renders them."""
+    return [claude.render(function, escapes=escapes) for function in read_request(tools, profile_for("mcp")).functions]
+
+
+def other_scripts() -> set[str]:
+    """Tools in Korean, Japanese and Chinese, of which the corpus has few, and a sentence in ten other languages."""
+    descriptions = yaml.safe_load(Path(__file__).with_name("scripts.yaml").read_text("utf-8"))
+    texts = {text for language in descriptions.values() for text in language}
+    (example,) = compile_targets(open_catalog(Path(__file__).parents[1] / "catalog"), ("claude",))
+    return texts | {claude.render(f, escapes=escapes) for f in example.payload.functions for escapes in (False, True)}
 
 
 def fit_scalings(everything: list[Sample]) -> JsonObject:
     """Estimate ctok from o200k_base. Only texts are used here, never a billed count."""
-    texts = {text for tools in rendered_catalogs().values() for text in tools}
-    for sample in everything:
-        texts.update(text for message in sample.conversation.messages for text in message.texts)
-        texts.update(map(claude.render, sample.payload.functions))
+    texts = other_scripts()
+    for escapes in (False, True):
+        texts.update(text for tools in catalogs().values() for text in rendered(tools, escapes=escapes))
+        texts.update(claude.render(f, escapes=escapes) for sample in everything for f in sample.payload.functions)
+    texts.update(text for sample in everything for message in sample.conversation.messages for text in message.texts)
     ordered = sorted(texts)
     rows = [traits(text) for text in ordered]
+    prior = {trait: 0.0 for row in rows for trait in row} | {"o200k": 1.0}
     scalings = {}
-    for vocabulary in ("claude-3", "claude-4.7"):
+    for vocabulary, unused in UNUSED_TRAITS.items():
+        own = {trait: weight for trait, weight in prior.items() if trait not in unused}
         totals = [ctok_count(vocabulary, text) for text in ordered]
-        prior = dict.fromkeys(rows[0], 0.0) | {"o200k": 1.0, "non_ascii": 0.3}
-        scalings[vocabulary] = least_deviations(rows, totals, [total + 20 for total in totals], prior)
+        scalings[vocabulary] = least_deviations(rows, totals, [total + 20 for total in totals], own)
     return scalings
 
 

@@ -89,3 +89,46 @@ def test_nothing_is_sent_on_a_dry_run_or_without_a_key(provider, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     assert "OPENAI_API_KEY" in run("measure", "c.yaml", "--target", "openai", status=2).stderr
     assert received == []
+
+
+def claudes_counter(_path, body):
+    """Refuses what the real endpoint does, and what depends on that."""
+    tools = body.get("tools", [])
+    if any(tool.get("type", "memory").partition("_")[0] != "memory" or "allowed_callers" in tool for tool in tools):
+        return refusal("Server tools are not supported in the count_tokens endpoint")
+    if tools and all(tool.get("defer_loading") for tool in tools):
+        return refusal("At least one tool must have defer_loading=false")
+    loaded = sum(not tool.get("defer_loading") for tool in tools)
+    return 200, {"input_tokens": 10 + 100 * loaded + 7 * ("- things: Things." in body.get("system", ""))}
+
+
+def test_server_tools_are_left_out_of_claudes_count(provider):
+    provider(claudes_counter)
+    scripted = {"total": {"allowed_callers": ["code_execution"], "returns": {"type": "integer"}}}
+    builtins = [{"type": "web_search_20250305", "name": "web_search"}, {"type": "memory_20250818", "name": "memory"}]
+    write("c.yaml", spec(many(25) | scripted, ("claude", {"builtin_tools": builtins, "cache": "auto"})))
+    result = run_json("measure", "c.yaml", "--target", "claude")
+    assert result["left_out"] == ["`web_search`", "`code_execution`", "`tool_search_tool_bm25`", "`allowed_callers`"]
+    assert {part["part"]: part["billed"] for part in result["parts"]} == {
+        "the whole request": 217,
+        "the system hint": 7,
+        "all tools": 200,
+        "the deferred definitions": 0,
+        "loading `things`": 2500,
+        "`total`": 100,
+        "`memory_20250818`": 100,
+    }
+
+
+@pytest.mark.parametrize("options", [(), ("--dry-run",)])
+def test_a_claude_target_that_defers_everything_is_measured_by_group(options, provider):
+    provider(claudes_counter)
+    output = run("measure", write("c.yaml", spec(many(25), "claude")), "--target", "claude", *options).stdout
+    assert "loading `things`" in output
+    assert "takes no server tools: `tool_search_tool_bm25`." in output
+
+
+def test_a_rejection_of_a_deferred_tool_is_shown_at_it(provider):
+    provider(lambda path, body: refusal("Too complex.") if "thing_003" in str(body) else claudes_counter(path, body))
+    output = run("measure", write("c.yaml", spec(many(25), "claude")), "--target", "claude", status=1).stdout
+    assert "rejected `thing_003`" in output

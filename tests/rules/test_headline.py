@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ROOT, STRING, found, levels, many, obj, places, spec
+from tests.support import ROOT, STRING, found, levels, many, obj, payload, places, request_levels, spec
 from toolcat import check
 
 CODE = {"allowed_callers": ["code_execution"], "effect": "read"}
@@ -118,6 +118,46 @@ def test_a_korean_group_description_says_what_it_costs(defer, level):
 def test_the_cache_minimum(count, settings, expected):
     findings = found([spec(many(count), ("claude", settings)), "# A long system prompt.\n" * 400])
     assert levels(findings) == ([("cache-prefix-too-short", expected)] if expected else [])
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [("claude-sonnet-5", "error"), ("claude-sonnet-4-6", "error"), ("claude-sonnet-4-5", "warning")],
+)
+def test_korean_tools_fill_the_prefix_only_where_they_may_be_escaped(model, expected):
+    tools = {name: {"description": KOREAN * 7} for name in ("get_mark", "get_signal")}
+    findings = found(spec(tools, ("claude", {"cache": "5m", "model": model})))
+    assert [f.severity for f in findings if f.rule == "cache-prefix-too-short"] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "settings", "expected"),
+    [
+        (1, {"cache": "auto"}, [("cache-prefix-too-short", "warning")]),
+        (100, {"cache": "auto"}, []),
+        (100, {"cache": "5m"}, [("cache-prefix-too-short", "error")]),
+        (1, {"budget": 1000}, []),
+        (100, {"budget": 1000}, [("over-budget", "error")]),
+    ],
+)
+def test_the_system_hint_counts(sentences, settings, expected):
+    catalog = spec(many(30), ("claude", settings | {"defer": "always"}))
+    catalog["groups"]["things"]["description"] = "Things, and their stored records. " * sentences
+    assert levels(found(catalog)) == expected
+
+
+@pytest.mark.parametrize("target", ["claude", "openai", "interactions"])
+@pytest.mark.parametrize(
+    ("words", "defer", "warns"), [(4000, "always", True), (400, "always", False), (4000, "never", False)]
+)
+def test_a_very_large_deferred_group(target, words, defer, warns):
+    findings = found(spec(many(8, words=words), (target, {"defer": defer})))
+    assert (("oversized-deferred-group", "warning") in levels(findings)) == warns
+
+
+def test_a_very_large_namespace_in_a_request():
+    request = payload(spec(many(8, words=4000), ("openai", {"defer": "always"})))
+    assert request_levels(request, "openai-responses") == [("oversized-deferred-group", "warning")]
 
 
 def test_deferred_tools_do_not_fill_the_prefix():

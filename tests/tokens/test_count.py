@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
-from benchmarks.accuracy import percent_off, row_of
+from benchmarks.accuracy import percent_off, row_of, whole_catalogs
 from benchmarks.fit import samples
 from tests.support import ROOT, STRING, checked, many, obj, run, run_json, spec, write
 from toolcat.facts.profiles import profile_for
@@ -92,10 +93,6 @@ def test_the_flat_count_is_that_of_the_flat_payload(target, here):
     deferred, flat = report("always"), report("never")
     assert deferred["flat_tool_tokens"] == flat["tool_tokens"] == flat["flat_tool_tokens"] > deferred["tool_tokens"]
     assert deferred["groups"][0]["loading_adds"] == sum(tool["tokens"] for tool in flat["tools"])
-    assert {
-        "change": "defer the tools: `defer: always`",
-        "tokens": flat["tool_tokens"] - deferred["tool_tokens"],
-    }.items() <= next(saving for saving in flat["savings"] if saving["tokens"]).items()
 
 
 def test_the_cheap_bounds_hold():
@@ -163,3 +160,79 @@ def test_the_shipped_weights_meet_the_targets(corpus):
         assert errors[len(errors) // 2] <= median, row
         assert errors[int(len(errors) * 0.95)] <= high, row
     assert sum(percent_off(sample, c) <= c.error_percent for _, sample, c in results) >= 0.95 * len(results)
+
+
+@pytest.mark.parametrize("use_ctok", [False, True])
+def test_whole_real_catalogs_match_claudes_own_count(use_ctok, corpus):
+    if use_ctok and not rulers.has_ctok():
+        pytest.skip("ctok needs Python 3.12")
+    ruler = rulers.Tokenizers(use_ctok=use_ctok)
+    results = [(sample, sample.count(ruler)) for sample in whole_catalogs()]
+    assert len(results) >= 14
+    for sample, counted in results:
+        assert counted.whole.least <= sample.billed <= counted.whole.most
+        assert percent_off(sample, counted) <= (0.1 if use_ctok else counted.error_percent)
+
+
+def claude_count(description, model, ruler=None):
+    tools = [{"name": "f", "description": description, "input_schema": obj()}]
+    return count(read_request(tools, profile_for("anthropic", model)), Conversation(), ruler or rulers.tokenizers())
+
+
+@pytest.mark.parametrize(
+    ("model", "escapes", "is_assumed"),
+    [
+        ("claude-3-5-haiku", True, True),
+        ("claude-sonnet-4", True, False),
+        ("claude-haiku-4-5", True, False),
+        ("claude-sonnet-4-5", True, False),
+        ("claude-sonnet-4-6", False, False),
+        ("claude-opus-4-7", False, False),
+        ("claude-sonnet-5", False, False),
+        ("claude-opus-5-5", False, True),
+        ("claude-sonnet-9", False, True),
+        (None, False, True),
+    ],
+)
+def test_escaping_is_a_fact_of_the_model(model, escapes, is_assumed):
+    counted = claude_count("Stars \U0001f30c \u2014 " * 20, model)
+    assert (sum(part.escaping for part in counted.parts) > 0) == escapes
+    assert any("escap" in name for name in counted.unconfirmed) == is_assumed
+
+
+@pytest.mark.parametrize("model", ["claude-sonnet-4-5", "claude-3-7-sonnet", "claude-opus-5-5", "claude-sonnet-9"])
+def test_the_band_covers_an_assumption_about_escaping_being_false(model):
+    tools = [{"name": "f", "description": " ".join(KOREAN * 20), "input_schema": obj()}]
+    profile = profile_for("anthropic", model)
+    assumed, otherwise = (
+        count(read_request(tools, each), Conversation(), rulers.tokenizers())
+        for each in (profile, replace(profile, escapes_tools=not profile.escapes_tools))
+    )
+    gap = abs(assumed.tool_tokens - otherwise.tool_tokens)
+    assert assumed.tools.least <= otherwise.tool_tokens <= assumed.tools.most
+    assert 40 < 100 * gap / otherwise.tool_tokens <= assumed.error_percent
+
+
+def test_the_band_covers_a_namespace_description_being_plain():
+    descriptions = [text * 10 for text in KOREAN]
+    profile = profile_for("openai-responses", "gpt-5.6-terra")
+    counted = count(read_request(namespaces(descriptions), profile), Conversation(), rulers.tokenizers())
+    assert counted.tools.least <= tool_tokens(namespaces(["x"] * 3)) + sum(map(rulers.o200k_count, descriptions))
+    assert "the escaping of namespace descriptions" in counted.unconfirmed
+
+
+# None of these is in the fit. The counts are ctok's, of the whole request on Sonnet 4.6 and on Sonnet 5.
+@pytest.mark.parametrize(
+    ("sentence", "exact"),
+    [
+        ("도서관에서 빌린 책의 반납 기한을 연장하고, 연체료가 있으면 금액을 알려 줍니다. ", (1968, 1834)),
+        ("図書館で借りた本の返却期限を延長し、延滞料金があればその金額を知らせます。", (1549, 1414)),
+        ("延长图书馆借阅图书的归还期限。如有逾期费用则告知金额。", (1429, 1294)),
+        ("Verlängert die Leihfrist ausgeliehener Bücher und nennt fällige Mahngebühren. ", (1459, 1535)),
+    ],
+)
+def test_the_estimate_holds_its_band_in_other_languages(sentence, exact):
+    for model, tokens in zip(("claude-sonnet-4-6", "claude-sonnet-5"), exact, strict=True):
+        estimate = claude_count(sentence * 30, model, rulers.Tokenizers(use_ctok=False))
+        assert estimate.tools.least <= tokens <= estimate.tools.most
+        assert not rulers.has_ctok() or claude_count(sentence * 30, model).tool_tokens == tokens

@@ -14,8 +14,8 @@ from toolcat.lint import lint_request
 from toolcat.providers.compiler import Compiled, compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.report.inert import json_text, plain
-from toolcat.tokens.bill import Traffic, bill_request, bill_target
-from toolcat.wording import code, plural
+from toolcat.source.document import Document
+from toolcat.wording import code, plural, series
 
 
 @click.command("tokens")
@@ -41,13 +41,19 @@ def tokens_command(
     form: str,
 ) -> None:
     """Predict billed tokens and cost. With --api, read JSON requests."""
+    from toolcat.savings.catalogs import catalog_bills
+    from toolcat.savings.requests import request_bill
+    from toolcat.tokens.bill import Traffic
+    from toolcat.tokens.rulers import save_counts
+
     traffic, counting = (Traffic(requests, other_tokens), partial(common.progress, description="Counting", least=200))
     if api:
         files = common.request_files(paths, bool(targets))
-        bills = [bill_request(file, _request(file, api, model, platform, form), traffic, counting) for file in files]
+        bills = [request_bill(*_request(file, api, model, platform, form), traffic, counting) for file in files]
     else:
         compiled = _compiled(common.catalog_path(paths, model, platform), targets, form)
-        bills = [bill_target(each, traffic, counting) for each in compiled]
+        bills = catalog_bills(compiled, traffic, counting)
+    save_counts()
     if form == "json":
         say(json_text({"reports": msgspec.to_builtins(bills)}))
         return
@@ -63,12 +69,12 @@ def _compiled(path: Path, targets: tuple[str, ...], form: str) -> list[Compiled]
     return compile_targets(catalog, targets)
 
 
-def _request(file: str, api: str, model: str | None, platform: str | None, form: str) -> Payload:
+def _request(file: str, api: str, model: str | None, platform: str | None, form: str) -> tuple[Document, Payload]:
     document, payload = open_request(file, api, model, platform)
     if payload is None or not payload.is_legible:
         common.print_findings(lint_request(document, payload), "json" if form == "json" else "text", "error", "1 file")
         sys.exit(1)
-    return payload
+    return document, payload
 
 
 @click.command("measure")
@@ -80,18 +86,18 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
     """Ask the provider to count tokens. Each part is left out in turn."""
     from toolcat.build.artifacts import beta_headers
     from toolcat.measure.endpoints import connect
-    from toolcat.measure.parts import RejectedTool, measure, probes
+    from toolcat.measure.parts import RejectedTool, left_out, measure, probes
 
     (compiled,) = _compiled(catalog, (target,), form)
     parts = list(probes(compiled))
-    content = "the tool definitions" + (", the system prompt" if compiled.target.system_prompt else "")
+    has_system = compiled.target.system_prompt or compiled.payload.system_hint
+    content = "the tool definitions" + (", the system prompt" if has_system else "")
     what = f"{plural(len(parts) + 1, 'counting request')} with {content} and a one-word message"
+    omitted = left_out(compiled)
+    notes = [f"Left out, as the counting endpoint takes no server tools: {series(omitted)}."] if omitted else []
     if dry_run:
-        say(
-            "\n".join(
-                [f"Would send {what}: the whole, and one without each of", *(plain(f"  - {p.part}") for p in parts)]
-            )
-        )
+        lines = [f"Would send {what}: the whole, and one for each of", *(f"  - {p.part}" for p in parts), *notes]
+        say("\n".join(map(plain, lines)))
         return
     endpoint = connect(compiled.target.profile, beta_headers(compiled.payload))
     tell(f"Sending {what} to {endpoint.host}.")
@@ -101,7 +107,9 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
         common.print_findings([rejection.finding], form, "error", code(target))
         sys.exit(1)
     if form == "json":
-        say(json_text({"target": target, "parts": msgspec.to_builtins(results)}))
+        say(json_text({"target": target, "parts": msgspec.to_builtins(results), "left_out": omitted}))
         return
-    rows = [f"{r.predicted:>9,} {r.billed:>9,}  {plain(r.part)}{'  <- inflated' * r.inflated}" for r in results]
-    say("\n".join(["Predicted    Billed  Part", *rows]))
+    rows = [
+        f"{r.predicted:>9,} {r.billed:>9,}  {plain(r.part)}{'  <- inflated' if r.inflated else ''}" for r in results
+    ]
+    say("\n".join(["Predicted    Billed  Part", *rows, *map(plain, notes)]))

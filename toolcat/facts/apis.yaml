@@ -118,6 +118,8 @@ anthropic:
     name_length: {error: 128}
     deferred_tools: {error: 10000}
   search_tool: tool_search_tool_bm25_20251119
+  # "Server tools are not supported in the count_tokens endpoint": github.com/pydantic/pydantic-ai/pull/5703.
+  uncountable: ["code_execution*", "tool_search*", "web_*", "advisor*", "wait*", mcp_toolset]
   faults:
     deferred-without-search: warning
     all-deferred: error

@@ -52,9 +52,10 @@ meters:
     weights: {request: 46.0, system: 0.0, tools: 827.65}
     band: {tokens: 4, percent: 20}
 scalings:
-  claude-3: {o200k: 1.0, letters: 0.006, capitals: 0.122, digits: 0.146, underscores: 0.763, line_breaks: 0.532,
-    escapes: 0.513, other_escapes: 0.554, joints: 0.0, punctuation: 0.035, words: 0.0, long_words: 0.0,
-    non_ascii: 0.85}
-  claude-4.7: {o200k: 1.0, letters: 0.105, capitals: 0.531, digits: 0.042, underscores: 0.751, line_breaks: 0.408,
-    escapes: 0.646, other_escapes: 1.058, joints: 0.0, punctuation: 0.107, words: 0.0, long_words: 0.266,
-    non_ascii: 0.941}
+  claude-3: {o200k: 1.0, letters: 0.006, capitals: 0.114, digits: 0.079, underscores: 0.793, line_breaks: 0.487,
+    escapes: 1.022, other_escapes: 0.54, joints: 0.0, punctuation: 0.018, words: 0.0, long_words: 0.0,
+    tight_marks: 0.576, indents: 0.137, hangul: 0.616, kana: 0.084, han: 0.362, cyrillic: 0.157, other_characters: 0.381}
+  claude-4.7: {o200k: 1.0, letters: 0.109, capitals: 0.552, digits: 0.012, underscores: 0.73, line_breaks: 0.425,
+    escapes: 1.291, other_escapes: 1.119, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.098,
+    humps: 0.668, brackets: 1.116, tight_marks: 0.574, indents: 0.047, hangul: 0.645, kana: 0.079, han: 0.31,
+    cyrillic: 0.157, other_characters: 0.381}

@@ -18,11 +18,20 @@ doubtful:
   namespace: {percent: 25, name: namespaces}
   deferred_tool: {percent: 25, name: what a deferred tool leaves in the prompt}
   programmatic: {percent: 20, name: programmatic calling}
-  escaped_script: {percent: 15, name: the escaping of whole descriptions in another script}
   responses_serial: {percent: 90}
   builtin: {percent: 5}
   free_form: {percent: 25}
   client_search: {percent: 25}
+# Further ones where ctok cannot run. They cover the estimate's misses on prose in 16 languages.
+doubtful_when_scaled:
+  cjk: {percent: 15}
+  other_language: {percent: 50}
+
+# Features that hold the tokens which a part gains or loses if an assumption is false. Its band reaches that far.
+assumptions:
+  if_model_differs: whether this model escapes non-ASCII text in tools
+  if_letters_are_plain: the escaping of non-ASCII letters
+  if_namespace_is_plain: the escaping of namespace descriptions
 
 meters:
   claude-3: &claude

@@ -4,6 +4,9 @@
 # `on` holds what differs on one API or platform. `matches` claims ids by pattern, after exact ids fail;
 # with `fallback`, such an id still counts as unknown.
 # `certainty` is `documented` by the vendor, read from an `sdk` or library, or seen in `recorded` traffic.
+#
+# `escapes_tools` was recorded as true on Sonnet 4 and 4.5, and as false on Sonnet 4.6 and Opus 5. The generations
+# from 4 to 5 follow those. For older and newer ones, and for any model that is not `measured`, it is assumed.
 
 claude:
   claude-sonnet-5: &claude
@@ -19,8 +22,8 @@ claude:
     cache_minimum: 512
     overhead: [286, 406]
     on: {bedrock: {strict: disputed}}
-  claude-haiku-5-5: *claude-5
-  claude-sonnet-5-5: &claude-5-5 {<<: *claude-5, forced_choice: no}
+  claude-haiku-5-5: {<<: *claude-5, escaping_assumed: true}
+  claude-sonnet-5-5: &claude-5-5 {<<: *claude-5, forced_choice: no, escaping_assumed: true}
   claude-opus-5-5: *claude-5-5
   claude-fable-5: &fable {<<: *claude, cache_minimum: 512, overhead: [290, 410], measured: false}
   claude-mythos-5: *fable
@@ -50,11 +53,11 @@ claude:
     overhead: [497, 589]
     on: {bedrock: {auto_cache: no}}
   claude-sonnet-4-6: {<<: *claude-4-6, cache_minimum: 1024}
-  claude-haiku-4-5: {<<: *claude-4-6, overhead: [496, 588], programmatic: no}
-  claude-opus-4-5: {<<: *claude-4-6, overhead: [496, 588], retires: 2027-01-22}
-  claude-sonnet-4-5: {<<: *claude-4-6, overhead: [496, 588], cache_minimum: 1024, retires: 2026-11-30}
+  claude-opus-4-5: &claude-4-5 {<<: *claude-4-6, overhead: [496, 588], escapes_tools: true, retires: 2027-01-22}
+  claude-haiku-4-5: {<<: *claude-4-5, programmatic: no, retires: null}
+  claude-sonnet-4-5: {<<: *claude-4-5, cache_minimum: 1024, retires: 2026-11-30}
   claude-opus-4-1: &claude-4
-    <<: *claude-4-6
+    <<: *claude-4-5
     cache_minimum: 1024
     overhead: [313, 315]
     serial_saving: 43
@@ -70,6 +73,8 @@ claude:
     certainty: recorded
     meter: claude-3
     overhead: [313, 315]
+    escapes_tools: true
+    escaping_assumed: true
     tool_search: unknown
     programmatic: unknown
   claude-3-5-sonnet: *claude-3
@@ -84,6 +89,7 @@ claude:
     meter: claude-4.7
     measured: false
     overhead: [286, 406]
+    escapes_tools: false
     on: {bedrock: {strict: unknown}}
 
 openai:

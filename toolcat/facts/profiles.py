@@ -78,6 +78,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entries: dict[str, EntryKind]
     lacks: tuple[str, ...] = ()  # Entry kinds that the platform does not have.
     refuses: tuple[str, ...] = ()  # Entry kinds that the model does not take.
+    uncountable: tuple[str, ...] = ()  # Entry kinds that the counting endpoint refuses.
     faults: dict[str, Severity] = {}
     duplicates: Severity = "error"
     unknown_fields: Severity = "error"
@@ -90,6 +91,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     overhead: tuple[int, int] = (0, 0)  # Claude's tool-use prompt: free choice, forced choice.
     serial_saving: int = 0  # Off the overhead, for a forced choice with parallel calls off.
     longer_frame: int = 0  # On top of each request's usual frame.
+    escapes_tools: bool = False  # Whether what is not ASCII in a definition is billed as `\uXXXX`.
+    escaping_assumed: bool = False  # The model is older or newer than every recording that shows which it does.
     cache_minimum: int | None = None
     long_cache_write: float | None = None  # A 12-hour write's price over a 30-minute one's.
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.data import JsonObject
+from toolcat.data import JsonObject, without
+from toolcat.facts.profiles import Profile
 from toolcat.findings import Finding
 from toolcat.measure.endpoints import GREETING, Endpoint, Rejected
 from toolcat.providers import provider
@@ -26,12 +28,13 @@ _NO_SCHEMA = Lowered(survey({"type": "object", "properties": {}, "additionalProp
 
 
 class Probe(Struct, frozen=True):
-    """The request without one part."""
+    """The request without one part, or with one more."""
 
     part: str
     body: JsonObject
     system: str
     plain_tokens: int | None = None  # For a part that is only text: its count as such.
+    adds: bool = False
 
 
 class Measured(Struct, frozen=True):
@@ -47,24 +50,54 @@ class RejectedTool(Exception):
         self.finding = finding
 
 
+def left_out(compiled: Compiled) -> list[str]:
+    """What the target sends and the counting endpoint would refuse."""
+    profile = compiled.target.profile
+    omitted = [code(entry.title) for entry in compiled.payload.builtins if _is_refused(entry.kind, profile)]
+    if profile.uncountable and compiled.plan.runs_code:
+        omitted.append("`allowed_callers`")
+    return omitted
+
+
 def probes(compiled: Compiled) -> Iterator[Probe]:
-    plan, system = compiled.plan, compiled.target.system_prompt
-    if system:
-        yield Probe("the system prompt", compiled.payload.body, "")
-    yield Probe("all tools", {}, system)
+    plan, system, body = compiled.plan, _system(compiled), _body(compiled.plan)
+    hint = compiled.payload.system_hint
+    if system != hint:
+        yield Probe("the system prompt", body, hint)
+    if hint:
+        yield Probe("the system hint", body, system.replace(hint, "", 1).strip())
+    if body:
+        yield Probe("all tools", {}, system)
     for namespace in compiled.payload.namespaces:
         groups = tuple(replace(g, description=g.name) if g.name == namespace.name else g for g in plan.groups)
         text = round(tokenizers()("o200k", namespace.description))
         yield Probe(f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text)
-    if plan.defers:
+    yield from _deferral_probes(plan, system)
+    yield from _tool_probes(plan, system)
+
+
+def _deferral_probes(plan: Plan, system: str) -> Iterator[Probe]:
+    if plan.defers and _body(plan):
         emptied = tuple(_emptied(planned) if planned.deferred else planned for planned in plan.tools)
         yield Probe("the deferred definitions", _body(replace(plan, tools=emptied)), system)
-    for planned in plan.tools if len(plan.tools) > 1 else ():
-        if not planned.deferred and planned.name != plan.target.forced_tool:
+    if not plan.target.profile.uncountable:
+        return
+    # With the search left out, little else of such a target is there to measure.
+    for group in plan.groups:
+        if any(planned.deferred and planned.group == group.name for planned in plan.tools):
+            tools = [replace(p, deferred=False) if p.group == group.name else p for p in plan.tools]
+            yield Probe(f"loading {code(group.name)}", _body(_only(plan, tools)), system, adds=True)
+
+
+def _tool_probes(plan: Plan, system: str) -> Iterator[Probe]:
+    for planned in plan.tools:
+        if len(plan.tools) > 1 and not planned.deferred and planned.name != plan.target.forced_tool:
             yield Probe(code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system)
     for index, builtin in enumerate(builtins := plan.target.builtin_tools):
-        target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
-        yield Probe(code(builtin.get("type") or next(iter(builtin), "")), _body(replace(plan, target=target)), system)
+        kind = builtin.get("type") or next(iter(builtin), "")
+        if not _is_refused(str(kind), plan.target.profile):
+            target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
+            yield Probe(code(kind), _body(replace(plan, target=target)), system)
 
 
 def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> list[Measured]:
@@ -80,12 +113,14 @@ def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> l
         except Rejected as rejection:
             raise RejectedTool(_blame(compiled, endpoint, body, str(rejection))) from None
 
-    body, system = compiled.payload.body, compiled.target.system_prompt
+    body, system = _body(compiled.plan), _system(compiled)
     predicted, billed = predict(body, system).input_tokens, bill(body, system)
     results = [_measured("the whole request", predicted, billed, None)]
     for probe in parts:
-        without = predict(probe.body, probe.system).input_tokens, bill(probe.body, probe.system)
-        results.append(_measured(probe.part, predicted - without[0], billed - without[1], probe.plain_tokens))
+        sign = 1 if probe.adds else -1
+        predicted_part = sign * (predict(probe.body, probe.system).input_tokens - predicted)
+        billed_part = sign * (bill(probe.body, probe.system) - billed)
+        results.append(_measured(probe.part, predicted_part, billed_part, probe.plain_tokens))
     save_counts()
     return results
 
@@ -95,8 +130,25 @@ def _measured(part: str, predicted: int, billed: int, plain_tokens: int | None) 
     return Measured(part, predicted, billed, billed > expected * _INFLATED + _LEAST_EXCESS)
 
 
+def _system(compiled: Compiled) -> str:
+    prompt, hint = compiled.target.system_prompt, compiled.payload.system_hint
+    return prompt if hint in prompt else f"{prompt}\n\n{hint}".lstrip()
+
+
 def _body(plan: Plan) -> JsonObject:
-    return provider(plan.target.profile.api).emit(plan)
+    """The payload, less what the counting endpoint refuses and whatever cannot stand without that."""
+    profile = plan.target.profile
+    body: JsonObject = provider(profile.api).emit(plan)
+    if not profile.uncountable:
+        return body
+    kept = [tool for tool in body["tools"] if not _is_refused(str(tool.get("type")), profile)]
+    if all(tool.get("defer_loading") for tool in kept):  # A request must keep one tool loaded.
+        return {}
+    return body | {"tools": [without(tool, "allowed_callers") for tool in kept]}
+
+
+def _is_refused(kind: str, profile: Profile) -> bool:
+    return any(fnmatchcase(kind, pattern) for pattern in profile.uncountable)
 
 
 def _emptied(planned: Planned) -> Planned:
@@ -116,7 +168,9 @@ def _only(plan: Plan, tools: Sequence[Planned]) -> Plan:
 def _blame(compiled: Compiled, endpoint: Endpoint, body: JsonObject, message: str) -> Finding:
     def is_rejected(tools: Sequence[Planned]) -> bool:
         try:
-            endpoint.count(_body(_only(compiled.plan, tools)), "")
+            # Deferred tools alone would be left out of the request.
+            sent = [replace(p, deferred=False) for p in tools] if compiled.target.profile.uncountable else tools
+            endpoint.count(_body(_only(compiled.plan, sent)), "")
         except Rejected:
             return True
         return False

@@ -1,6 +1,7 @@
-"""Token bills for a terminal of 80 columns, and as Markdown."""
+"""Token bills for a terminal of 80 columns, and as Markdown. One line for each comes first, then the detail."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console
@@ -8,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from toolcat.report.inert import markdown, plain
-from toolcat.tokens.bill import Bill, Saving
+from toolcat.tokens import LARGE_GROUP_TOKENS
+from toolcat.tokens.bill import Bill, GroupLine, Saving
 from toolcat.tokens.prices import Cost
 from toolcat.wording import code, dollars, plural, series
 
@@ -20,12 +22,12 @@ Row = tuple[str, list[str], int]  # A name, its figures, and its size for the ba
 def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
     output = io.StringIO()
     console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
+    console.print(_table(*_answers(bills), has_bars=False))
     for bill in bills:
-        console.print(Text(plain(_title(bill)), "bold"))
-        for line in _summary(bill):
-            console.print(Text(plain(line)))
+        console.print("", Text(plain(_title(bill)), "bold"), sep="\n")
+        console.print(Text("\n".join(map(plain, _summary(bill)))))
         for headings, rows, hidden in _tables(bill, top):
-            console.print("", _table(headings, rows))
+            console.print("", _table(headings, rows, has_bars=True))
             if hidden:
                 console.print(Text(f"and {hidden:,} more; `--top` shows them", "dim"))
         for heading, lines in _lists(bill):
@@ -33,37 +35,58 @@ def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
             for line in lines:
                 grid.add_row(" -", Text(plain(line), overflow="fold"))
             console.print("", Text(heading, "bold"), grid, sep="\n")
-        console.print()
     return "\n".join(line.rstrip() for line in output.getvalue().split("\n")).rstrip()
 
 
-def _table(headings: list[str], rows: list[Row]) -> Table:
+def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
+    columns = zip(headings[1:], *(figures for _, figures, _ in rows), strict=True)
+    taken = sum(max(map(len, column)) + 2 for column in columns) + (_BAR + 2 if has_bars else 0)
     table = Table(box=None, pad_edge=False)
-    table.add_column(
-        headings[0], no_wrap=True, max_width=_WIDTH - _BAR - 2 - sum(max(len(h), 7) + 2 for h in headings[1:])
-    )
+    table.add_column(headings[0], no_wrap=True, max_width=max(_WIDTH - taken, len(headings[0])))
     for heading in headings[1:]:
         table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("", no_wrap=True)
-    largest = max(1, *(size for _, _, size in rows))
+    largest = max([1, *(size for _, _, size in rows)])
     for name, figures, size in rows:
-        table.add_row(Text(plain(name)), *figures, Text("█" * round(_BAR * size / largest) or "▏", "cyan"))
+        bar = [Text("█" * round(_BAR * size / largest) or "▏", "cyan")] if has_bars else []
+        table.add_row(Text(plain(name)), *map(Text, figures), *bar)
     return table
 
 
 def bills_markdown(bills: Sequence[Bill], top: int) -> str:
-    blocks = []
+    blocks = [_markdown_table(*_answers(bills))]
     for bill in bills:
-        blocks.append(markdown(f"{code(bill.name)}: {bill.api}" + (f", {code(bill.model)}" if bill.model else "")))
-        blocks[-1] = f"### {blocks[-1]}"
+        title = f"{code(bill.name)}: {bill.api}" + (f", {code(bill.model)}" if bill.model else "")
+        blocks.append(f"### {markdown(title)}")
         blocks.append("\n".join(f"- {markdown(line)}" for line in _summary(bill)))
         for headings, rows, hidden in _tables(bill, top):
-            lines = [f"| {' | '.join(headings)} |", "|---|" + "--:|" * (len(headings) - 1)]
-            lines += [f"| {markdown(code(name))} | {' | '.join(figures)} |" for name, figures, _ in rows]
-            blocks.append("\n".join(lines) + (f"\n\nAnd {hidden:,} more." if hidden else ""))
+            blocks.append(_markdown_table(headings, rows) + (f"\n\nAnd {hidden:,} more." if hidden else ""))
         for heading, items in _lists(bill):
             blocks.append(f"**{heading}**\n\n" + "\n".join(f"- {markdown(item)}" for item in items))
     return "\n\n".join(blocks)
+
+
+def _markdown_table(headings: list[str], rows: list[Row]) -> str:
+    lines = [f"| {' | '.join(headings)} |", "|---|" + "--:|" * (len(headings) - 1)]
+    lines += [f"| {' | '.join(map(markdown, [code(name), *figures]))} |" for name, figures, _ in rows]
+    return "\n".join(lines)
+
+
+def _answers(bills: Sequence[Bill]) -> tuple[list[str], list[Row]]:
+    """What each costs as it is configured."""
+    headings = ["Name", "Tokens", "Within", plural(bills[0].requests, "request"), "Cache"]
+    defers = any(bill.loading for bill in bills)
+    rows = []
+    for bill in bills:
+        cache = "" if bill.dollars is None else bill.lifetime or "none"
+        figures = [f"{bill.input_tokens:,}", f"{bill.error_percent:g}%", _price(bill.dollars) or "no price", cache]
+        if defers:
+            figures.append(_price(bill.loading.dollars) if bill.loading else "")
+        rows.append((bill.name, figures, 0))
+    return [*headings, "With loading"] if defers else headings, rows
+
+
+def _price(amount: float | None) -> str:
+    return "" if amount is None else dollars(amount)
 
 
 def _title(bill: Bill) -> str:
@@ -71,13 +94,8 @@ def _title(bill: Bill) -> str:
 
 
 def _summary(bill: Bill) -> Iterator[str]:
-    line = f"Tools: {bill.tool_tokens:,} tokens up front"
-    if (difference := bill.flat_tool_tokens - bill.tool_tokens) and bill.flat_tool_tokens:
-        share = abs(difference) / bill.flat_tool_tokens
-        line += f", {share:.0%} {'fewer' if difference > 0 else 'more'} than the flat list's {bill.flat_tool_tokens:,}"
-    yield line
-    fixed = [f"{bill.overhead_tokens:,} overhead", *(f"{n:,} for {code(name)}" for name, n in bill.builtins.items())]
-    yield f"Of that: {series(fixed)}"
+    yield f"Tools: {bill.tool_tokens:,} tokens up front{_against_flat(bill)}"
+    yield f"Of that: {series(_fixed_parts(bill))}"
     if bill.input_tokens != bill.tool_tokens:
         yield f"With messages: {bill.input_tokens:,} tokens"
     yield f"Method: {bill.method}; within {bill.error_percent:g}%"
@@ -88,35 +106,66 @@ def _summary(bill: Bill) -> Iterator[str]:
     if cache := bill.cache:
         verdict = {"yes": "cacheable", "no": "too short to cache", "unsure": "too near the minimum to tell"}
         yield f"Prefix: {cache.prefix_tokens:,} tokens, {verdict[cache.cacheable]} (minimum {cache.minimum:,})"
+    large = [f"{code(g.name)} ({g.loading_adds:,})" for g in bill.groups if g.loading_adds > LARGE_GROUP_TOKENS]
+    if large:
+        yield f"Warning: loading adds more than {LARGE_GROUP_TOKENS:,} tokens for {series(large)}"
+
+
+def _against_flat(bill: Bill) -> str:
+    tokens, flat = bill.tool_tokens, bill.flat_tool_tokens
+    if tokens == flat or not flat:
+        return ""
+    percent = round(100 * abs(flat - tokens) / flat)
+    share = f"{min(percent, 99)}% fewer" if tokens < flat else f"{percent}% more"  # Something is always left.
+    return f", {share} than the flat list's {flat:,}"
+
+
+def _fixed_parts(bill: Bill) -> Iterator[str]:
+    yield f"{bill.overhead_tokens:,} overhead"
+    yield from (f"{tokens:,} for {code(name)}" for name, tokens in bill.builtins.items())
+    if bill.hint_tokens:
+        yield f"{bill.hint_tokens:,} for the `system_hint`"
+    if bill.escaping_tokens > 0:
+        yield f"{bill.escaping_tokens:,} because non-ASCII text is billed escaped"
 
 
 def _tables(bill: Bill, top: int) -> Iterator[tuple[list[str], list[Row], int]]:
-    groups = [
-        (g.name, [f"{g.tools}", f"{g.tokens:,}", f"{g.loading_adds:,}"], g.tokens + g.loading_adds) for g in bill.groups
-    ]
+    headings = ["Group", "Tools", "Up front"]
+    if bill.loading:
+        headings += ["Loading adds"] if bill.dollars is None else ["Loading adds", "Its cost"]
+    groups = [(g.name, _group_figures(g)[: len(headings) - 1], g.tokens + g.loading_adds) for g in bill.groups]
     tools = [(t.name, [f"{t.tokens:,}", f"{t.loaded_tokens:,}"], t.loaded_tokens) for t in bill.tools]
-    for headings, rows in (
-        (["Group", "Tools", "Up front", "Loading adds"], groups),
-        (["Tool", "Up front", "Loaded"], tools),
-    ):
+    for own, rows in ((headings, groups), (["Tool", "Up front", "Loaded"], tools)):
         if rows:
-            yield headings, rows[: top or None], len(rows[top:]) if top else 0
+            yield own, rows[: top or None], len(rows[top:]) if top else 0
+
+
+def _group_figures(group: GroupLine) -> list[str]:
+    return [f"{group.tools}", f"{group.tokens:,}", f"{group.loading_adds:,}", _price(group.loading_dollars or None)]
 
 
 def _lists(bill: Bill) -> Iterator[tuple[str, list[str]]]:
-    unpriced = ["no price is known for this model; give the target `prices`"]
-    yield f"Input cost of {plural(bill.requests, 'request')}", list(map(_cost, bill.costs)) or unpriced
+    lines = [_cost(cost, bill) for cost in bill.costs] or ["no price is known for this model; give the target `prices`"]
+    if (loading := bill.loading) and loading.dollars is not None:
+        lines.append(f"{dollars(loading.dollars)} if each also loads {code(loading.name)}, the largest")
+    yield f"Input cost of {plural(bill.requests, 'request')}", lines
     if bill.savings:
-        yield "What would save most", list(map(_saving, bill.savings))
+        yield "What would save most, each tried alone", list(map(_saving, bill.savings))
 
 
-def _cost(cost: Cost) -> str:
+def _cost(cost: Cost, bill: Bill) -> str:
+    note = " (as configured)" if cost.lifetime == bill.lifetime and bill.costs[1:] else ""
     if cost.lifetime is None:
-        return f"{dollars(cost.dollars)} uncached"
-    return f"{dollars(cost.dollars)} with the {cost.lifetime} cache, which pays from request {cost.break_even}"
+        return f"{dollars(cost.dollars)} uncached{note}"
+    return f"{dollars(cost.dollars)} with the {cost.lifetime} cache, which pays from request {cost.break_even}{note}"
 
 
 def _saving(saving: Saving) -> str:
     figures = [f"{saving.tokens:,} tokens a request"] if saving.tokens else []
     figures += [f"{dollars(saving.dollars)} in all"] if saving.dollars else []
-    return f"{saving.change} ({', '.join(figures)})"
+    remarks = [", ".join(figures)]
+    if (loaded := saving.dollars_with_loading) is not None and not math.isclose(loaded, saving.dollars or 0):
+        remarks.append(f"with loading, it {'saves' if loaded >= 0 else 'adds'} {dollars(abs(loaded))}")
+    if saving.new_warnings:
+        remarks.append(f"`check` would warn of {series(map(code, saving.new_warnings))}")
+    return f"{saving.change} ({'; '.join(remarks)})"

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+import msgspec
+
 from toolcat.data import KeyPath, canonical
 from toolcat.findings import Fault
 from toolcat.providers.compiler import Compiled
-from toolcat.providers.payload import Payload
+from toolcat.providers.payload import Function, Payload
 from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
 from toolcat.rules.registry import also, rule
+from toolcat.tokens import LARGE_GROUP_TOKENS
 from toolcat.wording import code, plural
 
 _SURELY_WORTH_DEFERRING, _SURELY_WORTH_DEFERRING_BYTES = 100, 12_000
+_FEWEST_BYTES_A_TOKEN = 2
 
 
 @rule("target", "warning")
@@ -95,6 +99,68 @@ def needless_deferral(payload: Payload) -> Iterator[Fault]:
             f"up front, against {count.flat_tool_tokens:,} with all loaded",
             search[0].path,
             "load them up front" + (": set `defer: never`" if payload.target else ", and remove the search"),
+        )
+
+
+@rule("target", "warning")
+def oversized_deferred_group(compiled: Compiled) -> Iterator[Fault]:
+    """The deferred tools of one group come to more than 20,000 tokens.
+
+    Deferring only puts the cost off. What is loaded is billed outside the cached prefix, and stays in the
+    context for the rest of the conversation. The size is an estimate; `toolcat tokens` counts and prices it.
+
+    Bad:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        groups:
+          records: {description: Look up records., tools: [get_record]}
+        tools:
+          get_record: {effect: read}
+          # ...and 400 more tools in this group
+
+    Good:
+
+        targets:
+          claude: {api: anthropic, model: claude-sonnet-5}
+        groups:
+          records: {description: Look up records., tools: [get_record]}
+        tools:
+          get_record: {effect: read}
+          # ...and 24 more tools in this group
+    """
+    if not compiled.plan.defers:
+        return
+    members: dict[str | None, list[Function]] = {}
+    for function in compiled.payload.functions:
+        if function.deferred and function.name in compiled.planned:
+            members.setdefault(compiled.planned[function.name].group, []).append(function)
+    for group in compiled.plan.groups:
+        yield from _oversized(compiled.payload, group.name, members.get(group.name, []), ("groups", group.name))
+
+
+@also("request", oversized_deferred_group)
+def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
+    members: dict[str | None, list[Function]] = {}
+    for function in payload.functions:
+        if function.deferred:
+            members.setdefault(function.namespace, []).append(function)
+    for namespace in payload.namespaces:
+        yield from _oversized(payload, namespace.name, members.get(namespace.name, []), namespace.at("name"))
+
+
+def _oversized(payload: Payload, group: str, deferred: list[Function], place: KeyPath) -> Iterator[Fault]:
+    if len(msgspec.json.encode([f.fields for f in deferred])) < LARGE_GROUP_TOKENS * _FEWEST_BYTES_A_TOKEN:
+        return
+    from toolcat.tokens.bounds import estimate_loading
+
+    if (tokens := estimate_loading(payload, deferred)) > LARGE_GROUP_TOKENS:
+        loads = "loads them all to use one" if payload.namespaces else "loads those that a search finds"
+        yield Fault(
+            f"the deferred tools of {code(group)} come to more than {LARGE_GROUP_TOKENS:,} tokens",
+            place,
+            "trim its largest tools, or split it; `toolcat tokens` prices loading it",
+            because=f"{loads}: roughly {round(tokens, -3):,} tokens for the group",
         )
 
 

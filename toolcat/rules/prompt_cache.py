@@ -22,8 +22,8 @@ def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
 
     The provider then caches nothing and says nothing. The minimum is 1,024 tokens on Sonnet 5, from 512 to
     6,144 on others, and taken as 1,024 if unknown. Deferred tools do not count toward it, and a marker on the
-    tools does not cover the system prompt. This is a warning within the count's error band, where messages
-    may yet fill the prefix, and for a request that names no model.
+    tools covers neither the system prompt nor the `system_hint`. This is a warning within the count's error
+    band, where messages may yet fill the prefix, and for a request that names no model.
 
     Bad:
 
@@ -120,7 +120,7 @@ def _uncached_request(payload: Payload) -> Iterator[Fault]:
 def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
     if payload.profile.cache_marker != "yes" or payload.markers:
         return False
-    size = len(canonical([system_prompt, *(function.fields for function in payload.loaded)]))
+    size = len(canonical([system_prompt, payload.system_hint, *(function.fields for function in payload.loaded)]))
     return size / _BYTES_A_TOKEN >= max(payload.profile.least_cached, _WORTH_CACHING)
 
 
@@ -163,7 +163,8 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Fault]:
 def over_budget(compiled: Compiled) -> Iterator[Fault]:
     """A target's tools cost more tokens up front than its `budget`.
 
-    This is a warning while the budget lies within the count's error band.
+    The `system_hint` of a Claude target that defers counts. This is a warning while the budget lies within the
+    count's error band.
 
     Bad:
 
@@ -188,12 +189,15 @@ def over_budget(compiled: Compiled) -> Iterator[Fault]:
 
     if not (count := near_or_over(payload, target.system_prompt, target.budget)):
         return
-    is_certain = count.tool_tokens - count.tool_error > target.budget
-    largest = sorted((part for part in count.parts if part.entry), key=lambda part: -part.tokens)[:3]
+    is_certain = count.tools.least > target.budget
+    largest = sorted(
+        (part for part in count.parts if part.entry or part.kind == "hint"), key=lambda part: -part.tokens
+    )[:3]
+    sizes = [f"{code(part.name) if part.entry else 'the system hint'} ({part.tokens:,})" for part in largest]
     yield Fault(
         f"the tools cost about {count.tool_tokens:,} tokens up front, "
         f"{'over' if is_certain else 'too near to be sure of'} the budget of {target.budget:,}; "
-        f"the largest are {series(f'{code(part.name)} ({part.tokens:,})' for part in largest)}",
+        f"the largest are {series(sizes)}",
         target.at("budget"),
         "trim or defer them, or raise the budget; `toolcat tokens` shows where the tokens go",
         severity=None if is_certain else "warning",

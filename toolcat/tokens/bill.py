@@ -1,26 +1,17 @@
-"""The bill of a target or a request: where its tokens go, what they cost, and what would save most."""
+"""The bill of a target or a request: where its tokens go, and what they cost."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from toolcat.data import as_text
-from toolcat.providers.compiler import Compiled, compile_target
-from toolcat.providers.payload import Function, Namespace, Payload
-from toolcat.providers.plan import can_defer
-from toolcat.schema.walk import literals_of
-from toolcat.tokens.bounds import exact
-from toolcat.tokens.count import Count, Part, Progress, count, settings_for
+from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Function, Payload
+from toolcat.tokens.count import Count, Part, Progress, count
 from toolcat.tokens.messages import read_conversation, system_only
-from toolcat.tokens.openai import escaped
 from toolcat.tokens.prefix import cached_prefix
 from toolcat.tokens.prices import Cost, costs, prices_for
-from toolcat.tokens.rulers import save_counts, tokenizers
-from toolcat.wording import code
-
-_MOST_SAVINGS, _LEAST_SAVING = 4, 20
+from toolcat.tokens.rulers import tokenizers
 
 
 class ToolLine(Struct, frozen=True):
@@ -36,6 +27,7 @@ class GroupLine(Struct, frozen=True):
     tools: int
     tokens: int  # Up front.
     loading_adds: int
+    loading_dollars: float | None  # What it adds to the bill if every request loads the group.
 
 
 class CacheLine(Struct, frozen=True):
@@ -44,10 +36,20 @@ class CacheLine(Struct, frozen=True):
     cacheable: Literal["yes", "no", "unsure"]
 
 
+class Loading(Struct, frozen=True):
+    """The bill if every request loads the largest group, or the largest tool that is in none."""
+
+    name: str
+    tokens: int
+    dollars: float | None
+
+
 class Saving(Struct, frozen=True):
     change: str
-    tokens: int | None  # On each request. None for caching, which lowers the price and not the count.
-    dollars: float | None  # Over the requests.
+    tokens: int | None  # Off each request. None where only the price falls.
+    dollars: float | None  # Off the bill's `dollars`.
+    dollars_with_loading: float | None  # For a change that defers: the same, between the bills with `loading`.
+    new_warnings: tuple[str, ...]  # The rules that `check` would newly warn of.
 
 
 class Bill(Struct, frozen=True, kw_only=True):
@@ -62,13 +64,19 @@ class Bill(Struct, frozen=True, kw_only=True):
     unconfirmed: tuple[str, ...]
     uncounted: tuple[str, ...]
     overhead_tokens: int
+    hint_tokens: int
+    escaping_tokens: int
     builtins: dict[str, int]
     groups: list[GroupLine]
     tools: list[ToolLine]
     cache: CacheLine | None
     requests: int
+    other_tokens: int
     input_price: float | None  # US dollars for a million tokens.
+    dollars: float | None  # As configured: the one of `costs` that has this `lifetime`.
+    lifetime: str | None
     costs: list[Cost]
+    loading: Loading | None
     savings: list[Saving] = []
 
 
@@ -77,54 +85,71 @@ class Traffic(Struct, frozen=True):
     other_tokens: int = 0  # Beyond what is counted, over all the requests.
 
 
-def bill_target(compiled: Compiled, traffic: Traffic, progress: Progress = iter) -> Bill:
+def bill_target(compiled: Compiled, traffic: Traffic, progress: Progress = iter, *, loading: bool = True) -> Bill:
+    """Without `loading`, deferred definitions are not counted."""
     target, payload = compiled.target, compiled.payload
-    conversation = system_only(target.system_prompt)
-    counted = count(payload, conversation, tokenizers(), progress)
+    counted = count(payload, system_only(target.system_prompt), tokenizers(), progress, up_front_only=not loading)
     groups = {planned.name: planned.group for planned in compiled.plan.tools}
-    bill = _bill(target.name, payload, counted, groups, traffic, target.prices)
-    ideas = list(_trimmings(payload, counted))
-    if compiled.plan.defers:
-        ideas.append(("load every tool up front: `defer: never`", bill.tool_tokens - bill.flat_tool_tokens))
-    elif can_defer(target):
-        deferring = compile_target(compiled.catalog, replace(target, defer="always"))
-        ideas.append(
-            ("defer the tools: `defer: always`", bill.tool_tokens - exact(deferring.payload, conversation).tool_tokens)
-        )
-    return _with_savings(bill, payload, ideas)
+    return _bill(target.name, _Tariff(payload, counted, traffic, target.prices), groups)
 
 
 def bill_request(name: str, payload: Payload, traffic: Traffic, progress: Progress = iter) -> Bill:
     counted = count(payload, read_conversation(payload.body), tokenizers(), progress)
-    bill = _bill(name, payload, counted, {}, traffic, None)
-    return _with_savings(bill, payload, list(_trimmings(payload, counted)))
+    return _bill(name, _Tariff(payload, counted, traffic, None), {})
 
 
-def _bill(
-    name: str,
-    payload: Payload,
-    counted: Count,
-    groups: dict[str, str | None],
-    traffic: Traffic,
-    own_prices: dict[str, float] | None,
-) -> Bill:
+class _Tariff:
+    """Prices a counted payload, sent `traffic.requests` times."""
+
+    def __init__(self, payload: Payload, counted: Count, traffic: Traffic, own_prices: dict[str, float] | None) -> None:
+        self.payload, self.counted, self.traffic, self._own_prices = payload, counted, traffic, own_prices
+        self.cache = _cache_line(payload, counted)
+        self.prices = prices_for(payload.profile, own_prices, counted.input_tokens)
+        self.costs = self._costs(0)
+        self.configured = self._configured(self.costs)
+
+    def with_loaded(self, tokens: int) -> float | None:
+        cost = self._configured(self._costs(tokens)) if tokens else self.configured
+        return cost.dollars if cost else None
+
+    def _costs(self, loaded: int) -> list[Cost]:
+        """What is loaded comes after the cached prefix, and may carry the request into a dearer tier."""
+        size, cache, traffic = self.counted.input_tokens + loaded, self.cache, self.traffic
+        if not (prices := prices_for(self.payload.profile, self._own_prices, size)):
+            return []
+        cached = 0
+        if cache and cache.prefix_tokens >= cache.minimum:
+            cached = min(cache.prefix_tokens, self.counted.input_tokens)
+        return costs(prices, cached, (size - cached) * traffic.requests + traffic.other_tokens, traffic.requests)
+
+    def _configured(self, options: list[Cost]) -> Cost | None:
+        """Claude caches only at a marker. The others do so unasked, for their shortest lifetime."""
+        if len(options) < 2:
+            return options[0] if options else None
+        payload, (uncached, shortest, *_) = self.payload, options
+        if payload.markers:
+            return next((cost for cost in options[1:] if cost.lifetime == payload.markers[-1].ttl), shortest)
+        return shortest if payload.profile.cache_marker == "absent" else uncached
+
+
+def _cache_line(payload: Payload, counted: Count) -> CacheLine | None:
     profile = payload.profile
+    if "yes" not in (profile.auto_cache, profile.cache_marker):
+        return None
+    prefix, minimum = cached_prefix(payload, counted), profile.least_cached
+    if prefix.least >= minimum:
+        return CacheLine(prefix.tokens, minimum, "yes")
+    return CacheLine(prefix.tokens, minimum, "no" if prefix.most < minimum else "unsure")
+
+
+def _bill(name: str, tariff: _Tariff, group_of: Mapping[str, str | None]) -> Bill:
+    profile, counted, configured = tariff.payload.profile, tariff.counted, tariff.configured
     tools = [
-        ToolLine(
-            part.name, groups.get(part.name) or part.entry.namespace, part.tokens, part.flat_tokens, part.entry.deferred
-        )
-        for part in counted.parts
-        if isinstance(part.entry, Function)
+        ToolLine(p.name, group_of.get(p.name) or p.entry.namespace, p.tokens, p.flat_tokens, p.entry.deferred)
+        for p in counted.parts
+        if isinstance(p.entry, Function)
     ]
-    cache = None
-    if "yes" in (profile.auto_cache, profile.cache_marker):
-        prefix, minimum = cached_prefix(payload, counted), profile.least_cached
-        cache = CacheLine(
-            prefix.tokens, minimum, "yes" if prefix.least >= minimum else "no" if prefix.most < minimum else "unsure"
-        )
-    cached = min(cache.prefix_tokens, counted.input_tokens) if cache and cache.prefix_tokens >= cache.minimum else 0
-    prices = prices_for(profile, own_prices, counted.input_tokens)
-    other = (counted.input_tokens - cached) * traffic.requests + traffic.other_tokens
+    groups = _group_lines(tools, [part for part in counted.parts if part.kind == "group"], tariff)
     return Bill(
         name=name,
         api=profile.api,
@@ -137,79 +162,39 @@ def _bill(
         unconfirmed=counted.unconfirmed,
         uncounted=counted.uncounted,
         overhead_tokens=sum(part.tokens for part in counted.parts if part.kind == "overhead"),
+        hint_tokens=sum(part.tokens for part in counted.parts if part.kind == "hint"),
+        escaping_tokens=round(sum(part.escaping for part in counted.parts)),
         builtins={part.name: part.tokens for part in counted.parts if part.kind == "builtin"},
-        groups=_group_lines(tools, [part for part in counted.parts if part.kind == "group"]),
+        groups=groups,
         tools=sorted(tools, key=lambda line: (-line.loaded_tokens, line.name)),
-        cache=cache,
-        requests=traffic.requests,
-        input_price=prices.input if prices else None,
-        costs=costs(prices, cached, other, traffic.requests) if prices else [],
+        cache=tariff.cache,
+        requests=tariff.traffic.requests,
+        other_tokens=tariff.traffic.other_tokens,
+        input_price=tariff.prices.input if tariff.prices else None,
+        dollars=configured.dollars if configured else None,
+        lifetime=configured.lifetime if configured else None,
+        costs=tariff.costs,
+        loading=_largest_load(groups, tools, tariff),
     )
 
 
-def _group_lines(tools: list[ToolLine], namespaces: list[Part]) -> list[GroupLine]:
+def _group_lines(tools: list[ToolLine], namespaces: list[Part], tariff: _Tariff) -> list[GroupLine]:
     members: dict[str, list[ToolLine]] = {}
     for line in tools:
         if line.group:
             members.setdefault(line.group, []).append(line)
     frames = {part.name: part.tokens for part in namespaces}
-    lines = [
-        GroupLine(
-            name,
-            len(own),
-            frames.get(name, 0) + sum(line.tokens for line in own),
-            sum(line.loaded_tokens for line in own if line.deferred),
-        )
-        for name, own in members.items()
-    ]
+    lines = []
+    for name, own in members.items():
+        adds = sum(line.loaded_tokens for line in own if line.deferred)
+        before, after = tariff.with_loaded(0), tariff.with_loaded(adds)
+        dollars = None if before is None or after is None else after - before
+        lines.append(GroupLine(name, len(own), frames.get(name, 0) + sum(line.tokens for line in own), adds, dollars))
     return sorted(lines, key=lambda line: (-line.tokens - line.loading_adds, line.name))
 
 
-def _trimmings(payload: Payload, counted: Count) -> Iterator[tuple[str, int]]:
-    """Changes to what is sent up front, each with the tokens that it takes off every request."""
-    vocabulary = settings_for(payload.profile).get("vocabulary", "o200k")
-
-    def measure(text: str) -> int:
-        return round(tokenizers()(vocabulary, escaped(text) if payload.profile.is_claude else text))
-
-    inflated = [entry.description for entry in payload.namespaces if not entry.description.isascii()]
-    yield ("write the group descriptions in English", sum(measure(escaped(text)) - measure(text) for text in inflated))
-    loaded = [
-        part for part in counted.parts if isinstance(part.entry, Function | Namespace) and not part.entry.deferred
-    ]
-    if payload.profile.is_claude:
-        texts = [text for function in payload.loaded for text in _descriptions(function) if not text.isascii()]
-        excess = sum(measure(text) - round(tokenizers()(vocabulary, text)) for text in texts)
-        yield "write the loaded tools' descriptions in English; Claude bills others escaped", excess
-    for part in sorted(loaded, key=lambda part: -part.tokens)[:_MOST_SAVINGS]:
-        assert isinstance(part.entry, Function | Namespace)
-        name = code(part.name)
-        ideas = [(f"halve the description of {name}", measure(part.entry.description) // 2)]
-        if isinstance(part.entry, Function) and part.entry.schema:
-            nodes = [node for _, node in part.entry.schema.nodes]
-            notes = " ".join(_descriptions(part.entry)[1:])
-            values = max(map(literals_of, nodes), key=len, default=[])
-            ideas.append((f"halve the argument descriptions of {name}", measure(notes) // 2))
-            if len(values) > 20:
-                ideas.append((f"replace the {len(values)}-value enum of {name}", measure(", ".join(map(str, values)))))
-            if payload.defers and not part.entry.programmatic and payload.profile.api != "gemini-interactions":
-                ideas.append((f"defer {name}", part.tokens))
-        yield max(ideas, key=lambda idea: idea[1])
-
-
-def _descriptions(function: Function) -> list[str]:
-    """The function's own, then its arguments'."""
-    nodes = function.schema.nodes if function.schema else []
-    return [function.description, *(as_text(node.get("description")) for _, node in nodes if "description" in node)]
-
-
-def _with_savings(bill: Bill, payload: Payload, ideas: list[tuple[str, int]]) -> Bill:
-    save_counts()
-    rate = bill.input_price and bill.input_price / 1e6
-    ideas = sorted((idea for idea in ideas if idea[1] >= _LEAST_SAVING), key=lambda idea: -idea[1])
-    savings = [Saving(change, tokens, rate and rate * tokens * bill.requests) for change, tokens in ideas]
-    if payload.profile.cache_marker == "yes" and not payload.markers and bill.costs[1:]:
-        saved = bill.costs[0].dollars - bill.costs[1].dollars
-        savings += [Saving("cache the prefix", None, saved)] if saved > 0 else []
-        savings.sort(key=lambda saving: -(saving.dollars or 0))
-    return replace(bill, savings=savings[:_MOST_SAVINGS])
+def _largest_load(groups: list[GroupLine], tools: list[ToolLine], tariff: _Tariff) -> Loading | None:
+    loads = [(group.loading_adds, group.name) for group in groups]
+    loads += [(tool.loaded_tokens, tool.name) for tool in tools if tool.deferred and not tool.group]
+    tokens, name = max(loads, default=(0, ""))
+    return Loading(name, tokens, tariff.with_loaded(tokens)) if tokens else None

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from toolcat.providers.payload import Entry, Payload
-from toolcat.tokens.count import Count, count
+from toolcat.providers.payload import Entry, Function, Payload
+from toolcat.tokens.count import Band, Count, count
 from toolcat.tokens.messages import Conversation, read_conversation, system_only
-from toolcat.tokens.prefix import Prefix, cached_prefix
+from toolcat.tokens.prefix import cached_prefix
 from toolcat.tokens.rulers import ceiling, floor, rough, save_counts, tokenizers
 
 _NO_MESSAGES = Conversation()
@@ -18,12 +18,18 @@ def estimate(payload: Payload, conversation: Conversation = _NO_MESSAGES) -> Cou
     return count(payload, conversation, rough)
 
 
+def estimate_loading(payload: Payload, functions: Sequence[Function]) -> int:
+    """What loading these deferred functions adds. It loads no tokenizer."""
+    counted = count(payload, _NO_MESSAGES, rough, lambda _entries: functions)
+    return sum(part.flat_tokens for part in counted.parts if part.kind == "tool")
+
+
 def exact(payload: Payload, conversation: Conversation) -> Count:
     """Of what is billed up front. What loading a deferred tool would add is not measured."""
     return count(payload, conversation, tokenizers(), up_front_only=True)
 
 
-def short_prefix(payload: Payload, system_prompt: str) -> Prefix | None:
+def short_prefix(payload: Payload, system_prompt: str) -> Band | None:
     """The cached prefix, unless it surely reaches the model's minimum."""
     conversation = _NO_MESSAGES
     if not any(marker.on == "tools" for marker in payload.markers):
@@ -44,7 +50,7 @@ def near_or_over(payload: Payload, system_prompt: str, budget: int) -> Count | N
     for ruler in (ceiling, tokenizers()):
         counted = count(payload, system_only(system_prompt), ruler, up_front_only=True)
         save_counts()
-        if counted.tool_tokens + counted.tool_error <= budget:
+        if counted.tools.most <= budget:
             return None
     return counted
 

@@ -1,27 +1,40 @@
-"""Claude bills each tool as one line of sorted, ASCII-escaped JSON, after a fixed tool-use prompt."""
+"""Claude bills each tool as one line of sorted JSON, after a fixed tool-use prompt."""
 
 import json
 
 from toolcat.providers.payload import Function, Payload
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter, nothing, plain_conversation
+from toolcat.tokens.rulers import languages
 
-_ENCODER = json.JSONEncoder(sort_keys=True)
+_ENCODERS = {escapes: json.JSONEncoder(sort_keys=True, ensure_ascii=escapes) for escapes in (False, True)}
 
 
-def render(function: Function) -> str:
+def render(function: Function, *, escapes: bool) -> str:
     fields = {"name": function.name, "parameters": function.schema.root if function.schema else {}}
     if function.description:
         fields["description"] = function.description
     if examples := function.fields.get("input_examples"):
         fields["input_examples"] = examples
-    return f"<function>{_ENCODER.encode(fields)}</function>"
+    return f"<function>{_ENCODERS[escapes].encode(fields)}</function>"
 
 
-def _definition(function: Function, _payload: Payload, measure: Measure) -> Features:
-    text = render(function)
-    is_foreign = text.count("\\u") * len("\\u0000") > len(text) / 5
-    return {"text": measure(text), "tool": 1} | ({"escaped_script": 1} if is_foreign else {})
+def _definition(function: Function, payload: Payload, measure: Measure) -> Features:
+    profile, plain = payload.profile, render(function, escapes=False)
+    features: Features = {"text": measure(plain), "tool": 1, **languages(plain)}
+    is_assumed = profile.escaping_assumed or not profile.measured
+    if plain.isascii() or not (profile.escapes_tools or is_assumed):
+        return features
+
+    escaping = measure(render(function, escapes=True)) - features["text"]
+    if not profile.escapes_tools:
+        return features | {"if_model_differs": escaping}
+    features["escaping"] = escaping
+    if is_assumed:
+        features["if_model_differs"] = -escaping
+    elif languages(plain):  # The recordings show only punctuation and emoji escaped.
+        features["if_letters_are_plain"] = -escaping
+    return features
 
 
 def _tool_frame(payload: Payload, _conversation: Conversation, measure: Measure) -> Features:
@@ -40,6 +53,7 @@ def _tool_frame(payload: Payload, _conversation: Conversation, measure: Measure)
 def _conversation(payload: Payload, conversation: Conversation, measure: Measure) -> Features:
     is_thinking = payload.thinking is not None and payload.thinking[1] == "enabled"
     extras: Features = {"thinking": is_thinking, "fixed": payload.profile.longer_frame}
+    extras |= languages("".join(text for message in conversation.messages for text in message.texts))
     return plain_conversation(payload, conversation, measure) | extras
 
 

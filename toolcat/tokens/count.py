@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -15,12 +15,13 @@ from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter
-from toolcat.tokens.rulers import Ruler, Tokenizers
+from toolcat.tokens.rulers import Ruler, Tokenizers, languages
 from toolcat.wording import code
 
-Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "messages"]
+Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "hint", "messages"]
 Progress: TypeAlias = Callable[[Sequence[Entry]], Iterable[Entry]]
 
+UNIT_WEIGHTS = {"text": 1, "escaping": 1, "fixed": 1, "builtin": 1}
 _METERS = {"claude": claude.METER, "openai": openai.METER, "gemini": gemini.METER, "generic": generic.METER}
 
 
@@ -38,47 +39,67 @@ class Part(Struct, frozen=True):
     name: str
     tokens: int  # Up front.
     flat_tokens: int  # With nothing deferred.
-    error: float
+    escaping: float  # Of `tokens`, what escapes add.
+    least: float
+    most: float
     entry: Entry | None
 
 
-class Count(Struct, frozen=True):
+class Band(Struct, frozen=True):
+    """A count, and how low and how high the true one may be."""
+
+    tokens: int
+    least: float
+    most: float
+
+
+class Count(Struct, frozen=True, dict=True):
     parts: tuple[Part, ...]
     method: str
     base_error: float
     unconfirmed: tuple[str, ...]  # What no recording confirms. The band is wider for it.
     uncounted: tuple[str, ...]
 
+    def band_of(self, parts: Sequence[Part]) -> Band:
+        return Band(
+            sum([part.tokens for part in parts]),
+            sum([part.least for part in parts]) - self.base_error,
+            sum([part.most for part in parts]) + self.base_error,
+        )
+
+    @cached_property
+    def whole(self) -> Band:
+        return self.band_of(self.parts)
+
+    @cached_property
+    def tools(self) -> Band:
+        """All that the tools add, with the system hint."""
+        return self.band_of([part for part in self.parts if part.kind != "messages"])
+
     @property
     def input_tokens(self) -> int:
-        return sum(part.tokens for part in self.parts)
+        return self.whole.tokens
 
     @property
     def tool_tokens(self) -> int:
-        return sum(part.tokens for part in self.parts if part.kind != "messages")
+        return self.tools.tokens
 
     @property
     def flat_tool_tokens(self) -> int:
         return sum(part.flat_tokens for part in self.parts if part.kind != "messages")
 
     @property
-    def tool_error(self) -> float:
-        return self.base_error + sum(part.error for part in self.parts if part.kind != "messages")
-
-    @property
-    def error(self) -> float:
-        return self.base_error + sum(part.error for part in self.parts)
-
-    @property
     def error_percent(self) -> float:
-        least = max(self.input_tokens - self.error, self.input_tokens / 2, 1)
-        return math.ceil(1000 * self.error / least) / 10
+        tokens, least, most = self.whole.tokens, self.whole.least, self.whole.most
+        # On a request of a few tokens, the base error alone would bring the divisor near zero.
+        divisor = max(least, (least + self.base_error) / 2, 1)
+        return math.ceil(1000 * max((tokens - least) / divisor, (most - tokens) / max(tokens, 1))) / 10
 
 
 def settings_for(profile: Profile) -> JsonObject:
     """A meter's stated settings, with its fitted weights and band laid over them."""
     stated, fitted = (table("meters")["meters"][profile.meter], table("fitted")["meters"].get(profile.meter, {}))
-    return {**stated, **fitted, "weights": {"text": 1, "fixed": 1} | stated["weights"] | fitted.get("weights", {})}
+    return {**stated, **fitted, "weights": UNIT_WEIGHTS | stated["weights"] | fitted.get("weights", {})}
 
 
 def pieces(
@@ -93,6 +114,10 @@ def pieces(
     meter = _METERS[settings["family"]]
     measure: Measure = partial(ruler, settings.get("vocabulary", "o200k"))
     defers = any(entry.deferred for entry in payload.entries)
+    if hint := payload.system_hint:
+        # A prompt file may hold the hint already. It is sent once, and is a cost of the tools either way.
+        conversation = conversation.without(hint)
+        yield Piece("hint", None, {"text": measure(hint), **languages(hint)}, {})
     if conversation.messages:
         yield Piece("messages", None, meter.conversation(payload, conversation, measure))
     if payload.entries:
@@ -129,34 +154,61 @@ def count(
     settings: JsonObject | None = None,
     up_front_only: bool = False,
 ) -> Count:
-    profile = payload.profile
-    settings = settings or settings_for(profile)
-    weights = {"builtin": 1} | settings["weights"]
+    settings = settings or settings_for(payload.profile)
     is_scaled = settings["family"] == "claude" and isinstance(ruler, Tokenizers) and not ruler.use_ctok
-    band = settings["scaled_band" if is_scaled else "band"]
-    model_doubt, unconfirmed = _model_doubt(profile)
-
-    def weigh(features: Features) -> float:
-        return max(0.0, float(sum([weights.get(name, 0) * amount for name, amount in features.items()])))
-
+    scale = _Scale(payload.profile, settings, is_scaled=is_scaled)
     parts, uncounted = [], list(conversation.uncounted)
     for piece in pieces(payload, conversation, ruler, progress, up_front_only=up_front_only):
         name = piece.entry.title if piece.entry else piece.kind
         if piece.features is None:
             uncounted.append(f"the built-in tool {code(name)}")
-            continue
-        tokens = weigh(piece.features)
-        is_documented = piece.kind == "overhead" and settings["family"] == "claude"
-        percent = 0 if is_documented else band["percent"]
-        for doubt, what in _doubts(piece, settings):
-            percent = max(percent, doubt)
-            unconfirmed += [what] if what else []
-        flat = tokens if piece.flat is None else weigh(piece.flat)
-        parts.append(
-            Part(piece.kind, name, round(tokens), round(flat), tokens * (percent + model_doubt) / 100, piece.entry)
-        )
+        else:
+            parts.append(scale.part(name, piece, piece.features))
     method = settings["scaled_method" if is_scaled else "method"]
-    return Count(tuple(parts), method, band["tokens"], tuple(dict.fromkeys(unconfirmed)), tuple(uncounted))
+    return Count(tuple(parts), method, scale.band["tokens"], tuple(dict.fromkeys(scale.unconfirmed)), tuple(uncounted))
+
+
+class _Scale:
+    """Weighs the pieces of one request, and notes what no recording confirms about them."""
+
+    def __init__(self, profile: Profile, settings: JsonObject, *, is_scaled: bool) -> None:
+        self._settings, self._weights, self._facts = settings, settings["weights"], table("meters")
+        self._doubtful = self._facts["doubtful"] | (self._facts["doubtful_when_scaled"] if is_scaled else {})
+        self._model_doubt, self.unconfirmed = _model_doubt(profile)
+        self.band = settings["scaled_band" if is_scaled else "band"]
+
+    def part(self, name: str, piece: Piece, features: Features) -> Part:
+        tokens = round(self._weigh(features))
+        flat = tokens if piece.flat is None else round(self._weigh(piece.flat))
+        if not features:  # Most tools of a large catalog are deferred, and leave nothing.
+            return Part(piece.kind, name, 0, flat, 0, 0, 0, piece.entry)
+        share = (self._percent(piece, features) + self._model_doubt) / 100
+        outcomes = [tokens, *(tokens + shift for shift in self._shifts(features))]
+        least, most = max(0, min(outcomes) * (1 - share)), max(outcomes) * (1 + share)
+        return Part(piece.kind, name, tokens, flat, features.get("escaping", 0), least, most, piece.entry)
+
+    def _weigh(self, features: Features) -> float:
+        weights = self._weights
+        return max(0.0, float(sum([weights.get(name, 0) * amount for name, amount in features.items()])))
+
+    def _percent(self, piece: Piece, features: Features) -> float:
+        is_documented = piece.kind == "overhead" and self._settings["family"] == "claude"
+        percent: float = 0 if is_documented else self.band["percent"]
+        for feature, doubt in self._doubtful.items():
+            if feature in features:
+                percent = max(percent, doubt["percent"])
+                self.unconfirmed += [doubt["name"]] if "name" in doubt else []
+        if piece.kind == "builtin" and piece.entry and piece.entry.kind in self._settings.get("guessed", ()):
+            percent = max(percent, self._facts["guessed_builtin"])
+            self.unconfirmed.append(f"the cost of {code(piece.entry.title)}")
+        return percent
+
+    def _shifts(self, features: Features) -> Iterator[float]:
+        """What the part would gain or lose if each of its assumptions were false."""
+        for feature, name in self._facts["assumptions"].items():
+            if feature in features:
+                self.unconfirmed.append(name)
+                yield features[feature]
 
 
 def _model_doubt(profile: Profile) -> tuple[float, list[str]]:
@@ -165,13 +217,3 @@ def _model_doubt(profile: Profile) -> tuple[float, list[str]]:
         return 0, []
     name = f"the model {code(profile.model)}" if profile.model else "an unnamed model"
     return table("meters")["unmeasured_model" if profile.entry else "unknown_model"], [name]
-
-
-def _doubts(piece: Piece, settings: JsonObject) -> Iterator[tuple[float, str | None]]:
-    """What widens a part's band: to what percent, and its name if no recording confirms it."""
-    doubtful = table("meters")["doubtful"]
-    for feature in piece.features or ():
-        if feature in doubtful:
-            yield doubtful[feature]["percent"], doubtful[feature].get("name")
-    if piece.kind == "builtin" and piece.entry and piece.entry.kind in settings.get("guessed", ()):
-        yield table("meters")["guessed_builtin"], f"the cost of {code(piece.entry.title)}"

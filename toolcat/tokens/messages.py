@@ -37,6 +37,14 @@ class Conversation(Struct, frozen=True):
     def has_system(self) -> bool:
         return any(message.is_system for message in self.messages)
 
+    def without(self, text: str) -> "Conversation":
+        """Less the first place in each system text where `text` stands."""
+        messages = [
+            Message(True, tuple(own.replace(text, "", 1) for own in message.texts)) if message.is_system else message
+            for message in self.messages
+        ]
+        return Conversation(tuple(messages), self.uncounted)
+
 
 def system_only(prompt: str) -> Conversation:
     return Conversation((Message(True, (prompt,)),) if prompt else ())

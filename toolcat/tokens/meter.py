@@ -8,7 +8,8 @@ from msgspec import Struct
 from toolcat.providers.payload import Function, Payload
 from toolcat.tokens.messages import Conversation
 
-# Amounts by name. `text` is measured text and `fixed` is documented; both weigh 1 unless a meter says otherwise.
+# Amounts by name. `text` is measured text, `escaping` is what escapes add to it, and `fixed` is documented.
+# Those weigh 1. A feature with no weight only widens the band.
 Features: TypeAlias = dict[str, float]
 Measure: TypeAlias = Callable[[str], float]
 

@@ -93,7 +93,12 @@ def escaped(text: str) -> str:
 
 
 def namespace(entry: Namespace, measure: Measure) -> Features:
-    return {"text": measure(entry.name) + measure(escaped(entry.description)), "namespace": 1}
+    plain = measure(entry.description)
+    features: Features = {"text": measure(entry.name) + plain, "namespace": 1}
+    if entry.description.isascii():
+        return features
+    escaping = measure(escaped(entry.description)) - plain
+    return features | {"escaping": escaping, "if_namespace_is_plain": -escaping}
 
 
 def described(entry: Entry, measure: Measure) -> Features:

@@ -1,8 +1,9 @@
 """What tokens cost, from the data that genai-prices ships. It is never updated over the network."""
 
 import math
-from datetime import date
-from functools import partial
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -19,6 +20,8 @@ _USAGES = {
 }
 _TIER_STEP = 4000  # Every long-context price tier starts at a multiple of this.
 _UNKNOWN = -1.0
+# Some vendors are cheaper off-peak. This hour is at the full price, so a bill does not depend on the clock.
+_PEAK = time(8, tzinfo=UTC)
 
 
 class Prices(Struct, frozen=True):
@@ -54,8 +57,10 @@ def costs(prices: Prices, prefix: int, other: int, requests: int) -> list[Cost]:
     """Of requests that each carry `prefix`, with `other` tokens among them all, while the cache stays warm."""
     rest = other * prices.input
     results = [Cost(None, (prefix * requests * prices.input + rest) / 1e6)]
-    for lifetime, write in prices.cache_writes.items() if prefix and prices.cache_read is not None else ():
-        read = prices.cache_read or 0
+    read = prices.cache_read
+    if not prefix or read is None:
+        return results
+    for lifetime, write in prices.cache_writes.items():
         dollars = (prefix * (write + (requests - 1) * read) + rest) / 1e6
         results.append(Cost(lifetime, dollars, math.floor((write - read) / (prices.input - read)) + 1))
     return results
@@ -66,18 +71,28 @@ def _listed(profile: Profile, input_tokens: int) -> dict[str, float]:
     if not profile.model or not vendor or profile.platform == "ollama":
         return {}
     size = max(1, math.ceil(input_tokens / _TIER_STEP)) * _TIER_STEP
-    memo, host = Memo("prices"), _HOSTS.get(profile.platform, vendor)
-    key = f"{release_of('genai_prices')} {date.today()} {host} {profile.model} {size}"
-    rates = {name: memo.get(f"{key} {name}", partial(_rate, host, profile.model, size, name)) for name in _USAGES}
+    # On a vendor's own API, another vendor's model means a compatible endpoint, which that vendor prices.
+    is_compatible = profile.platform == "direct" and profile.api != "bedrock"
+    hosts = (vendor, None) if is_compatible else (_HOSTS.get(profile.platform, vendor),)
+    return _rates(hosts, profile.model, size)
+
+
+@cache
+def _rates(hosts: tuple[str | None, ...], model: str, size: int) -> dict[str, float]:
+    memo, key = Memo("prices"), f"{release_of('genai_prices')} {date.today()} {hosts} {model} {size}"
+    rates = {name: memo.get(f"{key} {name}", partial(_rate, hosts, model, size, name)) for name in _USAGES}
     memo.save()
     return {name: rate for name, rate in rates.items() if rate != _UNKNOWN}
 
 
-def _rate(host: str, model: str, size: int, name: str) -> float:
+def _rate(hosts: tuple[str | None, ...], model: str, size: int, name: str) -> float:
+    """From the first host that lists the model. `None` stands for the vendor that the model's id names."""
     from genai_prices import Usage, calc_price
 
-    try:
-        usage = Usage(input_tokens=size, **dict.fromkeys(_USAGES[name], size))
-        return float(calc_price(usage, model, provider_id=host).input_price * 1_000_000 / size)
-    except (LookupError, ValueError):
-        return _UNKNOWN
+    moment = datetime.combine(date.today(), _PEAK)
+    for host in hosts:
+        with suppress(LookupError, ValueError):
+            usage = Usage(input_tokens=size, **dict.fromkeys(_USAGES[name], size))
+            price = calc_price(usage, model, provider_id=host, genai_request_timestamp=moment)
+            return float(price.input_price * 1_000_000 / size)
+    return _UNKNOWN

@@ -37,8 +37,22 @@ _TRAITS = {
     "punctuation": r"[!-/:-@\[-^`{-~]",
     "words": r"[A-Za-z]+",
     "long_words": r"[A-Za-z]{9,}",
-    "non_ascii": r"[^\x00-\x7f]",
+    "humps": r"[a-z][A-Z]",
+    "brackets": r"[{\[]",
+    "tight_marks": r"[-/.$#][A-Za-z]",
+    "indents": r"  +",
 }
+_HANGUL, _KANA, _HAN = r"\u1100-\u11ff\u3130-\u318f\uac00-\ud7af", r"\u3040-\u30ff", r"\u3400-\u9fff"
+_CJK = rf"{_HANGUL}{_KANA}{_HAN}\u3000-\u303f\uff00-\uffef"  # With their punctuation.
+_SCRIPT_TRAITS = {
+    "hangul": f"[{_HANGUL}]",
+    "kana": f"[{_KANA}]",
+    "han": f"[{_HAN}]",
+    "cyrillic": r"[\u0400-\u04ff]",
+    "other_characters": rf"[^\x00-\x7f\u0400-\u04ff{_CJK}]",
+}
+_LANGUAGES = {"cjk": f"[{_CJK}]", "other_language": rf"[^\W\x00-\x7f{_CJK}]"}
+_BYTES_A_TOKEN = {"o200k": 4.2, "claude-3": 3.5, "claude-4.7": 2.7}
 
 
 def floor(_vocabulary: str, text: str) -> float:
@@ -49,9 +63,9 @@ def ceiling(_vocabulary: str, text: str) -> float:
     return len(text.encode())
 
 
-def rough(_vocabulary: str, text: str) -> float:
+def rough(vocabulary: str, text: str) -> float:
     """Good enough for advice."""
-    return len(text.encode()) / 3.7
+    return len(text.encode()) / _BYTES_A_TOKEN[vocabulary]
 
 
 @cache
@@ -83,7 +97,7 @@ class Tokenizers:
         if self.use_ctok:
             return ctok_count(vocabulary, text)
         weights = table("fitted")["scalings"][vocabulary]
-        return max(1.0, float(sum(weights[trait] * amount for trait, amount in traits(text).items())))
+        return max(1.0, float(sum(weights.get(trait, 0) * amount for trait, amount in traits(text).items())))
 
 
 @cache
@@ -98,8 +112,16 @@ def save_counts() -> None:
 
 def traits(text: str) -> dict[str, int]:
     """What a Claude count is estimated from where ctok cannot run."""
-    counted = {trait: len(re.findall(pattern, text)) for trait, pattern in _TRAITS.items()}
+    patterns = _TRAITS if text.isascii() else _TRAITS | _SCRIPT_TRAITS
+    counted = {trait: len(re.findall(pattern, text)) for trait, pattern in patterns.items()}
     return {"o200k": o200k_count(text), **counted}
+
+
+def languages(text: str) -> dict[str, float]:
+    """Features for the signs that a text is not English, on which that estimate is less sure."""
+    if text.isascii():
+        return {}
+    return {language: 1 for language, letter in _LANGUAGES.items() if re.search(letter, text)}
 
 
 def o200k_count(text: str) -> int:

@@ -1,0 +1,1 @@
+"""Changes that would lower a bill. Each is applied, counted, priced and checked before it is offered."""

@@ -1,0 +1,141 @@
+"""Savings on the targets of a catalog."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from toolcat.catalog.model import Catalog, Target, Tool, ToolSchema
+from toolcat.data import Json, KeyPath, dig
+from toolcat.findings import Finding
+from toolcat.lint import lint_catalog
+from toolcat.providers.compiler import Compiled, compile_target
+from toolcat.providers.plan import can_defer
+from toolcat.savings.changes import Change, edited, trims
+from toolcat.savings.trials import Trial, largest_loaded, with_savings
+from toolcat.schema.survey import survey
+from toolcat.tokens.bill import Bill, Traffic, bill_target
+from toolcat.tokens.count import Progress
+from toolcat.wording import code
+
+# A cache read costs a tenth of the input price or less, so a flat list this much longer may still be cheaper.
+_CACHE_DISCOUNT = 20
+
+
+def catalog_bills(compiled: list[Compiled], traffic: Traffic, progress: Progress = iter) -> list[Bill]:
+    """The bills of these targets, which are of one catalog."""
+    if not compiled:
+        return []
+    trials, bills = _Trials(compiled, traffic), []
+    for each in compiled:
+        bill = bill_target(each, traffic, progress)
+        changes = [*_target_changes(each, bill), *_tool_changes(each, bill)]
+        bills.append(with_savings(bill, trials.run(each, changes)))
+    return bills
+
+
+class _Trials:
+    """Applies changes to one catalog. What one target's trial finds by linting serves the others."""
+
+    def __init__(self, compiled: list[Compiled], traffic: Traffic) -> None:
+        self._catalog, self._compiled, self._traffic = compiled[0].catalog, compiled, traffic
+        self._findings: dict[tuple[str, tuple[str, ...]], list[Finding]] = {}
+
+    def run(self, original: Compiled, changes: list[Change]) -> Iterator[Trial]:
+        name, seen = original.target.name, [original.payload.body]
+        for change in changes:
+            catalog = _changed(self._catalog, change)
+            compiled = compile_target(catalog, _targets(catalog)[name])
+            if compiled.payload.body in seen:
+                continue
+            seen.append(compiled.payload.body)
+            defers_more = len(compiled.payload.loaded) < len(original.payload.loaded)
+            bill = bill_target(compiled, self._traffic, loading=defers_more)
+            affected = self._affected(change, name)
+            before = partial(self._lint, "", self._compiled, affected)
+            after = partial(self._lint, repr(change.edits), [compiled], affected)
+            yield Trial(bill, change.description, defers_more, before, after)
+
+    def _affected(self, change: Change, target: str) -> tuple[str, ...]:
+        """The targets on which the change could bring an error."""
+        # Only a run over every target can tell that an ignore comment is unused.
+        is_local = change.edits[0][0][0] == "targets" and self._catalog.levels.get("unused-ignore") != "error"
+        return (target,) if is_local else tuple(_targets(self._catalog))
+
+    def _lint(self, version: str, ready: list[Compiled], names: tuple[str, ...]) -> list[Finding]:
+        if (version, names) not in self._findings:
+            catalog, known = ready[0].catalog, {each.target.name: each for each in ready}
+            compiled = [known.get(name) or compile_target(catalog, _targets(catalog)[name]) for name in names]
+            self._findings[version, names] = lint_catalog(catalog, compiled)
+        return self._findings[version, names]
+
+
+def _targets(catalog: Catalog) -> dict[str, Target]:
+    return catalog.targets or catalog.assumed_targets
+
+
+def _target_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:
+    target, profile = compiled.target, compiled.target.profile
+
+    def setting(purpose: str, key: str, value: str) -> Change:
+        return Change(f"{purpose}: `{key}: {value}`", ((target.at(key), value),))
+
+    if compiled.plan.defers:
+        if bill.flat_tool_tokens < bill.tool_tokens * (1 if bill.lifetime else _CACHE_DISCOUNT):
+            yield setting("load every tool up front", "defer", "never")
+    elif can_defer(target) and compiled.plan.runs_code:  # A running script cannot search for its tools.
+        yield setting("defer the tools that code does not call", "defer", "auto")
+    elif can_defer(target):
+        yield setting("defer the tools", "defer", "always")
+    if profile.cache_marker != "yes":
+        return
+    if profile.auto_cache == "yes" and target.cache != "auto":
+        yield setting("cache the prefix" if target.cache == "none" else "cache the whole request", "cache", "auto")
+    elif target.cache == "none":
+        yield setting("cache the prefix", "cache", "5m")
+
+
+def _tool_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:
+    for line in largest_loaded(bill):
+        planned = compiled.planned[line.name]
+        tool, at = planned.tool, planned.tool.at
+        for change in trims(compiled.catalog.written, tool.name, at("description"), at("parameters"), at("examples")):
+            if all(_is_loaded_as_written(compiled.catalog, tool, path) for path, _ in change.edits):
+                yield change
+        if compiled.plan.defers and not planned.programmatic:
+            yield Change(f"defer {code(tool.name)}: `defer_loading: true`", ((at("defer_loading"), True),))
+
+
+def _is_loaded_as_written(catalog: Catalog, tool: Tool, path: KeyPath) -> bool:
+    """Loading rewrites the forms of older drafts, so a place in a schema may have moved."""
+    start = tool.at("parameters")
+    if path[: len(start)] != start:
+        return True
+    return bool(dig(tool.parameters.written.root, *path[len(start) :]) == dig(catalog.written, *path))
+
+
+def _changed(catalog: Catalog, change: Change) -> Catalog:
+    """The catalog as it would load after the change. Tools that it does not touch are shared."""
+    targets, tools = catalog.targets, catalog.tools
+    for path, value in change.edits:
+        name = str(path[1])
+        if path[0] == "targets":
+            targets = _targets(catalog) | {name: replace(_targets(catalog)[name], **{str(path[2]): value})}
+        else:
+            tools = tools | {name: _changed_tool(tools[name], path, value)}
+    return replace(catalog, targets=targets, tools=tools, written=change.applied_to(catalog.written))
+
+
+def _changed_tool(tool: Tool, path: KeyPath, value: Json) -> Tool:
+    """The tool with the edit made in each form of it that takes the key from that place."""
+    tool = replace(tool, variants={name: _changed_tool(form, path, value) for name, form in tool.variants.items()})
+    for key in ("description", "defer_loading"):
+        if path == tool.at(key):
+            return replace(tool, **{key: value})
+    if path == tool.at("examples"):
+        return replace(tool, examples=tuple(value))
+    start = tool.at("parameters")
+    if path[: len(start)] != start:
+        return tool
+    root = edited(tool.parameters.written.root, path[len(start) :], value)
+    return replace(tool, parameters=ToolSchema(tool.name, survey(root)))
