@@ -25,8 +25,6 @@ FUNCTIONS_ONLY = {"strict", "tools_cache_breakpoint"}
 HEADER = "# Written by `python -m benchmarks.fit` from recorded usage. See docs/tokens.md for the method.\n"
 BAND_QUANTILE = 0.975
 PULL_TO_PRIOR = 0.02
-# By vocabulary, the traits that make the estimate of small requests worse.
-UNUSED_TRAITS = {"claude-3": ("humps", "brackets"), "claude-4.7": ()}
 
 
 class Sample(NamedTuple):
@@ -142,10 +140,9 @@ def fit_scalings(everything: list[Sample]) -> JsonObject:
     rows = [traits(text) for text in ordered]
     prior = {trait: 0.0 for row in rows for trait in row} | {"o200k": 1.0}
     scalings = {}
-    for vocabulary, unused in UNUSED_TRAITS.items():
-        own = {trait: weight for trait, weight in prior.items() if trait not in unused}
+    for vocabulary in ("claude-3", "claude-4.7"):
         totals = [ctok_count(vocabulary, text) for text in ordered]
-        scalings[vocabulary] = least_deviations(rows, totals, [total + 20 for total in totals], own)
+        scalings[vocabulary] = least_deviations(rows, totals, [total + 20 for total in totals], prior)
     return scalings
 
 

@@ -52,10 +52,11 @@ meters:
     weights: {request: 46.0, system: 0.0, tools: 827.65}
     band: {tokens: 4, percent: 20}
 scalings:
-  claude-3: {o200k: 1.0, letters: 0.006, capitals: 0.114, digits: 0.079, underscores: 0.793, line_breaks: 0.487,
-    escapes: 1.022, other_escapes: 0.54, joints: 0.0, punctuation: 0.018, words: 0.0, long_words: 0.0,
-    tight_marks: 0.576, indents: 0.137, hangul: 0.616, kana: 0.084, han: 0.362, cyrillic: 0.157, other_characters: 0.381}
-  claude-4.7: {o200k: 1.0, letters: 0.109, capitals: 0.552, digits: 0.012, underscores: 0.73, line_breaks: 0.425,
-    escapes: 1.291, other_escapes: 1.119, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.098,
-    humps: 0.668, brackets: 1.116, tight_marks: 0.574, indents: 0.047, hangul: 0.645, kana: 0.079, han: 0.31,
-    cyrillic: 0.157, other_characters: 0.381}
+  claude-3: {o200k: 1.0, letters: 0.007, capitals: 0.097, digits: 0.083, underscores: 0.912, line_breaks: 0.468,
+    escapes: 1.038, other_escapes: 0.462, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.0,
+    humps: 0.597, brackets: 0.149, tight_marks: 0.603, indents: 0.174, definitions: -0.385, keywords: 0.0,
+    hangul: 0.625, kana: 0.089, han: 0.356, cyrillic: 0.157, other_characters: 0.381}
+  claude-4.7: {o200k: 1.0, letters: 0.108, capitals: 0.54, digits: 0.005, underscores: 0.867, line_breaks: 0.317,
+    escapes: 1.313, other_escapes: 1.028, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.238,
+    humps: 0.508, brackets: 1.703, tight_marks: 0.599, indents: 0.156, definitions: -1.878, keywords: -0.337,
+    hangul: 0.644, kana: 0.074, han: 0.316, cyrillic: 0.157, other_characters: 0.381}

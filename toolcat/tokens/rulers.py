@@ -29,7 +29,7 @@ _TRAITS = {
     "letters": r"[a-z]",
     "capitals": r"[A-Z]",
     "digits": r"[0-9]",
-    "underscores": r"_",
+    "underscores": r"_[A-Za-z]",
     "line_breaks": r"\n",
     "escapes": r"\\u",
     "other_escapes": r"\\[^u]",
@@ -41,6 +41,8 @@ _TRAITS = {
     "brackets": r"[{\[]",
     "tight_marks": r"[-/.$#][A-Za-z]",
     "indents": r"  +",
+    "definitions": r"^<function>",
+    "keywords": r'"(?:type|title|description|properties|required|additionalProperties)": ',
 }
 _HANGUL, _KANA, _HAN = r"\u1100-\u11ff\u3130-\u318f\uac00-\ud7af", r"\u3040-\u30ff", r"\u3400-\u9fff"
 _CJK = rf"{_HANGUL}{_KANA}{_HAN}\u3000-\u303f\uff00-\uffef"  # With their punctuation.
