@@ -137,5 +137,6 @@ def _changed_tool(tool: Tool, path: KeyPath, value: Json) -> Tool:
     start = tool.at("parameters")
     if path[: len(start)] != start:
         return tool
-    root = edited(tool.parameters.written.root, path[len(start) :], value)
-    return replace(tool, parameters=ToolSchema(tool.name, survey(root)))
+    schema, inside = tool.parameters, path[len(start) :]
+    written, source = (survey(edited(form.root, inside, value)) for form in (schema.written, schema.source))
+    return replace(tool, parameters=ToolSchema(tool.name, written, source))
