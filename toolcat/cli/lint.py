@@ -113,7 +113,7 @@ def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> 
         lines += [
             f"note: {code(each.target.name)} cannot see its groups; add the manifest's `system_hint` to its prompt"
             for each in checked.compiled
-            if each.plan.defers and each.target.profile.api == "anthropic"
+            if each.plan.hides_groups
         ]
     say("\n".join(map(plain, lines)))
     sys.exit(int(bool(stale)))
