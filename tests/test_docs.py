@@ -27,6 +27,10 @@ def assert_current(page, text):
     assert page.read_text("utf-8") == text, "run `make docs`"
 
 
+def without_prices(text):
+    return re.sub(r"\$[\d,.]+", "$", text).split()
+
+
 def test_the_rules_page_is_current():
     assert_current(ROOT / "docs/rules.md", rules_markdown())
 
@@ -42,6 +46,8 @@ def test_shown_output_is_current(page, request):
         output = process(*arguments, cwd=ROOT).stdout.decode()
         if match[3] == "all but prices":  # Those change with the date.
             shown = output.partition("\n\nInput cost")[0]
+            if without_prices(f"```text\n{shown}\n```") == without_prices(match[4]):
+                return match[0]
         else:
             shown = next(paragraph for paragraph in output.split("\n\n") if f"[{match[3]}]" in paragraph)
         return f"{match[1]}```text\n{shown}\n```\n"
