@@ -98,6 +98,8 @@ def claudes_counter(_path, body):
         return refusal("Server tools are not supported in the count_tokens endpoint")
     if tools and all(tool.get("defer_loading") for tool in tools):
         return refusal("At least one tool must have defer_loading=false")
+    if body.get("tool_choice", {}).get("name") not in {None, *(tool["name"] for tool in tools)}:
+        return refusal("Tool not found in provided tools")
     loaded = sum(not tool.get("defer_loading") for tool in tools)
     return 200, {"input_tokens": 10 + 100 * loaded + 7 * ("- things: Things." in body.get("system", ""))}
 
@@ -118,6 +120,13 @@ def test_server_tools_are_left_out_of_claudes_count(provider):
         "`total`": 100,
         "`memory_20250818`": 100,
     }
+
+
+def test_a_server_tool_that_is_left_out_is_not_forced(provider):
+    provider(claudes_counter)
+    search = {"type": "web_search_20250305", "name": "web_search"}
+    write("c.yaml", spec(many(2), ("claude", {"builtin_tools": [search], "tool_choice": {"tool": "web_search"}})))
+    assert run_json("measure", "c.yaml", "--target", "claude")["parts"][0]["billed"] == 210
 
 
 @pytest.mark.parametrize("options", [(), ("--dry-run",)])

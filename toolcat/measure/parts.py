@@ -144,6 +144,8 @@ def _body(plan: Plan) -> JsonObject:
     kept = [tool for tool in body["tools"] if not _is_refused(str(tool.get("type")), profile)]
     if all(tool.get("defer_loading") for tool in kept):  # A request must keep one tool loaded.
         return {}
+    if plan.target.forced_tool not in {None, *(tool.get("name") for tool in kept)}:
+        body = body | {"tool_choice": without(body["tool_choice"], "name") | {"type": "any"}}
     return body | {"tools": [without(tool, "allowed_callers") for tool in kept]}
 
 
