@@ -23,7 +23,16 @@ def changes(bill):
 def test_each_target_has_one_line_before_any_detail():
     bills = run_json("tokens", ROOT / "catalog")["reports"]
     _, *lines = run("tokens", ROOT / "catalog").stdout.partition("\n\n")[0].splitlines()
-    assert [line.split()[:2] for line in lines] == [[b["name"], f"{b['input_tokens']:,}"] for b in bills]
+    assert [line.split()[:3] for line in lines] == [
+        [b["name"], f"{b['input_tokens']:,}", f"{b['least_tokens']:,}-{b['most_tokens']:,}"] for b in bills
+    ]
+    assert all(b["least_tokens"] < b["input_tokens"] < b["most_tokens"] for b in bills)
+
+
+def test_a_band_wider_than_its_count_is_given_in_tokens(here):
+    output = run("tokens", write("c.yaml", spec(many(1, words=1), "mcp"))).stdout
+    assert "between 0 and" in output
+    assert "%" not in output
 
 
 def test_the_system_hint_is_counted_once(here):

@@ -22,7 +22,7 @@ doubtful:
   builtin: {percent: 5}
   free_form: {percent: 25}
   client_search: {percent: 25}
-# Further ones where ctok cannot run. They cover the estimate's misses on prose in 16 languages.
+# Further ones where ctok cannot run. The estimate has missed prose in these by up to 13% and 45%.
 doubtful_when_scaled:
   cjk: {percent: 15}
   other_language: {percent: 50}

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 
-from rich.console import Console
+from rich.console import Console, OverflowMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -42,7 +42,9 @@ def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
     columns = zip(headings[1:], *(figures for _, figures, _ in rows), strict=True)
     taken = sum(max(map(len, column)) + 2 for column in columns) + (_BAR + 2 if has_bars else 0)
     table = Table(box=None, pad_edge=False)
-    table.add_column(headings[0], no_wrap=True, max_width=max(_WIDTH - taken, len(headings[0])))
+    # The names of requests' files may differ only at their ends, so the summary folds them.
+    overflow: OverflowMethod = "ellipsis" if has_bars else "fold"
+    table.add_column(headings[0], no_wrap=has_bars, overflow=overflow, max_width=max(_WIDTH - taken, len(headings[0])))
     for heading in headings[1:]:
         table.add_column(heading, justify="right", no_wrap=True)
     largest = max([1, *(size for _, _, size in rows)])
@@ -73,12 +75,13 @@ def _markdown_table(headings: list[str], rows: list[Row]) -> str:
 
 def _answers(bills: Sequence[Bill]) -> tuple[list[str], list[Row]]:
     """What each costs as it is configured."""
-    headings = ["Name", "Tokens", "Within", plural(bills[0].requests, "request"), "Cache"]
+    headings = ["Name", "Tokens", "Band", plural(bills[0].requests, "request"), "Cache"]
     defers = any(bill.loading for bill in bills)
     rows = []
     for bill in bills:
         cache = "" if bill.dollars is None else bill.lifetime or "none"
-        figures = [f"{bill.input_tokens:,}", f"{bill.error_percent:g}%", _price(bill.dollars) or "no price", cache]
+        band = f"{bill.least_tokens:,}-{bill.most_tokens:,}"
+        figures = [f"{bill.input_tokens:,}", band, _price(bill.dollars) or "no price", cache]
         if defers:
             figures.append(_price(bill.loading.dollars) if bill.loading else "")
         rows.append((bill.name, figures, 0))
@@ -98,7 +101,7 @@ def _summary(bill: Bill) -> Iterator[str]:
     yield f"Of that: {series(_fixed_parts(bill))}"
     if bill.input_tokens != bill.tool_tokens:
         yield f"With messages: {bill.input_tokens:,} tokens"
-    yield f"Method: {bill.method}; within {bill.error_percent:g}%"
+    yield f"Method: {bill.method}; {_precision(bill)}"
     if bill.unconfirmed:
         yield f"Not confirmed by any recording: {series(bill.unconfirmed)}"
     if bill.uncounted:
@@ -109,6 +112,12 @@ def _summary(bill: Bill) -> Iterator[str]:
     large = [f"{code(g.name)} ({g.loading_adds:,})" for g in bill.groups if g.loading_adds > LARGE_GROUP_TOKENS]
     if large:
         yield f"Warning: loading adds more than {LARGE_GROUP_TOKENS:,} tokens for {series(large)}"
+
+
+def _precision(bill: Bill) -> str:
+    if bill.error_percent < 100:
+        return f"within {bill.error_percent:g}%"
+    return f"between {bill.least_tokens:,} and {bill.most_tokens:,} tokens"
 
 
 def _against_flat(bill: Bill) -> str:
@@ -145,7 +154,8 @@ def _group_figures(group: GroupLine) -> list[str]:
 
 
 def _lists(bill: Bill) -> Iterator[tuple[str, list[str]]]:
-    lines = [_cost(cost, bill) for cost in bill.costs] or ["no price is known for this model; give the target `prices`"]
+    unpriced = "no price is known for this model; give the target `prices`" if bill.model else "no model is named"
+    lines = [_cost(cost, bill) for cost in bill.costs] or [unpriced]
     if (loading := bill.loading) and loading.dollars is not None:
         lines.append(f"{dollars(loading.dollars)} if each also loads {code(loading.name)}, the largest")
     yield f"Input cost of {plural(bill.requests, 'request')}", lines

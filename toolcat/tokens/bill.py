@@ -1,5 +1,6 @@
 """The bill of a target or a request: where its tokens go, and what they cost."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal
 
@@ -57,6 +58,8 @@ class Bill(Struct, frozen=True, kw_only=True):
     api: str
     model: str | None
     input_tokens: int
+    least_tokens: int  # The ends of its band.
+    most_tokens: int
     tool_tokens: int
     flat_tool_tokens: int
     method: str
@@ -155,6 +158,8 @@ def _bill(name: str, tariff: _Tariff, group_of: Mapping[str, str | None]) -> Bil
         api=profile.api,
         model=profile.model,
         input_tokens=counted.input_tokens,
+        least_tokens=max(0, math.floor(counted.whole.least)),
+        most_tokens=math.ceil(counted.whole.most),
         tool_tokens=counted.tool_tokens,
         flat_tool_tokens=counted.flat_tool_tokens,
         method=counted.method,
