@@ -52,9 +52,11 @@ meters:
     weights: {request: 46.0, system: 0.0, tools: 827.65}
     band: {tokens: 4, percent: 20}
 scalings:
-  claude-3: {o200k: 1.0, letters: 0.006, capitals: 0.122, digits: 0.146, underscores: 0.763, line_breaks: 0.532,
-    escapes: 0.513, other_escapes: 0.554, joints: 0.0, punctuation: 0.035, words: 0.0, long_words: 0.0,
-    non_ascii: 0.85}
-  claude-4.7: {o200k: 1.0, letters: 0.105, capitals: 0.531, digits: 0.042, underscores: 0.751, line_breaks: 0.408,
-    escapes: 0.646, other_escapes: 1.058, joints: 0.0, punctuation: 0.107, words: 0.0, long_words: 0.266,
-    non_ascii: 0.941}
+  claude-3: {o200k: 1.0, letters: 0.007, capitals: 0.097, digits: 0.083, underscores: 0.912, line_breaks: 0.468,
+    escapes: 1.038, other_escapes: 0.462, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.0,
+    humps: 0.597, brackets: 0.149, tight_marks: 0.603, indents: 0.174, definitions: -0.385, keywords: 0.0,
+    hangul: 0.625, kana: 0.089, han: 0.356, cyrillic: 0.157, other_characters: 0.381}
+  claude-4.7: {o200k: 1.0, letters: 0.108, capitals: 0.54, digits: 0.005, underscores: 0.867, line_breaks: 0.317,
+    escapes: 1.313, other_escapes: 1.028, joints: 0.0, punctuation: 0.0, words: 0.0, long_words: 0.238,
+    humps: 0.508, brackets: 1.703, tight_marks: 0.599, indents: 0.156, definitions: -1.878, keywords: -0.337,
+    hangul: 0.644, kana: 0.074, han: 0.316, cyrillic: 0.157, other_characters: 0.381}
