@@ -1,104 +1,126 @@
-"""A catalog as a git revision has it. The work tree and the index are never touched."""
+"""Asking git about repositories and revisions. The work tree and the index are never changed."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
+from typing import NoReturn
 
 from toolcat.errors import UsageError
-from toolcat.source.trees import Tree, is_catalog_file
+from toolcat.source.trees import Tree
 from toolcat.wording import code
 
-
-def git_tree(path: Path, revision: str) -> Tree:
-    """Files keep the names that they would have on disk. A revision without the catalog gives no files."""
-    real = Path(os.path.realpath(path))
-    top = _git(_folder_of(real), "rev-parse", "--show-toplevel")
-    if top is None:
-        raise UsageError(f"{code(revision)} is not a folder, and {path} is not in a git repository")
-    root = Path(os.fsdecode(top.rstrip(b"\r\n")))
-    tree = _resolve(root, revision)
-
-    def in_repository(name: str) -> str:
-        return Path(os.path.relpath(real / os.path.relpath(name, path), root)).as_posix()
-
-    def listing(inside: str, name: Path, depth: int = 0) -> list[str]:
-        """Links to folders are followed, as on disk."""
-        kind = _git(
-            root,
-            "cat-file",
-            "--batch-check=%(objecttype) %(objectname)",
-            "--follow-symlinks",
-            feed=[f"{tree}:{inside}"],
-        )
-        if not kind or not kind.startswith(b"tree") or depth > 8:
-            is_file = kind and kind.startswith(b"blob") and (not depth or is_catalog_file(Path(name.name)))
-            return [name.as_posix()] if is_file else []
-        files = []
-        for entry in (_git(root, "ls-tree", "-r", "-z", kind.split()[1].decode()) or b"").split(b"\0")[:-1]:
-            details, _, raw = entry.partition(b"\t")
-            below = os.fsdecode(raw)
-            if details.startswith(b"120000") and not any(part.startswith(".") for part in Path(below).parts):
-                files += listing(f"{inside}/{below}".lstrip("/"), name / below, depth + 1)
-            elif b" blob " in details and is_catalog_file(Path(below)):
-                files.append((name / below).as_posix())
-        return files
-
-    inside = in_repository(str(path))
-    files = listing("" if inside == "." else inside, path)
-    contents = dict(zip(files, _blobs(root, [f"{tree}:{in_repository(name)}" for name in files]), strict=True))
-
-    def read(name: str) -> bytes:
-        content = contents[name] if name in contents else _blobs(root, [f"{tree}:{in_repository(name)}"])[0]
-        if content is None:
-            raise UsageError(f"{name} cannot be read at {code(revision)}")
-        return content
-
-    return Tree(path.as_posix(), tuple(files), read)
+_DEEPEN = "run `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`; on GitLab, `GIT_DEPTH: 0`)"
 
 
-def names_a_revision(path: Path, revision: str) -> bool:
-    """In the repository that holds the path."""
-    return bool(shutil.which("git") and _tree_of(_folder_of(path.resolve()), revision))
+def git(folder: Path, *arguments: str, feed: str = "") -> bytes:
+    """Its standard output. A failure raises UsageError, in git's own words."""
+    try:
+        result = subprocess.run(["git", *arguments], cwd=folder, input=feed.encode(), capture_output=True, check=False)
+    except OSError as error:
+        raise UsageError(f"cannot run git: {error.strerror}") from None
+    if result.returncode:
+        reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise UsageError(f"git failed: {reason.removeprefix('fatal: ')}")
+    return result.stdout
+
+
+def ask(folder: Path, *arguments: str) -> str:
+    """The answer to a question that git says no to by failing, in which case it is empty."""
+    try:
+        return os.fsdecode(git(folder, *arguments)).rstrip("\r\n")
+    except UsageError:
+        return ""
+
+
+def changed_paths(root: Path, kinds: str, *revisions: str) -> list[Path]:
+    """`kinds` holds the letters of `git diff --diff-filter`. A renamed file counts as deleted."""
+    options = ("--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=dirty")
+    output = git(
+        root, "-c", "diff.autoRefreshIndex=false", "diff", *options, f"--diff-filter={kinds}", *revisions, "--"
+    )
+    return [root / os.fsdecode(name) for name in output.split(b"\0")[:-1]]
+
+
+def is_tracked(root: Path, path: Path) -> bool:
+    """Whether the index has the path, or anything below it."""
+    return bool(ask(root, "--literal-pathspecs", "ls-files", "--", str(path)))
+
+
+def repository_of(path: Path) -> Path:
+    """The root of the repository whose revisions say what the path used to be.
+
+    That is the working directory's, also where the way to the path leads through one of its links or submodules.
+    """
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 (links must stay in it)
+    for start in (Path.cwd(), _folder_of(whole.parent)):
+        top = ask(start, "rev-parse", "--show-toplevel")
+        if top and (inside := path_in(Path(top), whole)) is not None and _belongs(Path(top), inside):
+            return Path(top)
+    return Path(os.fsdecode(git(_folder_of(whole.resolve()), "rev-parse", "--show-toplevel")).rstrip("\r\n"))
+
+
+def path_in(root: Path, path: Path) -> Path | None:
+    """The path from the root, if it leads there. Links are followed only until it does."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 (links must stay in it)
+    if whole.is_relative_to(root):
+        return whole.relative_to(root)
+    for start in reversed((whole, *whole.parents)):
+        if (real := Path(os.path.realpath(start))).is_relative_to(root):
+            return real.relative_to(root) / whole.relative_to(start)
+    return None
+
+
+def _belongs(root: Path, inside: Path) -> bool:
+    """False behind a link or in a nested repository that the root's repository does not track."""
+    for step in reversed([inside, *inside.parents][:-1]):
+        if (root / step).is_symlink() or (root / step / ".git").exists():
+            return is_tracked(root, step)
+    return True
 
 
 def _folder_of(path: Path) -> Path:
     return next(folder for folder in (path, *path.parents) if folder.is_dir())
 
 
-def _tree_of(folder: Path, revision: str) -> bytes | None:
-    return _git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
+def names_a_revision(path: Path, revision: str) -> bool:
+    """In the repository that holds the path."""
+    try:
+        return bool(_object(repository_of(path), revision, "tree"))
+    except UsageError:
+        return False
 
 
-def _resolve(root: Path, revision: str) -> str:
-    if tree := _tree_of(root, revision):
-        return tree.decode().strip()
-    if _git(root, "rev-parse", "--is-shallow-repository") == b"true\n":
-        raise UsageError(
-            f"{code(revision)} is not in this shallow clone; run `git fetch --unshallow`, or fetch that revision "
-            "(with actions/checkout, set `fetch-depth: 0`)"
-        )
+def tree_id(root: Path, revision: str) -> str:
+    return _object(root, revision, "tree") or _refuse(root, revision)
+
+
+def merge_base(root: Path, revision: str) -> str:
+    """The commit at which the work tree's history left the revision's."""
+    commit = _object(root, revision, "commit") or _refuse(root, revision)
+    # During a merge, the work tree already holds what is being merged.
+    heads = ["HEAD", "MERGE_HEAD"] if _object(root, "MERGE_HEAD", "commit") else ["HEAD"]
+    if found := ask(root, "merge-base", commit, *heads):
+        return found
+    if _is_shallow(root):
+        raise UsageError(f"this shallow clone lacks the merge base of {code(revision)} and `HEAD`; {_DEEPEN}")
+    raise UsageError(f"{code(revision)} and `HEAD` have no commit in common; leave `--merge-base` out")
+
+
+def _object(root: Path, revision: str, kind: str) -> str:
+    return ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{{kind}}}")
+
+
+def _is_shallow(root: Path) -> bool:
+    return ask(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def _refuse(root: Path, revision: str) -> NoReturn:
+    if _is_shallow(root):
+        raise UsageError(f"{code(revision)} is not in this shallow clone; fetch that revision, or {_DEEPEN}")
     raise UsageError(f"{code(revision)} is neither a git revision nor a catalog on disk; you may need to fetch it")
 
 
-def _blobs(root: Path, names: list[str]) -> list[bytes | None]:
-    output = _git(root, "cat-file", "--batch", "--follow-symlinks", feed=names) or b""
-    blobs: list[bytes | None] = []
-    position = 0
-    for _ in names:
-        end = output.find(b"\n", position)
-        header = output[position:end].split()
-        size = int(header[-1]) if header and header[-1].isdigit() else -1  # A missing name has no body.
-        blobs.append(output[end + 1 : end + 1 + size] if header[1:2] == [b"blob"] else None)
-        position = end + size + 2
-    return blobs
+def git_tree(path: Path, revision: str) -> Tree:
+    from toolcat.source.revision import Revision
 
-
-def _git(folder: Path, *arguments: str, feed: list[str] | None = None) -> bytes | None:
-    """Standard output, or None on failure."""
-    lines = b"".join(os.fsencode(line.replace("\n", " ")) + b"\n" for line in feed or ())
-    try:
-        result = subprocess.run(["git", *arguments], cwd=folder, input=lines, capture_output=True, check=False)
-    except OSError as error:
-        raise UsageError(f"cannot run git: {error.strerror}") from None
-    return result.stdout if result.returncode == 0 else None
+    return Revision(repository_of(path), revision).tree(path)

@@ -1,7 +1,7 @@
 """Where a catalog's files come from: the disk, or a git revision."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from toolcat.errors import UsageError
 from toolcat.source.document import MAX_FILE_BYTES
 
 YAML_SUFFIXES = (".yaml", ".yml")
-_JSON_SUFFIXES = (".json", ".jsonc", ".json5", ".jsonl")
+JSON_SUFFIXES = (".json", ".jsonc", ".json5", ".jsonl")
 
 
 class Tree(Struct, frozen=True):
@@ -18,11 +18,20 @@ class Tree(Struct, frozen=True):
     files: tuple[str, ...]
     read: Callable[[str], bytes]  # Also serves files that the catalog names. Raises UsageError.
     json_files: tuple[str, ...] = ()  # They lie among the files, and are no part of the catalog.
+    gaps: tuple[str, ...] = ()  # Why some of a git revision's files could not be listed.
 
 
-def is_catalog_file(relative: Path) -> bool:
-    hidden = any(part.startswith(".") for part in relative.parts)
-    return relative.suffix.lower() in YAML_SUFFIXES and not hidden
+class Entry(Struct, frozen=True):
+    """A name in a folder."""
+
+    path: Path
+    real: str  # Where it leads, with every link followed.
+    is_link: bool
+    is_folder: bool
+
+
+def is_hidden(relative: Path) -> bool:
+    return any(part.startswith(".") for part in relative.parts)
 
 
 def read_file(name: str) -> bytes:
@@ -40,25 +49,33 @@ def disk_tree(path: Path) -> Tree:
         raise UsageError(f"{path} does not exist; name a catalog, or start one with `toolcat init`")
     if not path.is_dir():
         return Tree(path.as_posix(), (path.as_posix(),), read_file)
-    found = list(_files_below(path, set()))
-    files = tuple(file.as_posix() for file in found if file.suffix.lower() in YAML_SUFFIXES)
-    json_files = tuple(file.as_posix() for file in found if file.suffix.lower() in _JSON_SUFFIXES and file.is_file())
-    return Tree(path.as_posix(), files, read_file, json_files)
+    found = list(disk_entries_below(path))
+    json_files = tuple(name for name in files_among(found, JSON_SUFFIXES) if Path(name).is_file())
+    return Tree(path.as_posix(), files_among(found, YAML_SUFFIXES), read_file, json_files)
 
 
-def _files_below(folder: Path, seen: set[str]) -> Iterator[Path]:
-    """Links are followed, and whatever they lead to is visited once."""
-    seen.add(os.path.realpath(folder))
+def disk_entries_below(folder: Path) -> Iterator[Entry]:
+    return entries_below(folder, _disk_entries, {os.path.realpath(folder)})
+
+
+def files_among(entries: Iterable[Entry], suffixes: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(e.path.as_posix() for e in entries if not e.is_folder and e.path.suffix.lower() in suffixes)
+
+
+def entries_below(folder: Path, entries_of: Callable[[Path], list[Entry]], seen: set[str]) -> Iterator[Entry]:
+    """The folders, YAML files and JSON files. Links are followed, and whatever they lead to is visited once."""
+    for entry in sorted(entries_of(folder), key=lambda entry: (entry.is_link, entry.path.name)):
+        if entry.path.name.startswith(".") or entry.real in seen:
+            continue
+        if entry.is_folder or entry.path.suffix.lower() in YAML_SUFFIXES + JSON_SUFFIXES:
+            seen.add(entry.real)
+            yield entry
+        if entry.is_folder:
+            yield from entries_below(entry.path, entries_of, seen)
+
+
+def _disk_entries(folder: Path) -> list[Entry]:
     try:
-        entries = sorted(folder.iterdir(), key=lambda entry: (entry.is_symlink(), entry.name))
+        return [Entry(path, os.path.realpath(path), path.is_symlink(), path.is_dir()) for path in folder.iterdir()]
     except OSError as error:
         raise UsageError(f"cannot read {folder}: {error.strerror}") from None
-    for entry in entries:
-        real = os.path.realpath(entry)
-        if entry.name.startswith(".") or real in seen:
-            continue
-        if entry.is_dir():
-            yield from _files_below(entry, seen)
-        elif entry.suffix.lower() in YAML_SUFFIXES + _JSON_SUFFIXES:
-            seen.add(real)
-            yield entry
