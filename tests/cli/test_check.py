@@ -119,7 +119,7 @@ def test_a_description_of_a_megabyte_is_carried_whole(text, here):
     assert run_json("tokens")["reports"][0]["tool_tokens"] > 100_000
 
 
-@pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
+@pytest.mark.parametrize("form", ["text", "json", "github", "gitlab", "sarif"])
 def test_a_credential_is_never_shown(form, here):
     entry = '{type: mcp, server_url: "https://a.example?api_key=hunter2hunter2", headers: {X-Api-Key: hunter2hunter2}}'
     write("c.yaml", f"targets:\n  o: {{api: openai-responses, builtin_tools: [{entry}]}}\ntools: {{a: {{}}}}")
@@ -135,7 +135,8 @@ def hostile_catalog(text):
 @pytest.mark.parametrize(
     ("command", "form"),
     [
-        *(("check", form) for form in ("text", "json", "github", "sarif")),
+        *(("check", form) for form in ("text", "json", "github", "gitlab", "sarif")),
+        ("diff", "gitlab"),
         *((command, form) for command in ("tokens", "diff") for form in ("text", "json", "markdown")),
     ],
 )

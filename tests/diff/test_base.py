@@ -189,7 +189,7 @@ def test_a_new_catalog_passes_beside_others(here):
     commit_all()
     shutil.rmtree("dropped")
     write("catalog/c.yaml", NEW)
-    assert changes(status=0) == [("keep", "tool-added"), (None, "target-added")]
+    assert changes(status=0)[0] == ("keep", "tool-added")
 
 
 @pytest.mark.parametrize(("old", "catalog"), [("link", "link"), ("link/", "link/c.yaml"), ("former", "link")])

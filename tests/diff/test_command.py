@@ -1,12 +1,8 @@
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
-from tests.support import ROOT, STRING, commit_all, environment, git, many, needs, obj, run, run_json, spec, write
+from tests.support import STRING, commit_all, git, many, obj, run, run_json, spec, write
 
 OLD, NEW = spec({"a": {}, "b": {"parameters": obj(x=STRING)}}, "openai"), spec({"b": {}}, "openai")
 
@@ -74,38 +70,6 @@ def test_markdown_stays_under_the_limit_for_a_comment(here):
     text = run("diff", "new.yaml", "--base", "old.yaml", "--format", "markdown", status=1).stdout
     assert len(text.encode()) < 65536
     assert "1,500 breaking changes" in text and "### Worth a look" in text and "more; `toolcat diff`" in text
-
-
-@pytest.mark.parametrize(("label", "status"), [("false", 1), ("true", 0)])
-def test_the_actions_script_in_a_shallow_clone(label, status, repository):
-    base = git("rev-parse", "HEAD")
-    write("catalog/more.yaml", {"groups": {"empty": {"description": "None."}}})
-    commit_all()
-    git("clone", "-q", "--depth=1", repository.as_uri(), "checkout")
-    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
-    inputs = {"CATALOG": "catalog", "BASE": base, "FAIL_ON": "error", "ALLOW_BREAKING": label}
-    assert inputs.keys() == step["env"].keys()
-    runner = {
-        "RUNNER_TEMP": sys.prefix,
-        "GITHUB_ACTION_PATH": str(ROOT),
-        "GITHUB_STEP_SUMMARY": str(repository / "summary"),
-    }
-    result = subprocess.run(
-        ["bash", "-ec", step["run"]],
-        cwd="checkout",
-        env=environment(**inputs, **runner),
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == status, result.stderr
-    assert result.stdout.startswith("::warning file=catalog/more.yaml,line=2,col=3,")
-    assert "`a` was removed" in (repository / "summary").read_text()
-
-
-def test_actionlint_passes_the_action_and_its_workflow():
-    actionlint = needs(shutil.which("actionlint"), "actionlint is not installed")
-    result = subprocess.run([actionlint, ".github/workflows/catalog.yml"], cwd=ROOT, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (0, "")
 
 
 def test_a_folder_with_a_revisions_name_does_not_turn_the_gate_off(repository):

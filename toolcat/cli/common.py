@@ -85,17 +85,19 @@ def print_findings(findings: Sequence[Finding], form: str, show: Severity, subje
         hidden = sum(finding.severity == "info" for finding in findings) * (show != "info")
         say("\n".join([*render_findings(shown, has_colour()), summary(shown, hidden, subject)]))
         return
-    from toolcat.report import machine
+    from toolcat.report import gitlab, machine
 
-    if form != "github":
-        say(
-            json_text(machine.sarif(shown) if form == "sarif" else {"findings": list(map(machine.finding_json, shown))})
-        )
+    if form == "json":
+        say(json_text({"findings": list(map(machine.finding_json, shown))}))
+    elif form == "sarif":
+        say(json_text(machine.sarif(shown)))
+    elif form == "gitlab":
+        say(json_text(gitlab.findings_report(shown)))
     elif shown:
         say("\n".join(map(machine.annotation, shown)))
 
 
 def stop_at_errors(checked: Checked, form: str) -> NoReturn:
     """For commands that can work on a catalog with findings, but not on part of one."""
-    print_findings(checked.findings, "json" if form == "json" else "text", "error", checked.subject)
+    print_findings(checked.findings, form if form in ("json", "gitlab") else "text", "error", checked.subject)
     sys.exit(1)

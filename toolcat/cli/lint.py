@@ -26,7 +26,7 @@ from toolcat.wording import code, plural
     "--show", type=click.Choice(list(RANK)), default="warning", show_default=True, help="The least level shown."
 )
 @common.fail_on_option
-@common.format_option("text", "json", "github", "sarif")
+@common.format_option("text", "json", "github", "gitlab", "sarif")
 def check_command(
     paths: tuple[str, ...],
     api: str | None,

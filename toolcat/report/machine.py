@@ -1,12 +1,15 @@
 """Findings for programs: JSON, GitHub annotations and SARIF."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from toolcat import __version__
 from toolcat.data import JsonObject
+from toolcat.errors import UsageError
 from toolcat.findings import Finding
 from toolcat.report.inert import plain
 from toolcat.rules.registry import RULES
@@ -32,14 +35,38 @@ def finding_json(finding: Finding) -> JsonObject:
     }
 
 
-def _lines(finding: Finding) -> list[str]:
+def finding_lines(finding: Finding) -> list[str]:
     return [plain(line) for line in (finding.message, *finding.notes, f"help: {finding.help}")]
 
 
-def _from_here(file: str) -> Path:
-    """GitHub places a finding only by its path from the repository's root."""
+def repository_path(file: str) -> Path:
+    """GitHub and GitLab place a finding only by its path from the repository's root, with no link in it."""
+    root = _root_of(Path.cwd(), Path(file).parent)
+    for path in (Path(os.path.realpath(file)), Path(file).absolute()):
+        if root and path.is_relative_to(root):
+            return path.relative_to(root)
     path = Path(file)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+@cache
+def _root_of(here: Path, folder: Path) -> Path | None:
+    from toolcat.source.git import repository_of
+
+    try:
+        return repository_of(here / folder)
+    except UsageError:
+        return None
+
+
+def fingerprints(identities: Iterable[str]) -> Iterator[str]:
+    """One for each, and no two the same."""
+    from hashlib import sha256
+
+    seen = Counter[str]()
+    for identity in identities:
+        seen[identity] += 1
+        yield sha256(ascii(f"{identity}|{seen[identity]}").encode()).hexdigest()[:32]
 
 
 def annotation(finding: Finding) -> str:
@@ -48,20 +75,18 @@ def annotation(finding: Finding) -> str:
 
     span = finding.spans[0]
     properties = {
-        "file": escaped(plain(_from_here(span.file).as_posix()), "[%:,]"),
+        "file": escaped(plain(repository_path(span.file).as_posix()), "[%:,]"),
         "line": span.line,
         "col": span.column,
         "endColumn": span.column + span.width,
         "title": f"toolcat {finding.rule}",
     }
     level = "notice" if finding.severity == "info" else finding.severity
-    message = escaped("\n".join(_lines(finding)), "[%\n]").replace("::", ":\u200b:")
+    message = escaped("\n".join(finding_lines(finding)), "[%\n]").replace("::", ":\u200b:")
     return f"::{level} {','.join(f'{key}={value}' for key, value in properties.items())}::{message}"
 
 
 def sarif(findings: Sequence[Finding]) -> JsonObject:
-    from hashlib import sha256
-
     indexes = {name: index for index, name in enumerate(sorted(RULES))}
     rules = [
         {
@@ -72,16 +97,14 @@ def sarif(findings: Sequence[Finding]) -> JsonObject:
         }
         for rule in map(RULES.__getitem__, indexes)
     ]
-    results, seen = [], Counter[str]()
-    for finding in findings:
-        seen[finding.identity] += 1
-        fingerprint = sha256(ascii(f"{finding.identity}|{seen[finding.identity]}").encode()).hexdigest()[:32]
+    results = []
+    for finding, fingerprint in zip(findings, fingerprints(finding.identity for finding in findings), strict=True):
         results.append(
             {
                 "ruleId": finding.rule,
                 "ruleIndex": indexes[finding.rule],
                 "level": _sarif_level(finding.severity),
-                "message": _sarif_message("\n".join(_lines(finding))),
+                "message": _sarif_message("\n".join(finding_lines(finding))),
                 "locations": [_location(finding.spans[0])],
                 "relatedLocations": [
                     {"id": id, **_location(span), "message": _sarif_message(span.label or "also here")}
@@ -107,7 +130,7 @@ def _sarif_message(text: str) -> JsonObject:
 def _location(span: Span) -> JsonObject:
     from urllib.parse import quote
 
-    path = _from_here(span.file)
+    path = repository_path(span.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     region = {"startLine": span.line, "startColumn": span.column, "endColumn": span.column + span.width}
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

@@ -1,0 +1,65 @@
+"""GitLab's Code Quality report, for findings and for a diff."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec import Struct
+
+from toolcat.catalog.model import Catalog
+from toolcat.data import Json
+from toolcat.diff.change import Change
+from toolcat.findings import Finding
+from toolcat.report.inert import plain
+from toolcat.report.machine import finding_lines, fingerprints, repository_path
+
+_SEVERITIES = {"error": "major", "warning": "minor", "info": "info"}
+
+
+class _Issue(Struct, frozen=True):
+    check: str
+    subject: tuple[str, ...]
+    description: str
+    severity: str
+    file: str
+    line: int
+
+
+def findings_report(findings: Iterable[Finding]) -> Json:
+    return _report(list(map(_of_finding, findings)))
+
+
+def diff_report(
+    head: Catalog, changes: Iterable[Change], allowed: Collection[Change], findings: Iterable[Finding]
+) -> Json:
+    return _report([*(_of_change(head, change, change in allowed) for change in changes), *map(_of_finding, findings)])
+
+
+def _of_finding(finding: Finding) -> _Issue:
+    subject = tuple(step for step in finding.path if isinstance(step, str))
+    description = "; ".join(finding_lines(finding))
+    return _Issue(finding.rule, subject, description, _SEVERITIES[finding.severity], finding.file, finding.line)
+
+
+def _of_change(head: Catalog, change: Change, is_allowed: bool) -> _Issue:
+    """What the catalog no longer has is placed at the top of its first file."""
+    spot = head.spot(("tools", change.renamed_to or change.tool or ""))
+    description, severity = change.message, "critical" if change.breaking else "info"
+    if is_allowed:
+        description, severity = f"{description} (allowed)", "minor"
+    file, line = spot.document.name, spot.document.line_at(spot.offset)
+    return _Issue(change.kind, (change.tool or "",), plain(description), severity, file, line)
+
+
+def _report(issues: Sequence[_Issue]) -> Json:
+    paths = [repository_path(issue.file).as_posix() for issue in issues]
+    # GitLab merges a pipeline's reports by fingerprint, so the path keeps apart the same finding in two catalogs.
+    identities = ["|".join((path, issue.check, *issue.subject)) for path, issue in zip(paths, issues, strict=True)]
+    return [
+        {
+            "description": issue.description,
+            "check_name": issue.check,
+            "fingerprint": fingerprint,
+            "severity": issue.severity,
+            "location": {"path": path, "lines": {"begin": issue.line}},
+        }
+        for issue, path, fingerprint in zip(issues, paths, fingerprints(identities), strict=True)
+    ]
