@@ -1,16 +1,21 @@
-# Both look at the whole catalog, whichever file changed: a deleted file can break it too.
+# pre-commit tells a hook nothing of deleted files. So both always start, and pass at once if no catalog is touched.
+# The empty `types` lets links and submodules through.
 - id: toolcat-check
   name: toolcat check
-  description: Lint the tool catalog for every target.
-  entry: toolcat check
+  description: Lint each tool catalog that the commit touches, for every target.
+  entry: toolcat hook check
+  args: [catalog]
   language: python
-  pass_filenames: false
+  types: []
   always_run: true
+  require_serial: true
 
 - id: toolcat-build-check
   name: toolcat payloads are current
-  description: Fail if the built payloads do not match the catalog.
-  entry: toolcat build --check
+  description: Fail if the built payloads do not match a catalog that the commit touches.
+  entry: toolcat hook build
+  args: [catalog]
   language: python
-  pass_filenames: false
+  types: []
   always_run: true
+  require_serial: true

@@ -17,6 +17,7 @@ _COMMANDS = {
     "diff": "review",
     "import": "adopt",
     "init": "adopt",
+    "hook": "hook",
 }
 
 
@@ -37,10 +38,15 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this.
         except (UsageError, InputError, OSError) as error:
-            from toolcat.report.inert import plain
+            ctx.exit(report_error(error))
 
-            click.echo(f"error: {plain(str(error))}", err=True)
-            ctx.exit(1 if isinstance(error, InputError) else 2)
+
+def report_error(error: Exception) -> int:
+    """Print it, and return the exit status."""
+    from toolcat.report.inert import plain
+
+    click.echo(f"error: {plain(str(error))}", err=True)
+    return 1 if isinstance(error, InputError) else 2
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
