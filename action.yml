@@ -6,7 +6,7 @@ inputs:
     description: The catalog's folder or file.
     default: catalog
   base:
-    description: The revision to compare with. Without one, the catalog is only checked.
+    description: The branch, tag or commit to compare with. Without one, the catalog is only checked.
     default: ${{ github.event.pull_request.base.sha }}
   allow-label:
     description: The pull request label that accepts breaking changes.
@@ -20,14 +20,15 @@ runs:
   steps:
     - name: Install toolcat
       shell: bash
-      run: |
-        python3 -m venv "$RUNNER_TEMP/toolcat"
-        "$RUNNER_TEMP/toolcat/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+      run: bash "$GITHUB_ACTION_PATH/scripts/install.sh"
     - name: Check the catalog, and compare it with the base
       shell: bash
       env:
         CATALOG: ${{ inputs.catalog }}
         BASE: ${{ inputs.base }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         FAIL_ON: ${{ inputs.fail-on }}
         ALLOW_BREAKING: ${{ contains(github.event.pull_request.labels.*.name, inputs.allow-label) }}
-      run: PATH="$RUNNER_TEMP/toolcat/bin:$PATH" bash "$GITHUB_ACTION_PATH/scripts/review.sh"
+      run: bash "$GITHUB_ACTION_PATH/scripts/review.sh"
