@@ -18,23 +18,24 @@ _USUAL_PAYLOADS = Path("payloads")
 
 def hook_snippet(catalog: Path) -> str:
     """The hook that checks the catalog and, where payloads are committed, the one that keeps them current."""
-    text = "repos:\n  - repo: local\n    hooks:\n" + _hook("toolcat-check", "toolcat check", [catalog.as_posix()])
+    text = "repos:\n  - repo: local\n    hooks:\n" + _hook("toolcat-check", "toolcat check", "check", [catalog.as_posix()])
     if payloads := committed_payloads():
         text += _hook(
-            "toolcat-build-check", "toolcat build --check", [catalog.as_posix(), "--out", payloads.as_posix()]
+            "toolcat-build-check", "toolcat build --check", "build", [catalog.as_posix(), "--out", payloads.as_posix()]
         )
     return text
 
 
-def _hook(name: str, command: str, arguments: list[str]) -> str:
+def _hook(id: str, name: str, action: str, arguments: list[str]) -> str:
     return f"""\
-      - id: {name}
-        name: {command}
-        entry: {command}
+      - id: {id}
+        name: {name}
+        entry: toolcat hook {action}
         args: [{", ".join(map(compact, arguments))}]
         language: system
-        pass_filenames: false
+        types: []
         always_run: true
+        require_serial: true
 """
 
 
