@@ -42,10 +42,14 @@ def suite_outcomes() -> Iterator[tuple[str, str]]:
                 yield label, outcome(parameters, calls, target, strict)
 
 
+def as_argument(schema: Any) -> Any:
+    argument = {"$id": "https://example.com/argument", **schema} if isinstance(schema, dict) else schema
+    return {"type": "object", "properties": {"v": argument}, "required": ["v"]}
+
+
 def _as_arguments(schema: Any, tests: list[Any]) -> Iterator[tuple[Any, list[Any]]]:
     """The schema as one argument, and as all of them if it has instances that are objects."""
-    argument = {"$id": "https://example.com/argument", **schema} if isinstance(schema, dict) else schema
-    yield {"type": "object", "properties": {"v": argument}, "required": ["v"]}, [{"v": test["data"]} for test in tests]
+    yield as_argument(schema), [{"v": test["data"]} for test in tests]
     objects = [test["data"] for test in tests if isinstance(test["data"], dict)]
     if objects and isinstance(schema, dict) and schema.get("type", "object") == "object":
         yield {**schema, "type": "object"}, objects
@@ -62,8 +66,8 @@ def outcome(parameters: Any, calls: list[Any], target: str, strict: bool) -> str
         return "refused" if any(map(_explains, errors)) else f"refused without a reason: {errors[0].message}"
     planned = result.compiled[0].plan.tools[0]
     box = _toolbox(artifacts(result.catalog, result.compiled), target)
-    original = _validator(parameters)
-    sent = _validator(rewrite(planned.schema, from_openapi))
+    original = reference_validator(parameters)
+    sent = reference_validator(rewrite(planned.schema, from_openapi))
     reported = {finding.rule for finding in result.findings}
     nulls = strict and target in ("openai", "chat")
     # The properties of merged alternatives and of conditions are declared once, for every case.
@@ -90,7 +94,7 @@ def _explains(finding: Finding) -> bool:
     return is_named or any(words in finding.message for words in UNSUPPORTED_WORDS)
 
 
-def _validator(schema: Any) -> Any:
+def reference_validator(schema: Any) -> Any:
     schema = rewrite(schema, lambda node, _: without(node, "$schema"))
     return jsonschema_rs.Draft202012Validator(schema, validate_formats=True, retriever=_no_fetching)
 
@@ -123,7 +127,7 @@ def with_nulls(value: Any, node: Any, root: Any) -> Any:
     if "$ref" in node:
         return with_nulls(value, root["$defs"][node["$ref"].rpartition("/")[2]], root)
     if "anyOf" in node:
-        union = _validator({**node, "$defs": root.get("$defs", {})})
+        union = reference_validator({**node, "$defs": root.get("$defs", {})})
         return next(filter(union.is_valid, (with_nulls(value, branch, root) for branch in node["anyOf"])), value)
     if isinstance(value, list) and "items" in node:
         return [with_nulls(item, node["items"], root) for item in value]

@@ -10,8 +10,33 @@ from tests.support import ROOT
 
 # Each may import those before it.
 LAYERS = [
-    *("errors", "data", "validator", "wording", "credentials", "files", "source", "findings", "facts", "schema"),
-    *("catalog", "providers", "tokens", "rules", "lint", "checking", "savings", "runtime", "fixing", "build"),
+    *(
+        "errors",
+        "data",
+        "validator",
+        "hidden",
+        "wording",
+        "rewording",
+        "credentials",
+        "files",
+        "source",
+        "findings",
+        "facts",
+        "schema",
+    ),
+    *(
+        "comparison",
+        "catalog",
+        "providers",
+        "tokens",
+        "rules",
+        "lint",
+        "checking",
+        "savings",
+        "runtime",
+        "fixing",
+        "build",
+    ),
     *("measure", "importer", "diff", "report", "api", "cli", "__main__", "__init__"),
 ]
 

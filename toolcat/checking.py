@@ -6,11 +6,12 @@ from msgspec import Struct
 
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
-from toolcat.findings import Finding
+from toolcat.findings import Finding, new_findings
 from toolcat.lint import lint_catalog
 from toolcat.providers.compiler import Compiled, compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request, request_profile
+from toolcat.rules.registry import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.wording import plural
@@ -43,3 +44,10 @@ def open_request(file: str, api: str, model: str | None, platform: str | None) -
     document = read_json(file, read_file(file))
     profile = request_profile(document.data, api, model, platform)
     return document, None if document.error else read_request(document.data, profile)
+
+
+def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
+    """Those that the base lacks. One that nothing can be built past is never excused, since it may hide others."""
+    if not findings:
+        return []
+    return new_findings(findings, (old for old in lint_catalog(base, compiled) if not RULES[old.rule].is_fixed))

@@ -1,6 +1,7 @@
 """What rules yield (a fault, placed by key path) and what users get (a finding, placed by line)."""
 
-import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class Fault(Struct, frozen=True):
     related: tuple[tuple[Place, str], ...] = ()
     because: str = ""  # Completes a sentence that starts with the target's name.
     severity: Severity | None = None  # Where it differs from the rule's.
-    identity: str = ""  # Stands in for `message` when merging, for a fault that tools may share.
+    subject: str = ""  # Tells apart a rule's faults at one place. When merging, it stands in for `message`.
     is_secret: bool = False  # The source line must not be shown.
     fix: tuple[Edit, ...] = ()
 
@@ -38,14 +39,13 @@ class Finding(Struct, frozen=True):
     spans: tuple[Span, ...]  # The first is where the finding is.
     targets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    path: KeyPath = ()  # Stays the same when lines move.
+    path: KeyPath = ()
+    subject: tuple[str, ...] = ()  # What it is about, in terms that survive moved lines, files and list items.
     fix: tuple[Edit, ...] = ()
 
     @property
-    def identity(self) -> str:
-        """What stays the same when lines move, files are renamed or figures drift."""
-        message = re.sub(r"(?<![\w`])\d[\d,.]*|; the first is at .*", "", self.message)
-        return "|".join((self.rule, *(step for step in self.path if isinstance(step, str)), message))
+    def identity(self) -> tuple[str, ...]:
+        return self.rule, *self.subject
 
     @property
     def file(self) -> str:
@@ -58,3 +58,16 @@ class Finding(Struct, frozen=True):
     @property
     def column(self) -> int:
         return self.spans[0].column
+
+
+def new_findings(findings: Iterable[Finding], earlier: Iterable[Finding]) -> list[Finding]:
+    """Those that the earlier ones lack, or had at a lower level."""
+    known = Counter((finding.identity, finding.severity) for finding in earlier)
+    new = []
+    for finding in findings:
+        matches = ((finding.identity, level) for level in RANK if RANK[level] >= RANK[finding.severity])
+        if match := next((match for match in matches if known[match]), None):
+            known[match] -= 1
+        else:
+            new.append(finding)
+    return new

@@ -1,6 +1,6 @@
 """Running the rules, and turning their faults into findings: merged, levelled, silenced and placed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import toolcat.rules  # noqa: F401
 from toolcat.catalog.model import Catalog
-from toolcat.data import KeyPath
+from toolcat.data import KeyPath, as_text, compact, dig
 from toolcat.facts.profiles import Profile
 from toolcat.findings import RANK, Fault, Finding, Place, Severity
 from toolcat.providers.compiler import Compiled
@@ -17,6 +17,8 @@ from toolcat.rules.registry import CHECKS, RULES, Rule, Scope
 from toolcat.source.document import Document, Spot
 from toolcat.source.ignores import Ignore, covering_lines, read_ignores
 from toolcat.wording import code, suggest
+
+_NAME_PATHS = (("name",), ("function", "name"), ("toolSpec", "name"), ("server_label",), ("tool",), ("type",))
 
 
 class _Sighting(Struct, frozen=True):
@@ -46,8 +48,23 @@ def _finding(sightings: list[_Sighting]) -> Finding:
         targets=tuple({each.target: None for each in affected if each.target}),
         notes=tuple({f"{each.who} {each.fault.because}": None for each in affected if each.fault.because}),
         path=path,
+        subject=(*_named_steps(first.spots[0]), fault.subject),
         fix=fault.fix if isinstance(fault.place, Spot) or path == fault.place else (),
     )
+
+
+def _named_steps(spot: Spot) -> Iterator[str]:
+    """The key path, with a list's item named by its value or its name, since its index changes with its neighbours."""
+    value = spot.document.data
+    for step in spot.path:
+        value = dig(value, step)
+        if isinstance(step, str):
+            yield step
+        elif type(value) is dict:
+            names = (dig(value, *path) for path in _NAME_PATHS)
+            yield next(filter(as_text, names), "")
+        else:
+            yield compact(value)
 
 
 class _Collector:
@@ -82,7 +99,7 @@ class _Collector:
 
         severity = (None if rule.is_fixed else self._levels.get(rule.name)) or fault.severity or rule.level
         spots = [spot_of(fault.place), *(spot_of(place) for place, _ in fault.related)]
-        key = rule.name, spots[0].document.name, spots[0].offset, fault.identity or fault.message
+        key = rule.name, spots[0].document.name, spots[0].offset, fault.subject or fault.message
         self.sightings.setdefault(key, []).append(_Sighting(rule, fault, severity, spots, target, who))
 
     def findings(self) -> list[Finding]:
@@ -160,4 +177,4 @@ def _unused(ignore: Ignore) -> Fault:
         message, help = f"this comment gives no reason, which {name} needs", "say why after the `]`"
     else:
         message, help = f"there is no {name} finding here to ignore", "remove the comment"
-    return Fault(message, ignore.spot, help)
+    return Fault(message, ignore.spot, help, subject=ignore.rule)

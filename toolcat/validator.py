@@ -1,6 +1,7 @@
 """The one validator set-up, so that `check` and the runtime agree on every value. No reference is ever fetched."""
 
 import re
+from functools import cache
 from typing import Any
 
 import jsonschema_rs
@@ -17,6 +18,16 @@ def validator(schema: Any, *, formats: bool = True) -> jsonschema_rs.Validator:
     """Raises ValueError if the schema cannot be compiled."""
     has_lookaround = re.search(_LOOKAROUND.encode(), msgspec.json.encode(schema))
     return _compile(schema, formats, {"pattern": _TimedPattern} if has_lookaround else None)
+
+
+@cache
+def is_asserted_format(name: str) -> bool:
+    """A format that the validator does not know refuses nothing."""
+    try:
+        jsonschema_rs.Draft202012Validator({"format": name}, validate_formats=True, ignore_unknown_formats=False)
+    except ValueError:
+        return False
+    return True
 
 
 def _compile(schema: Any, formats: bool, keywords: dict[str, Any] | None) -> jsonschema_rs.Validator:

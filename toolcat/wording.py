@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from toolcat.data import Json, compact
+from toolcat.hidden import revealed
 
 _LOOSE_CUTOFF = 0.7
 _SHORTEST_ABBREVIATION = 3
@@ -10,7 +11,7 @@ _SHORTEST_ABBREVIATION = 3
 
 def code(value: Json, limit: int = 80) -> str:
     """A value in backticks, on one line. It holds no backtick, so it cannot break out of them."""
-    text = value if isinstance(value, str) else compact(value)
+    text = revealed(value if isinstance(value, str) else compact(value))
     if len(text) > limit:
         text = text[: limit - 3] + "..."
     text = text.replace("`", "'").replace("\n", "\\n")

@@ -1,7 +1,7 @@
 """What a catalog declares."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from toolcat.schema.lower import lower
 from toolcat.schema.refs import resolve, trace
 from toolcat.schema.survey import Survey
 from toolcat.schema.tidy import tidy
-from toolcat.schema.walk import UNIONS
+from toolcat.schema.walk import ALWAYS, UNIONS, parts_of
 from toolcat.source.document import Document, Spot
 
 Effect: TypeAlias = Literal["read", "write", "destructive"]
@@ -44,11 +44,7 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
     def arguments(self) -> list[str]:
         """The top-level properties, with those that the root takes in by reference or combination."""
         root = self.plain.root
-        nodes = [root]
-        for node in nodes:
-            parts = [part for keyword in ("allOf", *UNIONS) for part in node.get(keyword, ())]
-            parts += [resolve(root, node["$ref"])] if "$ref" in node else []
-            nodes += [part for part in parts if type(part) is dict and not any(part is seen for seen in nodes)]
+        nodes = parts_of([root], partial(resolve, root), (*ALWAYS, *UNIONS))
         return list({name: None for node in nodes for name in node.get("properties", ())})
 
 

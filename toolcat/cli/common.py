@@ -51,7 +51,7 @@ def catalog_path(paths: tuple[str, ...], model: str | None, platform: str | None
 
 def request_files(paths: tuple[str, ...], catalog_only: bool) -> tuple[str, ...]:
     if catalog_only:
-        raise UsageError("`--target`, `--fix` and `--diff` are for a catalog, and do not go with `--api`")
+        raise UsageError("`--target`, `--since`, `--fix` and `--diff` are for a catalog, and do not go with `--api`")
     if not paths:
         raise UsageError("`--api` needs at least one file")
     return paths

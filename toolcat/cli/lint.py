@@ -6,12 +6,13 @@ from typing import NoReturn
 
 import click
 
-from toolcat.checking import Checked, check_catalog, open_catalog, open_request
+from toolcat.checking import Checked, check_catalog, findings_since, open_catalog, open_request
 from toolcat.cli import common
 from toolcat.cli.common import print_findings, say, tell
-from toolcat.errors import InputError
+from toolcat.errors import InputError, UsageError
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.lint import fails, lint_request
+from toolcat.providers.compiler import compile_targets
 from toolcat.report.inert import plain
 from toolcat.report.text import render_findings
 from toolcat.wording import code, plural
@@ -22,6 +23,7 @@ from toolcat.wording import code, plural
 @common.target_option
 @click.option("--fix", is_flag=True, help="Mend what has one right answer.")
 @click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and write nothing.")
+@click.option("--since", metavar="REF_OR_DIR", help="Only the findings that this git revision or catalog lacks.")
 @click.option(
     "--show", type=click.Choice(list(RANK)), default="warning", show_default=True, help="The least level shown."
 )
@@ -35,6 +37,7 @@ def check_command(
     targets: tuple[str, ...],
     fix: bool,
     preview: bool,
+    since: str | None,
     show: Severity,
     fail_on: Severity,
     form: str,
@@ -42,15 +45,27 @@ def check_command(
     """Lint a catalog for every target, or JSON requests with --api."""
     findings: list[Finding]
     if api:
-        files = common.request_files(paths, bool(targets or fix or preview))
+        files = common.request_files(paths, bool(targets or fix or preview) or since is not None)
         findings = [finding for file in files for finding in lint_request(*open_request(file, api, model, platform))]
         subject = plural(len(files), "file")
     else:
         path = common.catalog_path(paths, model, platform)
         checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
         findings, subject = checked.findings, checked.subject
+        if since is not None:
+            findings, subject = _since(checked, since), f"{subject}, since {plain(since)}"
     print_findings(findings, form, min(show, fail_on, key=RANK.__getitem__), subject)
     sys.exit(int(fails(findings, fail_on)))
+
+
+def _since(checked: Checked, since: str) -> list[Finding]:
+    from toolcat.catalog.base import UnreadableBase, read_base
+
+    try:
+        base = read_base(since, checked.catalog)
+    except UnreadableBase as error:
+        raise UsageError(f"{error}. Check without `--since`") from None
+    return findings_since(checked.findings, base, compile_targets(base))
 
 
 def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:

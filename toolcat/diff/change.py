@@ -1,11 +1,47 @@
 """One entry of a diff."""
 
-from msgspec import Struct
+from typing import Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+
+from toolcat.data import Json
+from toolcat.wording import code
+
+Topic: TypeAlias = Literal["risk", "tools", "schemas", "settings", "wording"]
+
+_SCHEMA_KINDS = (
+    *("narrowed", "widened", "removed", "renamed", "added", "added-required", "made-required", "made-optional"),
+    *("opened", "default-changed"),
+)
+# Every kind of change, with the heading that it stands under unless it breaks.
+KINDS: dict[str, Topic] = {
+    **dict.fromkeys(("hidden-text", "effect-raised", "cache-scope-widened", "invalidation-changed"), "risk"),
+    **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised"), "risk"),
+    **dict.fromkeys(("tool-added", "tool-removed", "tool-renamed", "tool-exposed", "tool-withdrawn"), "tools"),
+    **dict.fromkeys((f"{side}-{kind}" for side in ("parameter", "result") for kind in _SCHEMA_KINDS), "schemas"),
+    **dict.fromkeys(
+        ("caller-added", "caller-removed", "effect-changed", "cache-changed", "setting-changed"), "settings"
+    ),
+    **dict.fromkeys(
+        ("target-added", "target-removed", "target-changed", "api-changed", "deferral-changed"), "settings"
+    ),
+    **dict.fromkeys(("namespace-changed", "group-changed"), "settings"),
+    **dict.fromkeys(("description-changed", "group-description-changed"), "wording"),
+}
 
 
-class Change(Struct, frozen=True):
-    tool: str | None  # None for a change to a target, a group or the gate.
+class Change(Struct, frozen=True, eq=False, kw_only=True):
     kind: str
-    breaking: bool
-    message: str
+    statement: str  # What changed, without the tool's name, so that repeats can be folded.
+    tool: str | None = None  # None for a change to a target, a group or the gate.
+    target: str | None = None
+    breaking: bool = False
+    proved: bool = True  # False for a break that is only not ruled out.
+    before: Json = None
+    after: Json = None
+    witness: Json | UnsetType = UNSET
     renamed_to: str | None = None
+
+    @property
+    def message(self) -> str:
+        return f"{code(self.tool)}: {self.statement}" if self.tool else self.statement

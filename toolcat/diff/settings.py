@@ -4,19 +4,23 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from toolcat.catalog.model import Catalog
-from toolcat.data import as_object, canonical
+from toolcat.data import Json, JsonObject, as_object, as_text, canonical, without
 from toolcat.diff.change import Change
-from toolcat.diff.tools import rewording
+from toolcat.diff.tools import hidden_text
 from toolcat.findings import RANK
 from toolcat.providers.compiler import Compiled
+from toolcat.providers.payload import Payload
+from toolcat.rewording import rewording, went
 from toolcat.rules.registry import RULES
 from toolcat.source.ignores import read_ignores
-from toolcat.wording import code
+from toolcat.wording import code, names
 
 _QUIET_SETTINGS = (
     *("platform", "model", "cache", "tool_choice", "parallel_tool_calls", "reasoning_effort", "schema_dialect"),
-    *("builtin_tools", "capabilities"),
+    "capabilities",
 )
 _DEFAULTS = {"platform": "direct", "cache": "none"}
 
@@ -25,81 +29,134 @@ def target_changes(base: dict[str, Compiled], head: dict[str, Compiled]) -> Iter
     for name in sorted(base.keys() | head.keys()):
         old, new, target = base.get(name), head.get(name), f"the target {code(name)}"
         if old and new:
-            yield from _settings(old, new, target)
-            yield from _tools_on(old, new)
+            changes = [
+                *_settings(old, new, target),
+                *payload_changes(old.payload, new.payload, target),
+                *_tools_on(old, new),
+            ]
+            yield from (replace(change, target=name) for change in changes)
         elif old and old.catalog.targets:
-            yield Change(None, "target-removed", True, f"{target} was removed")
+            yield Change(
+                target=name, kind="target-removed", statement=f"{target} was removed", breaking=True, before=name
+            )
         elif new and new.catalog.targets:
-            yield Change(None, "target-added", False, f"{target} is new")
+            yield Change(target=name, kind="target-added", statement=f"{target} is new", after=name)
 
 
 def _settings(old: Compiled, new: Compiled, target: str) -> Iterator[Change]:
     was, now = old.target, new.target
     if was.profile.api != now.profile.api:
-        yield Change(
-            None, "api-changed", True, f"{target} went from {code(was.profile.api)} to {code(now.profile.api)}"
-        )
-    if old.plan.defers != new.plan.defers:
-        duty = "starts deferring, so its loop must carry tool search" if new.plan.defers else "stops deferring"
-        yield Change(None, "deferral-changed", True, f"{target} {duty}")
+        yield replace(_setting("api", target, was.profile.api, now.profile.api), kind="api-changed", breaking=True)
     if was.budget is not None and (now.budget is None or now.budget > was.budget):
-        raised = "was removed" if now.budget is None else f"rose from {was.budget:,} to {now.budget:,}"
-        yield Change(None, "budget-raised", False, f"the budget of {target} {raised}")
+        yield replace(_setting("budget", target, was.budget, now.budget), kind="budget-raised")
     if was.system_prompt != now.system_prompt:
-        yield Change(None, "target-changed", False, f"the system prompt of {target} changed")
+        statement = f"the system prompt of {target} changed: {rewording(was.system_prompt, now.system_prompt)}"
+        yield Change(kind="target-changed", statement=statement, before=was.system_prompt, after=now.system_prompt)
+        yield from hidden_text(was.system_prompt, now.system_prompt)
     entries = [each.catalog.written["targets"].get(each.target.name, {}) for each in (old, new)]
-    for key in _QUIET_SETTINGS if all(entries) else ():
+    if not all(entries):  # An assumed target has no settings of its own.
+        return
+    for key in _QUIET_SETTINGS:
         before, after = (entry.get(key, _DEFAULTS.get(key)) for entry in entries)
         if canonical(before) != canonical(after):
-            # Built-in tools may hold a credential, so they are never quoted.
-            how = "changed" if key == "builtin_tools" else f"went from {code(before)} to {code(after)}"
-            yield Change(None, "target-changed", False, f"`{key}` of {target} {how}")
+            yield _setting(key, target, before, after)
+
+
+def _setting(key: str, target: str, before: Json, after: Json) -> Change:
+    statement = f"`{key}` of {target} changed: {went(before, after)}"
+    return Change(kind="target-changed", statement=statement, before=before, after=after)
+
+
+def payload_changes(old: Payload, new: Payload, target: str) -> Iterator[Change]:
+    """What only the wire shows. `target` names it in a sentence."""
+    yield from _builtin_changes(old, new, target)
+    if old.defers != new.defers:
+        duty = "starts deferring, so its loop must carry tool search" if new.defers else "stops deferring"
+        yield Change(
+            kind="deferral-changed", statement=f"{target} {duty}", breaking=True, before=old.defers, after=new.defers
+        )
+        return
+    spaces = {function.name: function.namespace for function in new.functions}
+    for function in old.functions:
+        before, after = function.namespace, spaces.get(function.name, function.namespace)
+        if before != after:
+            statement = f"on {target}, its namespace changed: {went(before, after)}"
+            yield Change(
+                tool=function.name,
+                kind="namespace-changed",
+                statement=statement,
+                breaking=True,
+                before=before,
+                after=after,
+            )
+
+
+def _builtin_changes(old: Payload, new: Payload, target: str) -> Iterator[Change]:
+    """Their settings may hold a credential, so only the keys are named."""
+    was, now = _builtins(old), _builtins(new)
+    for name in was | now:
+        before, after = was.get(name), now.get(name)
+        if before is None or after is None:
+            what = "was removed" if after is None else "is new"
+        elif keys := [key for key in before | after if canonical(before.get(key)) != canonical(after.get(key))]:
+            what = f"changed in {names(keys)}"
+        else:
+            continue
+        yield Change(kind="target-changed", statement=f"on {target}, the built-in tool {code(name)} {what}")
+
+
+def _builtins(payload: Payload) -> dict[str, JsonObject]:
+    found: dict[str, JsonObject] = {}
+    for entry in payload.builtins:
+        fields = without(entry.fields, "cache_control")
+        if entry.role in ("search", "code") and fields.keys() <= {"type", "name"}:  # They follow from the tools.
+            continue
+        name = as_text(fields.get("server_label")) or entry.title
+        found[f"{name} {len(found) + 1}" if name in found else name] = fields
+    return found
 
 
 def _tools_on(old: Compiled, new: Compiled) -> Iterator[Change]:
     target = code(new.target.name)
-    now = {function.name: function for function in new.payload.functions}
-    for was in old.payload.functions:
-        name = code(was.name)
-        if was.name in new.catalog.tools and was.name not in now:
-            yield Change(was.name, "tool-withdrawn", True, f"{name} is no longer sent to {target}")
-        elif was.name in now and old.plan.defers == new.plan.defers and was.namespace != now[was.name].namespace:
-            before, after = (code(space) if space else "none" for space in (was.namespace, now[was.name].namespace))
-            yield Change(
-                was.name,
-                "namespace-changed",
-                True,
-                f"on {target}, the namespace of {name} went from {before} to {after}",
-            )
-    for name in now:
+    for name in old.planned:
+        if name in new.catalog.tools and name not in new.planned:
+            statement = f"it is no longer sent to {target}"
+            yield Change(tool=name, kind="tool-withdrawn", statement=statement, breaking=True, before=True, after=False)
+    for name in new.planned:
         if name in old.catalog.tools and name not in old.planned:
-            yield Change(name, "tool-exposed", False, f"{code(name)} is now sent to {target}")
+            yield Change(
+                tool=name, kind="tool-exposed", statement=f"it is now sent to {target}", before=False, after=True
+            )
 
 
 def group_changes(base: Catalog, head: Catalog, moved: set[str | None]) -> Iterator[Change]:
     """`moved` holds the tools whose move was reported as a change of namespace."""
     for name, group in head.groups.items():
-        if name in base.groups and (before := base.groups[name].description) != group.description:
-            message = f"the description of the group {code(name)} {rewording(before, group.description)}"
-            yield Change(None, "group-description-changed", False, message)
+        before = base.groups[name].description if name in base.groups else None
+        yield from hidden_text(before, group.description)
+        if before is not None and before != group.description:
+            statement = f"the description of the group {code(name)} changed: {rewording(before, group.description)}"
+            yield Change(kind="group-description-changed", statement=statement, before=before, after=group.description)
     for name, now in head.group_of.items():
         if (was := base.group_of.get(name, now)) != now and name not in moved:
-            yield Change(name, "group-changed", False, f"{code(name)} moved from the group {code(was)} to {code(now)}")
+            yield Change(
+                tool=name, kind="group-changed", statement=f"its group changed: {went(was, now)}", before=was, after=now
+            )
 
 
 def gate_changes(base: Catalog, head: Catalog) -> Iterator[Change]:
     for name in sorted((base.levels.keys() | head.levels.keys()) & RULES.keys()):
         was, now = (catalog.levels.get(name, RULES[name].level) for catalog in (base, head))
         if now != was and (now == "ignore" or (was != "ignore" and RANK[now] < RANK[was])):
-            yield Change(None, "rule-lowered", False, f"the rule {code(name)} was lowered from {was} to {now}")
+            statement = f"the rule {code(name)} was lowered from {was} to {now}"
+            yield Change(kind="rule-lowered", statement=statement, before=was, after=now)
     for rule, section, owner in _ignores(head) - _ignores(base):
-        place = f"the {section[:-1]} {code(owner)}" if owner else f"all of {code(section)}"
-        yield Change(
-            owner if section == "tools" and owner else None,
-            "ignore-added",
-            False,
-            f"a new comment ignores {code(rule)} on {place}",
-        )
+        change = Change(kind="ignore-added", statement=f"a new comment ignores {code(rule)}", after=rule)
+        if section == "tools" and owner:
+            yield replace(change, tool=owner)
+        else:
+            place = f"the {section[:-1]} {code(owner)}" if owner else f"all of {code(section)}"
+            yield replace(change, statement=f"{change.statement} on {place}")
 
 
 def _ignores(catalog: Catalog) -> Counter[tuple[str, str, str]]:

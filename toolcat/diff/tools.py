@@ -2,41 +2,46 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import takewhile
 
 from msgspec.structs import replace
 
-from toolcat.catalog.model import Catalog, Tool
-from toolcat.data import canonical
+from toolcat.catalog.model import Catalog, ResultCache, Tool
+from toolcat.comparison.edits import Every, Step
+from toolcat.comparison.verdict import Judged, Reliance, judge
+from toolcat.credentials import masked
+from toolcat.data import Json, JsonObject, canonical, compact, present
 from toolcat.diff.change import Change
-from toolcat.schema.compare import PROMISES_LESS, REFUSES_MORE, Shift, compare
-from toolcat.wording import code
+from toolcat.hidden import hidden_runs, spelt_out, texts_in
+from toolcat.rewording import rewording, went
+from toolcat.wording import code, names, series
 
 _DANGER = {"read": 0, None: 1, "write": 1, "destructive": 2}
 _REACH = {"session": 0, "user": 1, "global": 2}
 _MOST_RENAME_PAIRS = 2500
-_CONTEXT = 30
 
 
-def tool_changes(base: Catalog, head: Catalog) -> Iterator[Change]:
+def tool_changes(base: Catalog, head: Catalog, validated: set[str]) -> Iterator[Change]:
+    """`validated` holds the tools whose results a client checks against the schema that it has."""
     removed = [tool for name, tool in base.tools.items() if name not in head.tools]
     added = [tool for name, tool in head.tools.items() if name not in base.tools]
     renames = _renames(removed, added)
     for old in removed:
+        change = Change(tool=old.name, kind="tool-removed", statement="removed", breaking=True, before=old.name)
         if new := renames.get(old.name):
-            message = f"{code(old.name)} was removed; it is likely renamed to {code(new.name)}"
-            yield Change(old.name, "tool-renamed", True, message, renamed_to=new.name)
-            yield from _across_targets(old, new)
+            statement = f"removed; it is likely renamed to {code(new.name)}"
+            yield replace(change, kind="tool-renamed", statement=statement, after=new.name, renamed_to=new.name)
+            yield from _across_targets(old, new, old.name in validated)
         else:
-            yield Change(old.name, "tool-removed", True, f"{code(old.name)} was removed")
+            yield change
     successors = {new.name for new in renames.values()}
     for new in added:
         if new.name not in successors:
             effect = f"`effect: {new.effect}`" if new.effect else "no `effect`, so it counts as a write"
-            yield Change(new.name, "tool-added", False, f"{code(new.name)} is new, with {effect}")
+            yield Change(tool=new.name, kind="tool-added", statement=f"new, with {effect}", after=new.name)
+            yield from (replace(each, tool=new.name) for each in hidden_text(None, head.written["tools"][new.name]))
     for name, new in head.tools.items():
         if name in base.tools and base.tools[name] is not new:
-            yield from _across_targets(base.tools[name], new)
+            yield from _across_targets(base.tools[name], new, name in validated)
 
 
 def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
@@ -61,98 +66,158 @@ def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
     return renames
 
 
-def _across_targets(old: Tool, new: Tool) -> Iterator[Change]:
-    common = list(_changes(old, new))
+def _across_targets(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
+    common = [replace(change, tool=new.name) for change in _changes(old, new, is_validated)]
     yield from common
+    said = {change.statement for change in common}
     for target in sorted(old.variants.keys() | new.variants.keys()):
-        for change in _changes(old.on(target), new.on(target)):
-            if change not in common:
-                yield replace(change, message=f"on {code(target)}, {change.message}")
+        for change in _changes(old.on(target), new.on(target), is_validated):
+            if change.statement not in said:
+                yield replace(change, tool=new.name, target=target, statement=f"on {code(target)}, {change.statement}")
 
 
-def _changes(old: Tool, new: Tool) -> Iterator[Change]:
-    name = code(new.name)
-
-    def change(kind: str, message: str, breaking: bool = False) -> Change:
-        return Change(new.name, kind, breaking, message)
-
-    for shift in compare(old.parameters.plain.root, new.parameters.plain.root):
-        yield change(
-            _kind("parameter", shift),
-            f"in {name}, {_subject('argument', shift)} {shift.detail}",
-            shift.kind in REFUSES_MORE,
-        )
-    if old.returns and new.returns:
-        for shift in compare(old.returns.plain.root, new.returns.plain.root):
-            yield change(
-                _kind("result", shift),
-                f"in {name}, {_subject('result field', shift)} {shift.detail}",
-                shift.kind in PROMISES_LESS,
-            )
-    elif old.returns or new.returns:
-        verb = "no longer says" if old.returns else "now says"
-        yield change(
-            "result-removed" if old.returns else "result-added", f"{name} {verb} what it returns", bool(old.returns)
-        )
-    for caller, was, now in (("directly", old.direct, new.direct), ("from code", old.programmatic, new.programmatic)):
-        if was != now:
-            yield change(
-                "caller-removed" if was else "caller-added",
-                f"{name} can {'no longer' if was else 'now'} be called {caller}",
-                was,
+def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
+    was, now = _texts(old), _texts(new)
+    if canonical(was) != canonical(now):
+        yield from hidden_text(was, now)
+    yield from _schema_changes(old.parameters.plain.root, new.parameters.plain.root, "callers")
+    yield from _result_changes(old, new, "validators" if is_validated else "readers")
+    for caller, could, can in (("directly", old.direct, new.direct), ("from code", old.programmatic, new.programmatic)):
+        if could != can:
+            kind, word = ("caller-removed", "no longer") if could else ("caller-added", "now")
+            yield Change(
+                kind=kind, statement=f"it can {word} be called {caller}", breaking=could, before=could, after=can
             )
     if old.effect != new.effect:
-        is_worse = _DANGER[new.effect] > _DANGER[old.effect]
-        effects = f"{code(old.effect or 'undeclared')} to {code(new.effect or 'undeclared')}"
-        yield change(
-            "effect-raised" if is_worse else "effect-changed",
-            f"the effect of {name} {'rose' if is_worse else 'went'} from {effects}",
+        kind, verb = (
+            ("effect-raised", "rose") if _DANGER[new.effect] > _DANGER[old.effect] else ("effect-changed", "went")
         )
+        statement = f"the effect {verb} from {code(old.effect or 'undeclared')} to {code(new.effect or 'undeclared')}"
+        yield Change(kind=kind, statement=statement, before=old.effect, after=new.effect)
     if (old.description or "") != (new.description or ""):
-        yield change(
-            "description-changed",
-            f"the description of {name} {rewording(old.description or '', new.description or '')}",
+        statement = f"the description changed: {rewording(old.description or '', new.description or '')}"
+        yield Change(kind="description-changed", statement=statement, before=old.description, after=new.description)
+    yield from _cache_changes(old.result_cache, new.result_cache)
+    yield from _invalidation_changes(old, new)
+    yield from _setting_changes(_settings(old), _settings(new))
+
+
+def _texts(tool: Tool) -> list[Json]:
+    schemas = [schema.written.root for schema in (tool.parameters, tool.returns) if schema]
+    return [tool.description, tool.title, *schemas, list(tool.examples), tool.mcp]
+
+
+def hidden_text(old: Json, new: Json) -> Iterator[Change]:
+    """For each text that has hidden characters, and did not stand so before."""
+    known = {text for _, text in texts_in(old)}
+    for _, text in texts_in(new):
+        if text not in known and (runs := hidden_runs(text)):
+            what = series(dict.fromkeys(code(spelt_out(run[0]), 1500) for run in runs), limit=4)
+            near = text[max(0, runs[0].start() - 30) : runs[0].start()]
+            statement = f"a text has characters that a reviewer cannot see: {what}" + (
+                f", after {code(near)}" if near else ""
+            )
+            yield Change(kind="hidden-text", statement=statement, after=text)
+
+
+def _result_changes(old: Tool, new: Tool, reliance: Reliance) -> Iterator[Change]:
+    was, now = (tool.returns.plain.root if tool.returns else None for tool in (old, new))
+    if was is not None and now is not None:
+        yield from _schema_changes(was, now, reliance)
+    elif was is not None:
+        yield Change(kind="result-removed", statement="it no longer says what it returns", breaking=True, before=was)
+    elif now is not None:
+        yield Change(kind="result-added", statement="it now says what it returns", after=now)
+
+
+def _schema_changes(old: JsonObject, new: JsonObject, reliance: Reliance) -> Iterator[Change]:
+    side = "parameter" if reliance == "callers" else "result"
+    for judged in judge(old, new, reliance):
+        edit = judged.edit
+        subject = _subject(edit.path, is_argument=side == "parameter")
+        yield Change(
+            kind="description-changed" if edit.kind == "reworded" else f"{side}-{edit.kind}",
+            statement=f"{subject} {edit.detail}{_caveat(judged, reliance)}",
+            breaking=judged.breaking,
+            proved=judged.proved,
+            before=edit.before,
+            after=edit.after,
+            witness=judged.witness,
         )
-    yield from (change(kind, f"{name} {message}") for kind, message in _cache_changes(old, new))
-    for key in ("strict", "defer_loading", "volatile", "title", "examples", "mcp"):
-        if canonical(getattr(old, key)) != canonical(getattr(new, key)):
-            value = f"is now {code(getattr(new, key))}" if type(getattr(new, key)) is bool else "changed"
-            yield change("setting-changed", f"`{key}` of {name} {value}")
 
 
-def _cache_changes(old: Tool, new: Tool) -> Iterator[tuple[str, str]]:
-    was, now = old.result_cache, new.result_cache
-    if was and now and _REACH[now.scope] > _REACH[was.scope]:
-        yield (
-            "cache-scope-widened",
-            f"shares its cached results more widely: scope `{was.scope}` became `{now.scope}`",
+def _caveat(judged: Judged, reliance: Reliance) -> str:
+    if not judged.proved:
+        return "; a break is not ruled out"
+    is_extra = (
+        judged.breaking and reliance == "validators" and judged.edit.kind in ("added", "added-required", "opened")
+    )
+    return "; an MCP client that holds the old, closed schema refuses that" if is_extra else ""
+
+
+def _subject(path: tuple[Step, ...], *, is_argument: bool) -> str:
+    if not path:
+        return "the argument object" if is_argument else "the result"
+    steps = (f"[{step}]" if isinstance(step, int) else step.value if isinstance(step, Every) else step for step in path)
+    return f"the {'argument' if is_argument else 'result field'} {code('.'.join(steps).replace('.[', '['), 200)}"
+
+
+def _cache_changes(old: ResultCache | None, new: ResultCache | None) -> Iterator[Change]:
+    was, now = (
+        cache and {"ttl": cache.seconds, "scope": cache.scope, "max_bytes": cache.max_bytes} for cache in (old, new)
+    )
+    if old and new and _REACH[new.scope] > _REACH[old.scope]:
+        statement = f"its cached results are shared more widely: {went(old.scope, new.scope)}"
+        yield Change(kind="cache-scope-widened", statement=statement, before=was, after=now)
+    elif was != now:
+        yield Change(kind="cache-changed", statement=f"`result_cache` changed: {went(was, now)}", before=was, after=now)
+
+
+def _invalidation_changes(old: Tool, new: Tool) -> Iterator[Change]:
+    def listed(tool: Tool) -> list[str] | None:
+        if tool.invalidates is None:
+            return None
+        return sorted(
+            f"{each.tool} by {canonical(each.match).decode()}" if each.match else each.tool for each in tool.invalidates
         )
-    elif now and (not was or (was.scope, was.seconds, was.max_bytes) != (now.scope, now.seconds, now.max_bytes)):
-        yield (
-            "cache-changed",
-            f"now caches results of up to {now.max_bytes:,} bytes for {code(now.ttl)}, in scope `{now.scope}`",
-        )
-    elif was and not now:
-        yield "cache-changed", "no longer caches results"
-    lists = [None if tool.invalidates is None else set(map(canonical, tool.invalidates)) for tool in (old, new)]
-    if lists[0] != lists[1]:
-        is_less = lists[1] is not None and (lists[0] is None or not lists[0] <= lists[1])
-        yield "invalidation-changed", f"invalidates {'fewer' if is_less else 'more'} cached results"
+
+    def in_words(tool: Tool) -> str:
+        if tool.invalidates is None and tool.effect != "read":
+            return "every cached result"
+        return names(listed(tool) or ()) or "nothing"
+
+    if listed(old) != listed(new):
+        statement = f"what it invalidates changed: {in_words(old)} → {in_words(new)}"
+        yield Change(kind="invalidation-changed", statement=statement, before=listed(old), after=listed(new))
 
 
-def rewording(old: str, new: str) -> str:
-    """The stretch that differs, with a little around it."""
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
-    start = same - _CONTEXT if same > 2 * _CONTEXT else 0
-    was, now = (code("..." * bool(start) + text[start:], 200) for text in (old, new))
-    return f"went from {was} to {now}"
+def _settings(tool: Tool) -> JsonObject:
+    """By dotted key, so that a change deep in `mcp` is named."""
+    settings = {key: getattr(tool, key) for key in ("strict", "defer_loading", "volatile", "title")}
+    settings["examples"] = list(tool.examples) or None
+    pending = [("mcp", tool.mcp)]
+    for key, value in pending:
+        if type(value) is dict:
+            pending += [(f"{key}.{name}", child) for name, child in value.items()]
+        else:
+            settings[key] = value
+    return present(settings)
 
 
-def _kind(side: str, shift: Shift) -> str:
-    return {"unclassified": "unclassified", "reworded": "description-changed"}.get(shift.kind, f"{side}-{shift.kind}")
+def _setting_changes(old: JsonObject, new: JsonObject) -> Iterator[Change]:
+    for key in old | new:
+        before, after = old.get(key), new.get(key)
+        if canonical(before) == canonical(after):
+            continue
+        if _is_secret(key, before) or _is_secret(key, after):
+            yield Change(
+                kind="setting-changed", statement=f"{code(key)} changed; it may hold a credential, and is not shown"
+            )
+            continue
+        how = rewording(before, after) if isinstance(before, str) and isinstance(after, str) else went(before, after)
+        yield Change(kind="setting-changed", statement=f"{code(key)} changed: {how}", before=before, after=after)
 
 
-def _subject(noun: str, shift: Shift) -> str:
-    if not shift.path:
-        return "the argument object" if noun == "argument" else "the result"
-    return f"the {noun} {code('.'.join(shift.path).replace('.[', '['), 200)}"
+def _is_secret(key: str, value: Json) -> bool:
+    text = compact({key.rpartition(".")[2]: value})
+    return masked(text) != text

@@ -79,7 +79,7 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
 
     tools: dict[str, JsonObject] = {}
     for function in payload.functions:
-        tool = _tool(function, payload)
+        tool = catalog_entry(function, payload)
         if canonical(tools.setdefault(function.name, tool)) != canonical(tool):
             place = document.spot(function.path[added:]).offset
             example = code(f"{function.namespace or label}_{function.name}")
@@ -122,7 +122,7 @@ def _as_request(data: Json) -> tuple[Json, int]:
     return {"functions": data}, steps + 1
 
 
-def _tool(function: Function, payload: Payload) -> JsonObject:
+def catalog_entry(function: Function, payload: Payload) -> JsonObject:
     fields, is_mcp = present(function.fields), payload.profile.api == "mcp"
     schema, returns = function.schema.root if function.schema else None, function.returns
     if function.dialect.openapi and type(schema) is dict:

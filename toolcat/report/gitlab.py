@@ -1,12 +1,13 @@
 """GitLab's Code Quality report, for findings and for a diff."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from toolcat.catalog.model import Catalog
 from toolcat.data import Json
 from toolcat.diff.change import Change
+from toolcat.diff.review import Gate, Review
 from toolcat.findings import Finding
 from toolcat.report.inert import plain
 from toolcat.report.machine import finding_lines, fingerprints, repository_path
@@ -27,23 +28,20 @@ def findings_report(findings: Iterable[Finding]) -> Json:
     return _report(list(map(_of_finding, findings)))
 
 
-def diff_report(
-    head: Catalog, changes: Iterable[Change], allowed: Collection[Change], findings: Iterable[Finding]
-) -> Json:
-    return _report([*(_of_change(head, change, change in allowed) for change in changes), *map(_of_finding, findings)])
+def diff_report(head: Catalog, review: Review, gate: Gate) -> Json:
+    return _report([*(_of_change(head, change, gate) for change in review.changes), *map(_of_finding, review.findings)])
 
 
 def _of_finding(finding: Finding) -> _Issue:
-    subject = tuple(step for step in finding.path if isinstance(step, str))
     description = "; ".join(finding_lines(finding))
-    return _Issue(finding.rule, subject, description, _SEVERITIES[finding.severity], finding.file, finding.line)
+    return _Issue(finding.rule, finding.subject, description, _SEVERITIES[finding.severity], finding.file, finding.line)
 
 
-def _of_change(head: Catalog, change: Change, is_allowed: bool) -> _Issue:
+def _of_change(head: Catalog, change: Change, gate: Gate) -> _Issue:
     """What the catalog no longer has is placed at the top of its first file."""
     spot = head.spot(("tools", change.renamed_to or change.tool or ""))
-    description, severity = change.message, "critical" if change.breaking else "info"
-    if is_allowed:
+    description, severity = change.message, "critical" if change in gate.failing else "info"
+    if change in gate.allowed:
         description, severity = f"{description} (allowed)", "minor"
     file, line = spot.document.name, spot.document.line_at(spot.offset)
     return _Issue(change.kind, (change.tool or "",), plain(description), severity, file, line)

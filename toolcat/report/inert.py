@@ -17,12 +17,13 @@ def plain(text: str) -> str:
     return text.replace("::", ":\\:", 1) if text.lstrip().startswith("::") else text
 
 
-def markdown(message: str) -> str:
+def markdown(message: str, *, in_table: bool = False) -> str:
     """A message for a list item or table cell. Users' text is in its code spans, which hold no backtick."""
     pieces = plain(message).split("`")
     is_paired = len(pieces) % 2 == 1
+    bar = "\\|" if in_table else "|"  # Outside a table, a code span would show the backslash.
     return "".join(
-        "`" + piece.replace("|", "\\|") + "`" if index % 2 and is_paired and piece else _escaped(piece)
+        "`" + piece.replace("|", bar) + "`" if index % 2 and is_paired and piece else _escaped(piece)
         for index, piece in enumerate(pieces)
     )
 

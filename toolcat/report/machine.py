@@ -98,7 +98,9 @@ def sarif(findings: Sequence[Finding]) -> JsonObject:
         for rule in map(RULES.__getitem__, indexes)
     ]
     results = []
-    for finding, fingerprint in zip(findings, fingerprints(finding.identity for finding in findings), strict=True):
+    for finding, fingerprint in zip(
+        findings, fingerprints("|".join(finding.identity) for finding in findings), strict=True
+    ):
         results.append(
             {
                 "ruleId": finding.rule,
@@ -110,7 +112,7 @@ def sarif(findings: Sequence[Finding]) -> JsonObject:
                     {"id": id, **_location(span), "message": _sarif_message(span.label or "also here")}
                     for id, span in enumerate(finding.spans[1:], 1)
                 ],
-                "partialFingerprints": {"toolcat/v1": fingerprint},
+                "partialFingerprints": {"toolcat/v2": fingerprint},
             }
         )
     driver = {"name": "toolcat", "version": __version__, "rules": rules}

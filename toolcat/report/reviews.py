@@ -1,103 +1,201 @@
 """A diff for a terminal, for programs, and as a pull request comment."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 
-import msgspec
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict
 
-from toolcat.data import JsonObject
-from toolcat.diff.change import Change
-from toolcat.diff.review import Review, TargetCost
+from toolcat.data import JsonObject, compact
+from toolcat.diff.change import KINDS, Change, Topic
+from toolcat.diff.costs import TargetCost
+from toolcat.diff.review import Gate, Review
 from toolcat.findings import Finding
 from toolcat.report.inert import markdown, plain
 from toolcat.report.machine import finding_json
 from toolcat.report.text import paint, render_findings
-from toolcat.wording import code, dollars, plural
+from toolcat.wording import code, dollars, names, plural
 
+_TOPICS: dict[Topic, str] = {
+    "risk": "Risk",
+    "tools": "Tools",
+    "schemas": "Arguments and results",
+    "settings": "Settings",
+    "wording": "Wording",
+}
 _MOST_COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters.
-_MOST_TARGET_ROWS = 50
+_LEAST_SECTION_BYTES = 3000
+_MOST_TARGET_ROWS, _MOST_NAMES_IN_A_COMMENT, _MOST_OPEN_LINES = 50, 30, 12
+_LONGEST_WITNESS = 400
 
 
-def review_json(review: Review, allowed: Collection[Change]) -> JsonObject:
+class _Line(Struct, frozen=True):
+    text: str
+    proof: str = ""
+
+
+class _Section(Struct, frozen=True):
+    heading: str
+    lines: list[_Line]
+    topic: str = ""  # Within "Worth a look".
+    may_collapse: bool = False
+
+
+def review_json(review: Review, gate: Gate) -> JsonObject:
     return {
-        "changes": [msgspec.to_builtins(change) | {"allowed": change in allowed} for change in review.changes],
-        "targets": msgspec.to_builtins(review.targets),
+        "changes": [_change_json(change, gate) for change in review.changes],
+        "targets": [asdict(cost) | {"cache_invalidated": cost.cache_invalidated} for cost in review.targets],
         "findings": list(map(finding_json, review.findings)),
         "notes": review.notes,
     }
 
 
-def review_text(review: Review, allowed: Collection[Change], colour: bool) -> str:
+def _change_json(change: Change, gate: Gate) -> JsonObject:
+    keys = ("tool", "target", "kind", "breaking", "proved", "message", "before", "after", "renamed_to")
+    fields = {key: getattr(change, key) for key in keys} | {"allowed": change in gate.allowed}
+    return fields if change.witness is UNSET else fields | {"witness": change.witness}
+
+
+def review_text(review: Review, gate: Gate, colour: bool) -> str:
     blocks = list(review.notes)
-    for heading, lines in _sections(review, allowed):
-        style = "error" if heading == "Breaking" else "bold"
-        blocks.append("\n".join([paint(heading, style, colour), *(f"  - {plain(line)}" for line in lines)]))
-    costs = [
-        f"  - {plain(cost.name)}: {_tokens(cost)} tokens, {_dollars(cost)}; cache {_cache(cost)}"
-        for cost in review.targets
-    ]
-    blocks.append("\n".join([paint("Tools up front, and their cost for 1,000 requests", "bold", colour), *costs]))
+    for section in _sections(review, gate, most_names=len(review.changes)):
+        title = f"{section.heading}: {section.topic.lower()}" if section.topic else section.heading
+        lines = [paint(title, "bold" if section.topic else "error", colour)]
+        for line in section.lines:
+            lines += [f"  - {plain(line.text)}", *([f"    {plain(line.proof)}"] if line.proof else [])]
+        blocks.append("\n".join(lines))
+    costs = [paint("Tools up front, and their cost for 1,000 requests", "bold", colour)]
+    for cost in review.targets:
+        costs.append(plain(f"  - {cost.name}: {_tokens(cost)} tokens, {_dollars(cost)}; cache {_cache(cost)}"))
+        if _loaded(cost):
+            costs.append(f"    deferred tools that changed, when loaded: {_loaded(cost)} tokens")
+    blocks.append("\n".join(costs))
     if review.findings:
         blocks.append(
             "\n".join([paint("New findings", "bold", colour), *render_findings(review.findings, colour)]).rstrip()
         )
-    return "\n\n".join([*blocks, _verdict(review, allowed) + "."])
+    return "\n\n".join([*blocks, _verdict(review, gate) + "."])
 
 
-def review_markdown(review: Review, allowed: Collection[Change]) -> str:
-    table = ["| Target | Tool tokens up front | Cost of 1,000 requests | Prompt cache |", "|---|--:|--:|---|"]
-    for cost in review.targets[:_MOST_TARGET_ROWS]:
-        table.append(f"| {' | '.join(map(markdown, (code(cost.name), _tokens(cost), _dollars(cost), _cache(cost))))} |")
-    blocks = [f"## Tool catalog: {_verdict(review, allowed).lower()}", *review.notes, "\n".join(table)]
-    findings = [("New findings", list(map(_one_line, review.findings)))] if review.findings else []
-    return _comment(blocks, [*_sections(review, allowed), *findings])
+def review_markdown(review: Review, gate: Gate) -> str:
+    blocks = [f"## Tool catalog: {_verdict(review, gate).lower()}", *review.notes, _table(review.targets)]
+    sections = list(_sections(review, gate, _MOST_NAMES_IN_A_COMMENT))
+    if review.findings:
+        sections.append(_Section("New findings", list(map(_one_line, review.findings)), may_collapse=True))
+    return _comment(blocks, sections)
 
 
 def unreadable_markdown(findings: list[Finding]) -> str:
     errors = [_one_line(finding) for finding in findings if finding.severity == "error"]
-    return _comment(["## Tool catalog: it cannot be read, so it cannot be compared"], [("Errors", errors)])
+    return _comment(["## Tool catalog: it cannot be read, so it cannot be compared"], [_Section("Errors", errors)])
 
 
-def _one_line(finding: Finding) -> str:
-    return f"{finding.severity} `{finding.rule}` at {code(f'{finding.file}:{finding.line}', 200)}: {finding.message}"
+def _one_line(finding: Finding) -> _Line:
+    place = code(f"{finding.file}:{finding.line}", 200)
+    return _Line(f"{finding.severity} `{finding.rule}` at {place}: {finding.message}")
 
 
-def _comment(blocks: list[str], sections: list[tuple[str, list[str]]]) -> str:
-    room = _MOST_COMMENT_BYTES - len("".join(blocks).encode(errors="replace"))
-    for index, (heading, lines) in enumerate(sections):
-        # Each later section is left some room.
-        items, share = list[str](), room - 3000 * (len(sections) - index - 1)
-        for line in lines:
-            item = f"- {markdown(line)}"
-            if (size := len(item.encode(errors="replace")) + 1) > share:
-                items.append(f"- And {len(lines) - len(items):,} more; `toolcat diff` lists them all.")
-                break
-            items.append(item)
-            share, room = share - size, room - size
-        blocks.append("\n".join([f"### {heading}", "", *items]))
+def _table(costs: list[TargetCost]) -> str:
+    rows = [
+        "| Target | Tool tokens up front | Changed tools, when loaded | Cost of 1,000 requests | Prompt cache |",
+        "|---|--:|--:|--:|---|",
+    ]
+    for cost in costs[:_MOST_TARGET_ROWS]:
+        cells = (code(cost.name), _tokens(cost), _loaded(cost), _dollars(cost), _cache(cost))
+        rows.append(f"| {' | '.join(markdown(cell, in_table=True) for cell in cells)} |")
+    return "\n".join(rows)
+
+
+def _comment(blocks: list[str], sections: list[_Section]) -> str:
+    room = _MOST_COMMENT_BYTES - _size("".join(blocks))
+    for index, section in enumerate(sections):
+        items = _items(section.lines, room - _LEAST_SECTION_BYTES * (len(sections) - index - 1))
+        room -= _size(items)
+        if index == 0 or sections[index - 1].heading != section.heading:
+            blocks.append(f"### {section.heading}")
+        title = f"<b>{section.topic or 'All'}</b> ({len(section.lines):,})"
+        if section.may_collapse and len(section.lines) > _MOST_OPEN_LINES:
+            blocks.append(f"<details><summary>{title}</summary>\n\n{items}\n\n</details>")
+        else:
+            blocks += [f"**{section.topic}**", items] if section.topic else [items]
     return "\n\n".join(blocks)
 
 
-def _sections(review: Review, allowed: Collection[Change]) -> list[tuple[str, list[str]]]:
-    sections = {
-        "Breaking": [c.message + " (allowed)" * (c in allowed) for c in review.changes if c.breaking],
-        "Worth a look": [change.message for change in review.changes if not change.breaking],
-    }
-    return [(heading, lines) for heading, lines in sections.items() if lines]
+def _items(lines: list[_Line], room: int) -> str:
+    items: list[str] = []
+    for line in lines:
+        item = f"- {markdown(line.text)}" + (f"\n  - {markdown(line.proof)}" if line.proof else "")
+        room -= _size(item) + 1
+        if room < 0:
+            items.append(f"- And {len(lines) - len(items):,} more; `toolcat diff` lists them all.")
+            break
+        items.append(item)
+    return "\n".join(items)
 
 
-def _verdict(review: Review, allowed: Collection[Change]) -> str:
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _sections(review: Review, gate: Gate, most_names: int) -> Iterator[_Section]:
+    if breaking := [change for change in review.changes if change.breaking]:
+        yield _Section("Breaking", _folded(breaking, gate, most_names))
+    if named := [change for change in review.changes if change in gate.failing and not change.breaking]:
+        yield _Section("Failing by `--fail-on`", _folded(named, gate, most_names))
+    for topic, title in _TOPICS.items():
+        if changes := [
+            change for change in review.changes if change not in gate.failing and KINDS[change.kind] == topic
+        ]:
+            yield _Section("Worth a look", _folded(changes, gate, most_names), title, may_collapse=topic != "risk")
+
+
+def _folded(changes: list[Change], gate: Gate, most_names: int) -> list[_Line]:
+    """The same change to several tools is one line. Those that are not allowed come first."""
+    repeats: dict[tuple[bool, bool, str], list[Change]] = {}
+    for change in sorted(changes, key=lambda change: change in gate.allowed):
+        repeats.setdefault((change in gate.allowed, change.tool is None, change.statement), []).append(change)
+    lines = []
+    for (is_allowed, _, statement), same in repeats.items():
+        tools = [change.tool for change in same if change.tool]
+        text = f"{names(tools, limit=most_names)}: {statement}" if tools else statement
+        if len(tools) > 3:  # The statement would be lost behind the names.
+            text = f"{len(tools):,} tools: {statement} ({names(tools, limit=most_names)})"
+        lines.append(_Line(f"{text} (allowed)" if is_allowed else text, _proof(same)))
+    return lines
+
+
+def _proof(same: list[Change]) -> str:
+    change = next((change for change in same if change.witness is not UNSET), None)
+    if change is None:
+        return ""
+    where = f" in {code(change.tool)}" if len(same) > 1 else ""
+    lead = "no longer valid" if change.kind.startswith("parameter") else "newly possible"
+    return f"{lead}{where}: {code(compact(change.witness), _LONGEST_WITNESS)}"
+
+
+def _verdict(review: Review, gate: Gate) -> str:
     breaking = sum(change.breaking for change in review.changes)
-    counts = (
-        [plural(breaking, "breaking change") + (f" ({len(allowed)} allowed)" if allowed else "")] if breaking else []
-    )
-    counts += [f"{others:,} worth a look"] if (others := len(review.changes) - breaking) else []
+    named, others = len(gate.failing) - breaking, len(review.changes) - len(gate.failing)
+    counts = [plural(breaking, "breaking change")] if breaking else []
+    counts += [f"{named:,} failing by `--fail-on`"] if named else []
+    if gate.allowed:
+        counts[-1] += f" ({len(gate.allowed):,} allowed)"
+    counts += [f"{others:,} worth a look"] if others else []
     counts += [plural(len(review.findings), "new finding")] if review.findings else []
+    if not counts and any(cost.cache_invalidated for cost in review.targets):
+        return "The meaning is the same, but a prompt cache is invalidated"
     return ", ".join(counts) or "No changes"
 
 
-def _tokens(cost: TargetCost) -> str:
-    before, after = cost.tokens_before, cost.tokens_after
+def _moved(before: int, after: int) -> str:
     return f"{after:,}" if before == after else f"{before:,} → {after:,} ({after - before:+,})"
+
+
+def _tokens(cost: TargetCost) -> str:
+    return _moved(cost.tokens_before, cost.tokens_after)
+
+
+def _loaded(cost: TargetCost) -> str:
+    return _moved(cost.loaded_before, cost.loaded_after) if cost.loaded_before or cost.loaded_after else ""
 
 
 def _dollars(cost: TargetCost) -> str:
@@ -108,4 +206,4 @@ def _dollars(cost: TargetCost) -> str:
 
 
 def _cache(cost: TargetCost) -> str:
-    return "invalidated" if cost.cache_invalidated else "kept"
+    return f"{cost.cache}: {cost.cache_reason}"

@@ -88,7 +88,7 @@ def _constructs(function: Function, marks: tuple[str, ...], *, is_compiled: bool
                 f"{help}; or drop `strict`" if function.strict and is_compiled else help,
                 because=f"{outcome} in a strict tool" if function.strict else outcome,
                 severity=level,
-                identity=what,
+                subject=mark,
             )
 
 

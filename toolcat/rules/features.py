@@ -45,7 +45,7 @@ def unsupported_feature(payload: Payload) -> Iterator[Fault]:
             help + (", or confirm it under `capabilities`" if payload.target and not is_certain else ""),
             because=f"{'does not' if is_certain else 'is not confirmed to'} support {feature}",
             severity=None if is_certain else "warning",
-            identity=message,
+            subject=feature,
         )
 
 

@@ -152,7 +152,7 @@ def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
                     (),
                     suggest(missing, as_object(node.get("properties")), "declare it, or remove it from `required`"),
                     severity="error" if node.get("additionalProperties") is False else None,
-                    identity=missing,
+                    subject=missing,
                 ),
             )
 
@@ -201,7 +201,7 @@ def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> It
         if violation := broken_example(schema, example):
             message = f"an example of {code(name)} does not fit its schema: {violation}"
             place = (*at, index, *violation.path)
-            yield Fault(message, place, "mend the example, or the schema", identity="misfit"), violation
+            yield Fault(message, place, "mend the example, or the schema", subject="misfit"), violation
 
 
 @rule("catalog", "warning")
@@ -240,7 +240,7 @@ def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
     for path, value, violation in broken_defaults(schema):
         message = f"in {code(name)}, the default {code(value)} does not fit its schema: {violation}"
         level: Severity | None = "info" if value is None else None
-        yield path, Fault(message, (), "mend it, or remove it", severity=level, identity=str(violation))
+        yield path, Fault(message, (), "mend it, or remove it", severity=level, subject="default")
 
 
 @rule("payload", "error")

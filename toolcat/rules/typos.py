@@ -41,7 +41,7 @@ def _placed(fault: Fault, owner: str, at: KeyPath) -> Fault:
     assert isinstance(fault.place, tuple)
     related = tuple((at + place, label) for place, label in fault.related if isinstance(place, tuple))
     message = f"in {code(owner)}, {fault.message}"
-    return replace(fault, message=message, place=at + fault.place, related=related, identity=fault.message)
+    return replace(fault, message=message, place=at + fault.place, related=related, subject=str(fault.place[-1]))
 
 
 @rule("catalog", "error")

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from toolcat.data import Json, JsonObject, as_list, as_object, distinct
+from toolcat.data import Json, JsonObject, as_object, distinct
 from toolcat.schema.algebra import admits_null, are_exclusive, or_null
 from toolcat.schema.marks import optional_properties
 from toolcat.schema.site import MERGED_UNION, Site
-from toolcat.schema.walk import UNIONS, spelled_out
+from toolcat.schema.walk import DESCRIBING, parts_of, spelled_out
 from toolcat.wording import code, names
 
 _MOST_BRANCHES_COMPARED = 50
@@ -28,16 +28,7 @@ def close_object(node: JsonObject, site: Site) -> JsonObject:
 def _conditional_parts(node: JsonObject, site: Site) -> list[JsonObject]:
     """The other schemas that may apply to this same object, with those that are only words by now."""
     outlines = [outline for key, value in site.moved.items() if key.endswith(MERGED_UNION) for outline in value]
-    parts = [node, site.moved, *outlines]
-    for part in parts:
-        found = [child for keyword in ("allOf", *UNIONS) for child in as_list(part.get(keyword))]
-        found += as_object(part.get("dependentSchemas")).values()
-        if "if" in part:
-            found += [part.get("then"), part.get("else")]
-        if "$ref" in part:
-            found.append(site.resolve(part["$ref"]))
-        parts += [child for child in found if type(child) is dict and not any(child is seen for seen in parts)]
-    return parts[2:]
+    return parts_of([node, site.moved, *outlines], site.resolve, DESCRIBING)[2:]
 
 
 def _report_undeclared_demands(node: JsonObject, parts: list[JsonObject], properties: JsonObject, site: Site) -> None:

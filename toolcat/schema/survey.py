@@ -11,9 +11,7 @@ from toolcat.schema.keywords import SCHEMA_KEYWORDS
 from toolcat.schema.marks import all_marks, is_plain, shape_marks
 from toolcat.schema.refs import MAX_REFERENCES, find_cycle, overlong_chain, pointer
 from toolcat.schema.validate import is_valid_schema
-from toolcat.schema.walk import DEFINITIONS, children, types_of, walk
-
-_IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
+from toolcat.schema.walk import DEFINITIONS, IN_PLACE, children, types_of, walk
 
 
 class Survey(Struct, frozen=True, eq=False, dict=True):
@@ -150,7 +148,7 @@ def _required_refs(schema: Json, *, through_nullable: bool = False) -> list[str]
     return _refs_in_place(node, ("allOf",)) + below
 
 
-def _refs_in_place(schema: Json, through: tuple[str, ...] = _IN_PLACE) -> list[str]:
+def _refs_in_place(schema: Json, through: tuple[str, ...] = IN_PLACE) -> list[str]:
     """The references that apply to the same value as the schema. A loop of them never ends."""
     node = as_object(schema)
     parts = [child for steps, child in children(node) if steps[0] in through]

@@ -3,9 +3,9 @@
 Merging or moving those subschemas would change it, so these keywords are settled before any other rewrite.
 """
 
-from toolcat.data import JsonObject, as_object, without
+from toolcat.data import JsonObject, without
 from toolcat.schema.site import Site
-from toolcat.schema.walk import UNIONS
+from toolcat.schema.walk import ALWAYS, DESCRIBING, parts_of
 
 
 def settle_unevaluated(node: JsonObject, site: Site) -> JsonObject:
@@ -19,7 +19,7 @@ def settle_unevaluated(node: JsonObject, site: Site) -> JsonObject:
 
 def _settle_properties(node: JsonObject, site: Site) -> JsonObject:
     rest = without(node, "unevaluatedProperties")
-    certain, possible = _parts(rest, site, always=True), _parts(rest, site, always=False)
+    certain, possible = _parts(rest, site)
     if any(_evaluates_every_property(part) for part in certain):
         return rest
     evaluated = _declared(certain)
@@ -44,7 +44,7 @@ def _declared(parts: list[JsonObject]) -> dict[str, dict[str, None]]:
 
 def _settle_items(node: JsonObject, site: Site) -> JsonObject:
     rest = without(node, "unevaluatedItems")
-    certain, possible = _parts(rest, site, always=True), _parts(rest, site, always=False)
+    certain, possible = _parts(rest, site)
     if any("items" in part or "unevaluatedItems" in part for part in certain):
         return rest
     length = max(len(part.get("prefixItems", ())) for part in certain)
@@ -57,16 +57,6 @@ def _settle_items(node: JsonObject, site: Site) -> JsonObject:
     return {**rest, "items": node["unevaluatedItems"]}
 
 
-def _parts(node: JsonObject, site: Site, *, always: bool) -> list[JsonObject]:
-    """The node and the subschemas that apply to its own value: always, or at least for some values."""
-    parts = [node]
-    for part in parts:
-        found = list(part.get("allOf", ()))
-        if "$ref" in part:
-            found.append(site.resolve(part["$ref"]))
-        if not always:
-            found += [branch for keyword in UNIONS for branch in part.get(keyword, ())]
-            found += [part.get(keyword) for keyword in ("if", "then", "else")]
-            found += as_object(part.get("dependentSchemas")).values()
-        parts += [child for child in found if type(child) is dict and not any(child is seen for seen in parts)]
-    return parts
+def _parts(node: JsonObject, site: Site) -> tuple[list[JsonObject], list[JsonObject]]:
+    """The subschemas that evaluate the node's own value: always, and at least for some values."""
+    return parts_of([node], site.resolve, ALWAYS), parts_of([node], site.resolve, (*DESCRIBING, "if"))

@@ -18,6 +18,11 @@ ANNOTATIONS = frozenset(
     {"description", "title", "default", "examples", "example", "deprecated", "readOnly", "writeOnly"}
 )
 
+# Their subschemas apply to the value of the node itself: always, to describe some values, or in any way at all.
+ALWAYS = ("allOf",)
+DESCRIBING = (*ALWAYS, *UNIONS, "then", "else", "dependentSchemas")
+IN_PLACE = (*DESCRIBING, "if", "not")
+
 NEVER: JsonObject = {"not": {}}
 
 Visit: TypeAlias = Callable[[JsonObject, KeyPath], Json]
@@ -119,3 +124,18 @@ def keywords_along(path: KeyPath) -> list[str | int]:
         keywords += [] if is_name or type(step) is int else [step]
         is_name = not is_name and step in MAPS
     return keywords
+
+
+def parts_of(schemas: list[Json], resolve: Callable[[str], Json], through: tuple[str, ...]) -> list[JsonObject]:
+    """The schemas, and all that references and these keywords make apply to the same value."""
+    parts: dict[int, JsonObject] = {}
+    pending = list(schemas)
+    for part in pending:
+        if type(part) is not dict or id(part) in parts:
+            continue
+        parts[id(part)] = part
+        if "$ref" in part:
+            pending.append(resolve(part["$ref"]))
+        if not part.keys().isdisjoint(through):
+            pending += [child for steps, child in children(part) if steps[0] in through]
+    return list(parts.values())

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from toolcat.errors import UsageError
-from toolcat.source.trees import Tree
 from toolcat.wording import code
 
 _DEEPEN = "run `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`; on GitLab, `GIT_DEPTH: 0`)"
@@ -118,9 +117,3 @@ def _refuse(root: Path, revision: str) -> NoReturn:
     if _is_shallow(root):
         raise UsageError(f"{code(revision)} is not in this shallow clone; fetch that revision, or {_DEEPEN}")
     raise UsageError(f"{code(revision)} is neither a git revision nor a catalog on disk; you may need to fetch it")
-
-
-def git_tree(path: Path, revision: str) -> Tree:
-    from toolcat.source.revision import Revision
-
-    return Revision(repository_of(path), revision).tree(path)

@@ -7,7 +7,7 @@ from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.tokens.count import Band, Count, count
 from toolcat.tokens.messages import Conversation, read_conversation, system_only
 from toolcat.tokens.prefix import cached_prefix
-from toolcat.tokens.rulers import ceiling, floor, rough, save_counts, tokenizers
+from toolcat.tokens.rulers import Ruler, ceiling, floor, rough, save_counts, tokenizers
 
 _NO_MESSAGES = Conversation()
 _ENOUGH_TOOLS = 120  # To show that a prefix is long, a part of it will do.
@@ -20,7 +20,15 @@ def estimate(payload: Payload, conversation: Conversation = _NO_MESSAGES) -> Cou
 
 def estimate_loading(payload: Payload, functions: Sequence[Function]) -> int:
     """What loading these deferred functions adds. It loads no tokenizer."""
-    counted = count(payload, _NO_MESSAGES, rough, lambda _entries: functions)
+    return _loading(payload, functions, rough)
+
+
+def exact_loading(payload: Payload, functions: Sequence[Function]) -> int:
+    return _loading(payload, functions, tokenizers())
+
+
+def _loading(payload: Payload, functions: Sequence[Function], ruler: Ruler) -> int:
+    counted = count(payload, _NO_MESSAGES, ruler, lambda _entries: functions)
     return sum(part.flat_tokens for part in counted.parts if part.kind == "tool")
 
 

@@ -1,0 +1,142 @@
+"""What a change does to a target's tokens, its bill and its prompt cache."""
+
+from itertools import zip_longest
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from toolcat.data import JsonObject, canonical, compact, without
+from toolcat.facts import table
+from toolcat.providers.payload import Entry, Function, Namespace, Payload
+from toolcat.tokens.bounds import exact, exact_loading
+from toolcat.tokens.messages import system_only
+from toolcat.tokens.prices import prices_for
+from toolcat.wording import code
+
+CacheEffect: TypeAlias = Literal["kept", "invalidated", "not used"]
+
+
+class Request(Struct, frozen=True):
+    """What a target sends before the conversation."""
+
+    payload: Payload
+    system_prompt: str
+    prices: dict[str, float] | None = None
+
+
+class TargetCost(Struct, frozen=True):
+    name: str
+    tokens_before: int
+    tokens_after: int
+    error_percent: float
+    dollars_before: float | None  # For 1,000 requests, uncached.
+    dollars_after: float | None
+    loaded_before: int  # What the deferred tools that changed add when they are loaded.
+    loaded_after: int
+    cache: CacheEffect
+    cache_reason: str
+
+    @property
+    def cache_invalidated(self) -> bool:
+        return self.cache == "invalidated"
+
+
+def target_cost(name: str, old: Request | None, new: Request | None) -> TargetCost:
+    (tokens_before, dollars_before, old_error), (tokens_after, dollars_after, error) = _priced(old), _priced(new)
+    if old and new:
+        effect, reason = _cache_effect(old, new)
+    else:
+        effect, reason = "not used", "the target is new" if new else "the target is gone"
+    loaded = _loading(old, new), _loading(new, old)
+    return TargetCost(
+        name, tokens_before, tokens_after, error or old_error, dollars_before, dollars_after, *loaded, effect, reason
+    )
+
+
+def _priced(request: Request | None) -> tuple[int, float | None, float]:
+    if request is None:
+        return 0, 0.0, 0
+    count = exact(request.payload, system_only(request.system_prompt))
+    prices = prices_for(request.payload.profile, request.prices, count.input_tokens)
+    return count.tool_tokens, prices.input * count.tool_tokens / 1000 if prices else None, count.error_percent
+
+
+def _loading(request: Request | None, other: Request | None) -> int:
+    if request is None or other is None:
+        return 0
+    theirs = {function.name: function.fields for function in other.payload.functions}
+    changed = [each for each in request.payload.functions if each.deferred and each.fields != theirs.get(each.name)]
+    return exact_loading(request.payload, changed) if changed else 0
+
+
+def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
+    """Whether a cached prefix is lost, and the first reason in the order in which a prompt is built."""
+    was, now = old.payload, new.payload
+    if was.profile.api == "mcp":
+        return "not used", "that is up to the client"
+    if not _is_cached(was):
+        return "not used", "it starts with this change" if _is_cached(now) else "nothing asks for it"
+    if not _is_cached(now):
+        return "invalidated", "it no longer asks for caching"
+    for key in ("api", "platform", "model"):
+        if getattr(was.profile, key) != getattr(now.profile, key):
+            return "invalidated", f"its `{key}` changed"
+    if reason := _first_difference(_cached_entries(was), _cached_entries(now)):
+        return "invalidated", reason
+    if reason := _after_the_tools(old, new):
+        if was.markers and all(marker.on == "tools" for marker in was.markers):
+            return "kept", f"{reason}, but the cache marker stands before that"
+        return "invalidated", reason
+    is_same = _first_difference(list(was.entries), list(now.entries)) is None
+    return "kept", "nothing in the prefix changed" if is_same else "only tools outside the cached prefix changed"
+
+
+def _is_cached(payload: Payload) -> bool:
+    """An API that has markers caches nothing without one."""
+    profile = payload.profile
+    has_markers = "cache_marker" in table("apis")[profile.api].get("features", ())
+    return bool(payload.markers) if has_markers else profile.auto_cache != "absent"
+
+
+def _cached_entries(payload: Payload) -> list[Entry]:
+    """Only Anthropic documents that deferred tools are outside the prefix."""
+    entries = list(payload.entries)
+    if payload.markers and all(marker.on == "tools" for marker in payload.markers):
+        entries = entries[: payload.markers[-1].entries_before]
+    return [entry for entry in entries if not (entry.deferred and payload.profile.api == "anthropic")]
+
+
+def _after_the_tools(old: Request, new: Request) -> str | None:
+    if old.payload.system_hint != new.payload.system_hint:
+        return "the system hint, which lists the groups, changed"
+    if old.system_prompt != new.system_prompt:
+        return "the system prompt changed"
+    was, now = ((each.payload.choice.mode, each.payload.choice.names, bool(each.payload.serial)) for each in (old, new))
+    if was != now and old.payload.profile.is_claude:
+        return "the tool choice changed, which outdates cached messages"
+    return None
+
+
+def _first_difference(old: list[Entry], new: list[Entry]) -> str | None:
+    before, after = ({_title(entry) for entry in entries} for entries in (old, new))
+    for was, now in zip_longest(old, new):
+        if was is not None and _title(was) not in after:
+            return f"{_title(was)} left the prefix"
+        if was is None or now is None or _title(now) not in before:
+            return f"{_title(now or was)} {'joined' if now else 'left'} the prefix"
+        if _title(was) != _title(now):
+            return f"the tools are in another order: {_title(now)} stands where {_title(was)} did"
+        if compact(_sent(was)) != compact(_sent(now)):
+            is_reordered = canonical(_sent(was)) == canonical(_sent(now))
+            return f"{_title(now)} has its keys in another order" if is_reordered else f"{_title(now)} changed"
+    return None
+
+
+def _sent(entry: Entry) -> JsonObject:
+    """A namespace's members are entries of their own."""
+    return without(entry.fields, "cache_control", *(("tools",) if isinstance(entry, Namespace) else ()))
+
+
+def _title(entry: Entry) -> str:
+    noun = "namespace" if isinstance(entry, Namespace) else "tool" if isinstance(entry, Function) else "built-in tool"
+    return f"the {noun} {code(entry.title, 200)}"
