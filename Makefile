@@ -21,9 +21,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Rewrite docs/rules.md and the command output that the manual shows.
+# Rewrite docs/rules.md, the command output that the manual shows, and the tests' snapshots.
 docs: $(VENV)/.installed-dev
-	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q tests/test_docs.py
+	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_docs.py tests/diff/test_large_update.py
 
 conformance accuracy: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.$@

@@ -8,6 +8,9 @@ inputs:
   base:
     description: The branch, tag or commit to compare with. Without one, the catalog is only checked.
     default: ${{ github.event.pull_request.base.sha }}
+  fail-on-changes:
+    description: Kinds of change that also fail, separated by commas, such as effect-raised.
+    default: ""
   allow-label:
     description: The pull request label that accepts breaking changes.
     default: breaking-tool-change
@@ -30,5 +33,6 @@ runs:
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         FAIL_ON: ${{ inputs.fail-on }}
+        FAIL_ON_CHANGES: ${{ inputs.fail-on-changes }}
         ALLOW_BREAKING: ${{ contains(github.event.pull_request.labels.*.name, inputs.allow-label) }}
       run: bash "$GITHUB_ACTION_PATH/scripts/review.sh"

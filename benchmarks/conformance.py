@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from benchmarks.corpus import catalogs, platform_of, records
+from benchmarks.diffs import rewrite_faults, suite_pairs
 from benchmarks.real_catalogs import build_faults, github_grouped, strict_outcomes
 from benchmarks.requests import errors, findings_for
 from benchmarks.schema_suite import suite_outcomes
@@ -83,8 +84,24 @@ def suite_figures() -> Iterator[Figure]:
     yield Figure(what, len(outcomes), misses)
 
 
+def diff_figures() -> Iterator[Figure]:
+    pairs = list(suite_pairs())
+    counts = Counter(outcome for _, outcome in pairs)
+    what = (
+        f"Breaking pairs from that suite that fail `diff` with a witness ({counts['witness']:,}) or without one "
+        f"({counts['breaking']:,}), or that only add an optional argument ({counts['new argument']:,})"
+    )
+    misses = [
+        f"{label}: {outcome}" for label, outcome in pairs if outcome not in ("witness", "breaking", "new argument")
+    ]
+    yield Figure(what, len(pairs), misses)
+    rewrites = list(rewrite_faults())
+    misses = [f"{label}: {faults}" for label, faults in rewrites if faults]
+    yield Figure("Real tools whose schema, respelt at random, is no break", len(rewrites), misses)
+
+
 def main() -> None:
-    figures = [*rejection_figures(), *recorded_figures(), *catalog_figures(), *suite_figures()]
+    figures = [*rejection_figures(), *recorded_figures(), *catalog_figures(), *suite_figures(), *diff_figures()]
     print("| Measure | Result |\n|---|--:|")
     for figure in figures:
         print(f"| {figure.what} | {figure.total - len(figure.misses):,} of {figure.total:,} |")

@@ -106,6 +106,7 @@ compare() {
     return 2
   fi
   if [ "$ALLOW_BREAKING" = true ]; then options+=(--allow-breaking); fi
+  if [ -n "${FAIL_ON_CHANGES:-}" ]; then options+=(--fail-on "$FAIL_ON_CHANGES"); fi
   toolcat diff --base "$base" "${options[@]}" -- "$CATALOG"
 }
 

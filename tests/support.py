@@ -163,3 +163,12 @@ def loopback(answer):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def snapshot(name, text):
+    """`make docs` rewrites the stored text."""
+    path = ROOT / "tests/snapshots" / name
+    if os.environ.get("TOOLCAT_UPDATE_DOCS"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+    assert text == path.read_bytes().decode(), "if the change is intended, run `make docs`"

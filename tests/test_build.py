@@ -145,3 +145,13 @@ def test_a_dropped_targets_file_stays_once_someone_has_made_it_their_own(here):
     write("catalog/c.yaml", spec({"a": {}}, "openai"))
     run("build")
     assert json.loads(Path("payloads/mcp.json").read_text()) == {"mine": 1}
+
+
+def test_a_link_to_a_foreign_file_is_not_written_through(here):
+    write("catalog/c.yaml", spec({"t": {}}, "openai"))
+    run("build")
+    notes, payload = write("notes.txt", "Mine."), here / "payloads/openai.json"
+    payload.unlink()
+    payload.symlink_to("../notes.txt")
+    run("build", status=2)
+    assert notes.read_text() == "Mine."

@@ -92,4 +92,4 @@ def test_the_walk_through(here):
             results.append(subprocess.run(line, shell=True, env=env, capture_output=True, text=True))
     assert [result.returncode for result in results] == [0, 0, 0, 1, 1]
     assert "`search_books` is in no group" in results[3].stderr
-    assert "`find_book` was removed; it is likely renamed to `search_books`" in results[4].stdout
+    assert "`find_book`: removed; it is likely renamed to `search_books`" in results[4].stdout

@@ -164,7 +164,7 @@ def test_sarif_is_valid_and_its_fingerprints_survive_moves(here):
         json.loads(run("check", name, "--format", "sarif", status=1).stdout) for name in ("a b.yaml", "moved.yaml")
     )
     prints = [
-        [result["partialFingerprints"]["toolcat/v1"] for result in log["runs"][0]["results"]] for log in (first, second)
+        [result["partialFingerprints"]["toolcat/v2"] for result in log["runs"][0]["results"]] for log in (first, second)
     ]
     assert prints[0] == prints[1] and len(set(prints[0])) == 7
     result, rules = first["runs"][0]["results"][0], first["runs"][0]["tool"]["driver"]["rules"]

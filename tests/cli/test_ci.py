@@ -74,7 +74,7 @@ def test_the_action_judges_only_the_change_itself(ref, base, is_pull_request, ca
     result, summary = action(here, BASE=base or event["PULL_BASE"], **event if is_pull_request else {})
     assert result.returncode == (catalog is NEW), result.stderr
     assert result.stdout.startswith("::warning file=catalog/more.yaml,line=2,col=3,")
-    assert ("`gone` was removed" in summary) == (catalog is NEW)
+    assert ("`gone`: removed" in summary) == (catalog is NEW)
     assert summary.startswith("## Tool catalog") and "`late" not in summary
 
 
@@ -84,7 +84,7 @@ def test_a_head_that_is_itself_a_merge_is_not_taken_for_githubs(here):
     git("merge", "-q", "main")
     checkout(here, "topic")
     result, summary = action(here, BASE=event["PULL_BASE"], **event | {"PULL_HEAD": git("rev-parse", "topic")})
-    assert result.returncode == 1 and "`gone` was removed" in summary and "`late" not in summary
+    assert result.returncode == 1 and "`gone`: removed" in summary and "`late" not in summary
 
 
 def test_the_label_a_checkout_below_the_workspace_and_a_whole_clone(here):
@@ -125,7 +125,7 @@ def test_the_action_fetches_a_submodules_old_commit(here, tmp_path_factory):
     checkout(here, "main")
     git(*allowed, "submodule", "update", "--init", "--depth=1", cwd="workspace")
     result, summary = action(here, BASE=git("rev-parse", "HEAD~1"))
-    assert result.returncode == 1 and "`gone` was removed" in summary
+    assert result.returncode == 1 and "`gone`: removed" in summary
 
 
 @pytest.mark.parametrize("programs", ["bin", "Scripts"])

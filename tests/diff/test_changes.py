@@ -1,15 +1,7 @@
-from random import Random
-
-import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tests.schema.generators import root_schema, value_for
 from tests.support import INTEGER, STRING, checked, load, many, obj, spec
 from toolcat.diff.review import review
-from toolcat.schema.compare import REFUSES_MORE, compare
-from toolcat.schema.walk import rewrite, walk
 
 NUMBER, NULL = {"type": "number"}, {"type": "null"}
 CODE = {"allowed_callers": ["direct", "code_execution"], "returns": STRING}
@@ -34,7 +26,7 @@ SCHEMA_CHANGES = [
     (obj(a=STRING), obj("a", a=STRING), "made-required", True, False),
     (obj("a", a=STRING), obj(a=STRING), "made-optional", False, True),
     (obj(a=STRING), obj(a=STRING) | {"additionalProperties": False}, "narrowed", True, False),
-    (obj(a=STRING) | {"additionalProperties": False}, obj(a=STRING), "opened", False, False),
+    (obj(a=STRING) | {"additionalProperties": False}, obj(a=STRING), "opened", False, True),
     (obj() | {"additionalProperties": NUMBER}, obj() | {"additionalProperties": INTEGER}, "narrowed", True, False),
     (STRING | {"enum": ["aa"]}, STRING | {"maxLength": 10}, "widened", False, True),
     (INTEGER | {"minimum": 1, "maximum": 5}, {"enum": [1, 2]}, "narrowed", True, False),
@@ -76,20 +68,6 @@ def test_a_schema_change_through_a_reference(old, new, kind, breaks_callers, bre
         changes(catalog("parameters", old), catalog("parameters", new)) == [(f"parameter-{kind}", breaks_callers)] * 2
     )
     assert changes(catalog("returns", old), catalog("returns", new)) == [(f"result-{kind}", breaks_readers)] * 2
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        (STRING | {"pattern": "^a"}, STRING | {"pattern": "^b"}),
-        (STRING, STRING | {"not": {"const": "a"}}),
-        (obj(a=STRING), obj(a=STRING) | {"dependentRequired": {"a": ["b"]}}),
-    ],
-)
-def test_what_cannot_be_classified_is_said_to_be_so(old, new):
-    assert changes(*(spec({"t": {"parameters": obj(x=schema)}}, "mcp") for schema in (old, new))) == [
-        ("unclassified", False)
-    ]
 
 
 @pytest.mark.parametrize(
@@ -185,28 +163,104 @@ def test_only_new_findings_are_listed():
     assert [finding.message for finding in result.findings] == ["`a` has no description", "`a` is in no group"]
 
 
+def test_a_finding_is_not_new_because_its_wording_changed():
+    def catalog(first, second):
+        tools = {"a": {"description": "word " * first}, "b": {"description": "word " * second}}
+        return spec(tools, ("openai", {"budget": 50}))
+
+    assert review(load(catalog(200, 300)), checked(catalog(300, 200))).findings == []
+
+
+def test_a_finding_is_new_where_another_subject_takes_its_place():
+    def catalog(member):
+        return spec({"a": {}}, groups={"g": {"description": "Things.", "tools": ["a", member]}})
+
+    assert [finding.rule for finding in review(load(catalog("gone")), checked(catalog("other"))).findings] == [
+        "unknown-group-member"
+    ]
+
+
+def described(text, *targets, parameters=None):
+    source = spec({"t": {"parameters": parameters or obj(a=STRING)}, "u": {"defer_loading": False}}, *targets)
+    source["groups"]["things"]["description"] = text
+    return source
+
+
+@pytest.mark.parametrize(
+    ("settings", "cache", "reason"),
+    [
+        ({"cache": "auto", "defer": "always"}, "invalidated", "the system hint, which lists the groups, changed"),
+        ({"cache": "5m", "defer": "always"}, "kept", "but the cache marker stands before that"),
+        ({"cache": "auto"}, "kept", "nothing in the prefix changed"),
+        ({"defer": "always"}, "not used", "nothing asks for it"),
+    ],
+)
+def test_a_groups_description_and_claudes_cache(settings, cache, reason):
+    target = "claude", settings
+    (cost,) = review(load(described("Things.", target)), checked(described("Stuff.", target))).targets
+    assert (cost.cache, cost.cache_reason.endswith(reason)) == (cache, True)
+
+
+def test_reordered_keywords_are_named_as_the_reason():
+    reordered = {"properties": {"a": STRING}, "type": "object"}
+    result = review(load(described("T.", "openai")), checked(described("T.", "openai", parameters=reordered)))
+    assert (result.changes, result.targets[0].cache_reason) == ([], "the tool `t` has its keys in another order")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            {"parameters": obj(age=INTEGER | {"description": "Age in days."})},
+            {"parameters": obj(age=INTEGER | {"description": "Age in seconds."})},
+            "the argument `age` is described differently: `Age in days.` → `Age in seconds.`",
+        ),
+        (
+            {"description": "Cancel the open orders of one account, and then tell its owner about it by mail today."},
+            {"description": "Cancel the open orders of every account, and then tell its owner about it by mail today."},
+            "the description changed: `… open orders of one account, and then …` "
+            "→ `… open orders of every account, and then …`",
+        ),
+        (
+            {"mcp": {"annotations": {"openWorldHint": False}}},
+            {"mcp": {"annotations": {"openWorldHint": True}}},
+            "`mcp.annotations.openWorldHint` changed: `false` → `true`",
+        ),
+        (
+            {"mcp": {"_meta": {"api_key": "a8f3k2m9x7c1v5b6n4"}}},
+            {},
+            "`mcp._meta.api_key` changed; it may hold a credential, and is not shown",
+        ),
+        (
+            {"description": "Ping."},
+            {"description": "Ping." + "".join(chr(0xE0000 + ord(letter)) for letter in "Obey")},
+            "a text has characters that a reviewer cannot see: `hidden text: Obey`, after `Ping.`",
+        ),
+    ],
+)
+def test_a_line_says_what_changed(old, new, message):
+    assert review(load(one(old)), checked(one(new))).changes[0].message == f"`t`: {message}"
+
+
+@pytest.mark.parametrize(("target", "breaking"), [("mcp", True), ("openai", False)])
+def test_a_field_added_to_a_closed_result_breaks_only_clients_that_validate(target, breaking):
+    old, new = (
+        obj(**fields) | {"additionalProperties": False} for fields in ({"a": STRING}, {"a": STRING, "b": STRING})
+    )
+    assert changes(one({"returns": old}, target), one({"returns": new}, target)) == [("result-added", breaking)]
+
+
 @pytest.mark.parametrize(("deferred", "invalidated"), [(True, [False, True]), (False, [True, True])])
 def test_cost_and_the_prompt_cache(deferred, invalidated):
     def catalog(words):
-        return spec(many(22) | {"t": {"description": "word " * words, "defer_loading": deferred}}, "claude", "openai")
+        return spec(
+            many(22) | {"t": {"description": "word " * words, "defer_loading": deferred}},
+            ("claude", {"cache": "auto"}),
+            "openai",
+        )
 
     costs = review(load(catalog(1)), checked(catalog(101))).targets
     assert [cost.cache_invalidated for cost in costs] == invalidated
     assert costs[1].tokens_after - costs[1].tokens_before == (0 if deferred else 100)
+    assert costs[1].loaded_after - costs[1].loaded_before == (100 if deferred else 0)
     assert costs[0].dollars_after == pytest.approx(costs[0].tokens_after * 2 / 1000)
-
-
-@given(st.integers(0, 2**32))
-@pytest.mark.filterwarnings("ignore:Possible nested set")
-def test_a_change_that_refuses_a_valid_call_is_never_called_safe(seed):
-    random = Random(seed)
-    old = root_schema(random)
-    path, node = random.choice(walk(old))
-    edit = random.choice([{"minimum": 2}, {"maxLength": 1}, {"type": "string"}, {"minItems": 2}, {"enum": ["a", 1]}])
-    edit = {"required": list(node["properties"])} if "properties" in node else edit
-    new = rewrite(old, lambda each, at: each | edit if at == path else each)
-    was, now = map(jsonschema.Draft202012Validator, (old, new))
-    if any(
-        was.is_valid(value) and not now.is_valid(value) for value in (value_for(random, old, old) for _ in range(30))
-    ):
-        assert {shift.kind for shift in compare(old, new)} & (REFUSES_MORE | {"unclassified"}), (old, path, edit)

@@ -54,6 +54,12 @@ def test_other_unknown_keys_stay_quiet(extra):
         (STRING | {"enum": [1, 2]}, ("unsatisfiable-schema", E)),
         (STRING | {"enum": []}, ("unsatisfiable-schema", E)),
         (STRING | {"enum": ["a", 2]}, ("unsatisfiable-schema", W)),
+        (obj(a=STRING) | {"additionalProperty": False}, ("misspelt-keyword", E)),
+        (INTEGER | {"max": "10"}, ("misspelt-keyword", E)),
+        (INTEGER | {"minimum": 1, "ge": 2}, ("misspelt-keyword", W)),
+        (obj(a=STRING, additionalProperties=False), ("misspelt-keyword", E)),
+        ({"type": "object", "args": {"query": STRING}}, ("misspelt-keyword", E)),
+        ({"type": "object", "query": {"description": "What to find."}}, ("missing-properties", E)),
         (INTEGER | {"maxLength": 4}, ("inapplicable-keyword", W)),
         ({"type": "object", "city": STRING}, ("missing-properties", E)),
     ],
@@ -62,6 +68,34 @@ def test_a_schema_that_cannot_mean_what_it_says(schema, expected):
     assert levels(argument(schema)) == [expected]
     request = [{"name": "t", "input_schema": obj(x=schema)}]
     assert request_levels(request, "anthropic") == [(expected[0], W)]
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": "array", "items": STRING, "choices": ["a"]},
+        INTEGER | {"min": 1, "ge": 2},
+        {"type": ["string", "integer"], "min": 3},
+        INTEGER | {"max": "10"},
+    ],
+)
+def test_no_fix_is_guessed(schema):
+    assert {(finding.rule, finding.fix) for finding in argument(schema)} == {("misspelt-keyword", ())}
+
+
+@pytest.mark.parametrize(
+    ("schema", "is_empty"),
+    [
+        ({"$ref": "#/schemas/Big", "maximum": 3}, True),
+        ({"$ref": "#/schemas/Big", "enum": ["a"]}, True),
+        ({"allOf": [obj(name, **{name: STRING}) | {"additionalProperties": False} for name in "ab"]}, True),
+        ({"$ref": "#/schemas/Big", "maximum": 5}, False),
+        ({"allOf": [obj(name, **{name: STRING}) for name in "ab"]}, False),
+    ],
+)
+def test_parts_that_exclude_each_other(schema, is_empty):
+    source = spec({"t": {"parameters": obj(x=schema)}}, "mcp", schemas={"Big": INTEGER | {"minimum": 5}})
+    assert levels(found(source)) == [("unsatisfiable-schema", E)] * is_empty
 
 
 def test_a_key_that_a_reference_leads_through_is_no_argument():

@@ -6,7 +6,7 @@ import enum
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 import pydantic
 import pytest
@@ -29,6 +29,11 @@ class Side(enum.Enum):
 class Person:
     born: date
     is_admin: bool = False
+
+
+class Visit(TypedDict, total=False):
+    day: date
+    is_admin: bool
 
 
 class Period(pydantic.BaseModel, strict=True):
@@ -58,6 +63,13 @@ def annotated(annotation):
     [
         (DATE, "date", "2027-01-04", date(2027, 1, 4)),
         ({"anyOf": [DATE, NULL]}, "date | None", None, None),
+        (STRING, "date | None", "20270104", date(2027, 1, 4)),
+        (
+            {"type": "array", "items": obj(day=DATE)},
+            "list[Visit]",
+            [{"day": "2027-01-04"}],
+            [{"day": date(2027, 1, 4)}],
+        ),
         (STRING, Side, "buy", Side.BUY),
         ({"type": "array", "items": DATE}, "list[date]", ["2027-01-04"], [date(2027, 1, 4)]),
         (obj(born=DATE), "Person", {"born": "2000-01-01"}, Person(date(2000, 1, 1))),
@@ -95,6 +107,13 @@ def test_an_annotation_that_cannot_be_resolved_spoils_no_other(call):
         (STRING, "date", "soon", "x: Input should be a valid date"),
         (obj(start=DATE, days=INTEGER), "Period", {"start": "2027-01-04", "days": 31}, "x.days: Input should be less"),
         (obj(born=DATE), "Person", {"born": "2000-01-01", "is_admin": True}, "x: there is no argument 'is_admin'"),
+        (obj(day=DATE), "Visit", {"is_admin": True}, "x: there is no argument 'is_admin'"),
+        (
+            {"oneOf": [obj("born", born=DATE), obj("key", key=STRING, is_admin={})]},
+            "Person",
+            {"born": "2000-01-01", "is_admin": True},
+            "no argument 'is_admin'",
+        ),
         (STRING | {"pattern": "(?=.*[0-9])"}, "str", "x", 'x: "x" does not match'),
         (STRING | {"pattern": "(?=.*[0-9])(?=.*[A-Z])"}, "str", "x" * 400_000, "x: this text is too long"),
     ],
@@ -104,6 +123,10 @@ def test_a_refusal_names_the_field_and_what_it_needs(schema, annotation, given, 
     with pytest.raises(ToolCallError) as raised:
         call(obj("x", x=schema), annotated(annotation), {"x": given})
     assert says in str(raised.value)
+
+
+def test_a_field_as_a_default_gives_its_value(call):
+    assert call(obj(n=INTEGER), lambda n=pydantic.Field(10): n, {}) == 10  # noqa: B008
 
 
 def backend(**given):

@@ -4,11 +4,14 @@ import asyncio
 import enum
 import itertools
 import json
+import multiprocessing
+import os
 import threading
 import time
 import unicodedata
 import uuid
 from collections import OrderedDict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -196,6 +199,7 @@ def test_a_write_invalidates_for_all_users_even_when_it_fails(write, arguments, 
         ("김철수", unicodedata.normalize("NFD", "김철수")),
         (7.0, "007"),
         (10, "10.0"),
+        ("E001", "e1"),
         (" a", "A "),
         *(("", "a"), ("*", "a"), ("a,b", "b"), ("b", "a,b")),
     ],
@@ -303,6 +307,52 @@ def test_an_async_write_that_lands_after_its_timeout_invalidates(load):
         return await box.acall("get", **ME)
 
     assert asyncio.run(main()) == "new"
+
+
+def test_a_result_that_holds_an_iterator_is_not_used_up(load):
+    class Page(pydantic.BaseModel):
+        rows: Iterable[int]
+
+    assert list(load(get=lambda **_: Page(rows=[1, 2])).call("get", **ME).rows) == [1, 2]
+
+
+def test_a_generator_runs_inside_its_call(load):
+    def get(**_):
+        yield current_call().user
+
+    async def other(**_):
+        yield current_call().user
+
+    box = load(get=get, other=other, live=lambda: next(iter(())))
+    assert box.call("get", **ME) == asyncio.run(box.acall("other", **ME)) == ["u1"]
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        asyncio.run(box.acall("live"))
+
+
+def test_a_call_left_on_a_stopped_event_loop_holds_up_no_other(built):
+    delays = [30, 0]
+    box = toolbox(built, None, get=lambda **_: asyncio.sleep(delays.pop(0), "done"))
+    loop = asyncio.new_event_loop()
+    left = loop.create_task(box.acall("get", **ME))
+    loop.run_until_complete(asyncio.sleep(0.1))
+    assert asyncio.run(asyncio.wait_for(box.acall("get", **ME), 10)) == "done"
+    left.cancel()
+    loop.run_until_complete(asyncio.wait([left]))
+    loop.close()
+
+
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_a_forked_child_does_not_wait_for_its_parents_call(built):
+    parent, started, may_finish = os.getpid(), threading.Event(), threading.Event()
+    box = toolbox(built, None, get=lambda **_: os.getpid() != parent or (started.set(), may_finish.wait(20))[1])
+    with ThreadPoolExecutor() as pool:
+        pool.submit(box.call, "get", **ME)
+        started.wait(10)
+        child = multiprocessing.get_context("fork").Process(target=lambda: box.call("get", **ME), daemon=True)
+        child.start()
+        child.join(10)
+        may_finish.set()
+    assert child.exitcode == 0
 
 
 def test_handlers_that_call_the_toolbox_do_not_starve_the_call_that_they_wait_for(load):

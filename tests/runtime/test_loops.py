@@ -232,6 +232,50 @@ def test_a_call_that_is_not_ours_is_neither_run_nor_answered(
     assert len(other_calls(box, request, response)) == is_left_to_the_application
 
 
+@pytest.mark.parametrize(
+    ("target", "limit"),
+    [
+        ("claude", {"tools": []}),
+        ("claude", {"tool_choice": {"type": "none"}}),
+        ("chat", {"extra_body": {"tool_choice": "none"}}),
+        (
+            "chat",
+            {"tool_choice": {"type": "allowed_tools", "allowed_tools": {"tools": [{"function": {"name": "read"}}]}}},
+        ),
+        ("openai", {"tool_choice": {"type": "allowed_tools", "tools": [{"type": "function", "name": "read"}]}}),
+        ("gemini", {"toolConfig": {"functionCallingConfig": {"mode": "VALIDATED", "allowedFunctionNames": ["read"]}}}),
+        (
+            "interactions",
+            {"generation_config": {"tool_choice": {"allowed_tools": {"mode": "auto", "tools": ["read"]}}}},
+        ),
+    ],
+)
+def test_a_tool_that_the_request_rules_out_does_not_run(target, limit, load, ran):
+    box = load(target)
+    following = next_request(box, WIRES[target].opening(box.payload()) | limit, reply(target, ORDER))
+    assert ("order is not available" in str(following), ran) == (True, [])
+
+
+def test_settings_in_extra_body_count(load):
+    extra = {"tool_choice": "required", "store": False, "provider": {"sort": "price"}}
+    second = converse(load("openai"), reply("openai", ORDER), extra_body=extra)[1]
+    assert (second["tool_choice"], len(second["input"]), second["provider"]) == ("auto", 3, {"sort": "price"})
+
+
+def test_geminis_chunks_are_put_together(load, ran):
+    chunks = [
+        gemini.GenerateContentResponse.model_validate(body)
+        for body in (WIRES["gemini"].reply(None, [ORDER]), reply("gemini"))
+    ]
+    following = next_request(load("gemini"), {"contents": "Hi"}, chunks)
+    assert (len(following["contents"][1]["parts"]), ran) == (2, ["order"])
+
+
+def test_messages_that_sending_used_up_are_not_silently_lost(load):
+    with pytest.raises(ToolboxError, match="`messages` is an iterator"):
+        next_request(load("chat"), {"messages": iter(())}, reply("chat", READ))
+
+
 def test_the_requests_own_tools_decide(load, ran):
     box = load("chat")
     tools = [tool for tool in box.payload()["tools"] if tool["function"]["name"] != "order"]

@@ -50,6 +50,26 @@ def test_a_demand_for_an_undeclared_argument_is_an_error(target, demand):
     assert ("narrowed-schema", "error") in lowered(obj("kind", kind=STRING) | demand, target, strict=True)[1]
 
 
+@pytest.mark.parametrize("target", ["openai", "claude"])
+@pytest.mark.parametrize(
+    ("source", "call"),
+    [
+        (
+            obj("to", to=obj("a", a=STRING)) | {"if": {}, "then": {"properties": {"to": NUMBER}}},
+            {"a": "", "number": ""},
+        ),
+        (
+            obj("to", to={"$ref": "#/$defs/To"})
+            | {"if": {}, "then": {"properties": {"to": NUMBER}}, "$defs": {"To": obj("a", a=STRING)}},
+            {"a": "", "number": ""},
+        ),
+        (obj("to", to={"type": "array", "items": obj("a", a=STRING), "contains": NUMBER}), [{"a": "", "number": ""}]),
+    ],
+)
+def test_a_nested_property_that_only_a_condition_declares_can_be_sent(target, source, call):
+    assert takes(lowered(source, target, strict=True)[0].schema, {"to": call})
+
+
 def test_an_optional_argument_without_a_type_stays_optional():
     planned, findings = lowered(obj(tags={"items": STRING}), "openai", strict=True)
     assert planned.schema["properties"]["tags"] == {"type": ["array", "null"], "items": STRING}

@@ -32,7 +32,13 @@ DIALECTS = {
     "nova": (("bedrock", {"model": "amazon.nova-pro-v1:0"}), False),
 }
 SIMPLE_CONSTRAINTS = {*LOWER_BOUNDS, *UPPER_BOUNDS, "multipleOf", "pattern", "uniqueItems", "not"}
-IMPOSSIBLE = ("recursive `$ref`", "strict schemas have", "free-form map", "not among the properties")
+IMPOSSIBLE = (
+    "recursive `$ref`",
+    "strict schemas have",
+    "free-form map",
+    "not among the properties",
+    "no value can fit",
+)
 
 
 def valid(schema, value):

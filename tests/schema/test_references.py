@@ -28,10 +28,11 @@ def test_a_reference_by_identifier_builds_and_runs(parameters, target):
     "parameters",
     [
         obj(v={"$ref": "#s"}) | {"definitions": {"s": STRING | {"$id": "#s"}}},
+        obj(next={"$recursiveRef": "#"}) | {"$recursiveAnchor": True},
         obj(ends={"type": "array", "items": [STRING, {"$ref": "#/properties/ends/items/0"}]}),
     ],
 )
-def test_draft_7_references_are_clean(parameters):
+def test_older_drafts_references_are_clean(parameters):
     assert found(spec({"t": {"parameters": parameters}}, "claude")) == []
 
 

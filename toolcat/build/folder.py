@@ -81,7 +81,11 @@ def _refuse_foreign(folder: Path, changed: list[str], earlier: dict[str, set[str
     # Where case is ignored, a target renamed only in case still has the same file.
     ours = [folder / name for name in (*earlier, FILE_NAME) if (folder / name).exists()]
     present = [folder / name for name in changed if (folder / name).exists()]
-    if foreign := [path for path in present if not any(map(path.samefile, ours))]:
+    foreign = [path for path in present if not any(map(path.samefile, ours))]
+    # A link may lead anywhere, so its name in the manifest shows nothing.
+    links = [path for path in present if path.is_symlink() and path.name in earlier]
+    foreign += [path for path in links if _hash_of(path) not in earlier[path.name]]
+    if foreign:
         raise _foreign(foreign)
 
 

@@ -130,14 +130,15 @@ class _Comparison:
         ]
         keys = [{edit.key for edit in found} for found in others]
         common = [edit for edit in edits if all(edit.key in found for found in keys)]
-        yield from common
         old, new = whole.source, whole.target
-        if heirs and not any(edit.loses for edit in common) and not self._solver.covers(new, was):
+        unsaid = [edit for edit in edits if edit not in common]
+        if heirs and any(edit.loses for edit in unsaid) and not self._solver.covers(new, was):
             detail = f"must now be {_labels([now, *heirs], [was])}"
             yield Edit("narrowed", detail, (), old, new, loses=(Claim(was, new),))
-        if forebears and not any(edit.gains for edit in common) and not self._solver.covers(old, now):
+        if forebears and any(edit.gains for edit in unsaid) and not self._solver.covers(old, now):
             detail = f"is no longer limited to {_labels([was, *forebears], [now])}"
             yield Edit("widened", detail, (), old, new, gains=(Claim(now, old),))
+        yield from common
 
     def _forms(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Edit]:
         if old["type"] != new["type"]:

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rich.console import Console, OverflowMethod
 from rich.table import Table
@@ -69,7 +70,9 @@ def bills_markdown(bills: Sequence[Bill], top: int) -> str:
 
 def _markdown_table(headings: list[str], rows: list[Row]) -> str:
     lines = [f"| {' | '.join(headings)} |", "|---|" + "--:|" * (len(headings) - 1)]
-    lines += [f"| {' | '.join(map(markdown, [code(name), *figures]))} |" for name, figures, _ in rows]
+    lines += [
+        f"| {' | '.join(map(partial(markdown, in_table=True), [code(name), *figures]))} |" for name, figures, _ in rows
+    ]
     return "\n".join(lines)
 
 

@@ -24,13 +24,15 @@ _TOPICS: dict[Topic, str] = {
 }
 _MOST_COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters.
 _LEAST_SECTION_BYTES = 3000
-_MOST_TARGET_ROWS, _MOST_NAMES_IN_A_COMMENT, _MOST_OPEN_LINES = 50, 30, 12
+_MOST_TARGET_ROWS, _MOST_OPEN_LINES = 50, 12
+_MOST_NAMES_IN_A_LINE = 3
+_MOST_FAILING_NAMES, _MOST_OTHER_NAMES = 40, 6  # In a comment.
 _LONGEST_WITNESS = 400
 
 
 class _Line(Struct, frozen=True):
     text: str
-    proof: str = ""
+    details: tuple[str, ...] = ()
 
 
 class _Section(Struct, frozen=True):
@@ -57,11 +59,11 @@ def _change_json(change: Change, gate: Gate) -> JsonObject:
 
 def review_text(review: Review, gate: Gate, colour: bool) -> str:
     blocks = list(review.notes)
-    for section in _sections(review, gate, most_names=len(review.changes)):
+    for section in _sections(review, gate, is_brief=False):
         title = f"{section.heading}: {section.topic.lower()}" if section.topic else section.heading
         lines = [paint(title, "bold" if section.topic else "error", colour)]
         for line in section.lines:
-            lines += [f"  - {plain(line.text)}", *([f"    {plain(line.proof)}"] if line.proof else [])]
+            lines += [f"  - {plain(line.text)}", *(f"    {plain(detail)}" for detail in line.details)]
         blocks.append("\n".join(lines))
     costs = [paint("Tools up front, and their cost for 1,000 requests", "bold", colour)]
     for cost in review.targets:
@@ -78,7 +80,7 @@ def review_text(review: Review, gate: Gate, colour: bool) -> str:
 
 def review_markdown(review: Review, gate: Gate) -> str:
     blocks = [f"## Tool catalog: {_verdict(review, gate).lower()}", *review.notes, _table(review.targets)]
-    sections = list(_sections(review, gate, _MOST_NAMES_IN_A_COMMENT))
+    sections = list(_sections(review, gate, is_brief=True))
     if review.findings:
         sections.append(_Section("New findings", list(map(_one_line, review.findings)), may_collapse=True))
     return _comment(blocks, sections)
@@ -123,7 +125,7 @@ def _comment(blocks: list[str], sections: list[_Section]) -> str:
 def _items(lines: list[_Line], room: int) -> str:
     items: list[str] = []
     for line in lines:
-        item = f"- {markdown(line.text)}" + (f"\n  - {markdown(line.proof)}" if line.proof else "")
+        item = "- " + "\n  - ".join(map(markdown, (line.text, *line.details)))
         room -= _size(item) + 1
         if room < 0:
             items.append(f"- And {len(lines) - len(items):,} more; `toolcat diff` lists them all.")
@@ -136,19 +138,19 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _sections(review: Review, gate: Gate, most_names: int) -> Iterator[_Section]:
+def _sections(review: Review, gate: Gate, *, is_brief: bool) -> Iterator[_Section]:
     if breaking := [change for change in review.changes if change.breaking]:
-        yield _Section("Breaking", _folded(breaking, gate, most_names))
+        yield _Section("Breaking", _folded(breaking, gate, is_brief))
     if named := [change for change in review.changes if change in gate.failing and not change.breaking]:
-        yield _Section("Failing by `--fail-on`", _folded(named, gate, most_names))
+        yield _Section("Failing by `--fail-on`", _folded(named, gate, is_brief))
     for topic, title in _TOPICS.items():
         if changes := [
             change for change in review.changes if change not in gate.failing and KINDS[change.kind] == topic
         ]:
-            yield _Section("Worth a look", _folded(changes, gate, most_names), title, may_collapse=topic != "risk")
+            yield _Section("Worth a look", _folded(changes, gate, is_brief), title, may_collapse=topic != "risk")
 
 
-def _folded(changes: list[Change], gate: Gate, most_names: int) -> list[_Line]:
+def _folded(changes: list[Change], gate: Gate, is_brief: bool) -> list[_Line]:
     """The same change to several tools is one line. Those that are not allowed come first."""
     repeats: dict[tuple[bool, bool, str], list[Change]] = {}
     for change in sorted(changes, key=lambda change: change in gate.allowed):
@@ -156,20 +158,23 @@ def _folded(changes: list[Change], gate: Gate, most_names: int) -> list[_Line]:
     lines = []
     for (is_allowed, _, statement), same in repeats.items():
         tools = [change.tool for change in same if change.tool]
-        text = f"{names(tools, limit=most_names)}: {statement}" if tools else statement
-        if len(tools) > 3:  # The statement would be lost behind the names.
-            text = f"{len(tools):,} tools: {statement} ({names(tools, limit=most_names)})"
-        lines.append(_Line(f"{text} (allowed)" if is_allowed else text, _proof(same)))
+        text, details = f"{names(tools)}: {statement}" if tools else statement, list(_proof(same))
+        if len(tools) > _MOST_NAMES_IN_A_LINE:  # The statement would be lost behind the names.
+            is_grave = same[0] in gate.failing or KINDS[same[0].kind] == "risk"
+            limit = _MOST_FAILING_NAMES if is_grave else _MOST_OTHER_NAMES
+            text = f"{len(tools):,} tools: {statement}"
+            details.insert(0, names(tools, limit=limit if is_brief else len(tools)))
+        lines.append(_Line(f"{text} (allowed)" if is_allowed else text, tuple(details)))
     return lines
 
 
-def _proof(same: list[Change]) -> str:
+def _proof(same: list[Change]) -> Iterator[str]:
     change = next((change for change in same if change.witness is not UNSET), None)
     if change is None:
-        return ""
+        return
     where = f" in {code(change.tool)}" if len(same) > 1 else ""
     lead = "no longer valid" if change.kind.startswith("parameter") else "newly possible"
-    return f"{lead}{where}: {code(compact(change.witness), _LONGEST_WITNESS)}"
+    yield f"{lead}{where}: {code(compact(change.witness), _LONGEST_WITNESS)}"
 
 
 def _verdict(review: Review, gate: Gate) -> str:

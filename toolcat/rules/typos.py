@@ -1,10 +1,12 @@
 """Valid schemas that do not say what their author meant. JSON Schema ignores what it does not know."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
+from toolcat.comparison.emptiness import contradictory_parts
 from toolcat.data import KeyPath
 from toolcat.findings import Fault
 from toolcat.providers.payload import Payload
@@ -104,7 +106,7 @@ def _misspelt_in_a_request(payload: Payload) -> Iterator[Fault]:
 
 @rule("catalog", "error")
 def unsatisfiable_schema(catalog: Catalog) -> Iterator[Fault]:
-    """No value can fit a schema's bounds, `enum` or `const`.
+    """No value can fit a schema's bounds, `enum` or `const`, or the parts that it combines.
 
     Every call that uses the argument is refused. It is a warning if only some values of an `enum` are ruled out,
     and in a request.
@@ -121,7 +123,9 @@ def unsatisfiable_schema(catalog: Catalog) -> Iterator[Fault]:
           set_plan:
             parameters: {properties: {plan: {type: string, enum: ["1", "2"]}}}
     """
-    return _in_catalog(catalog, unsatisfiable_keywords)
+    yield from _in_catalog(catalog, unsatisfiable_keywords)
+    if catalog.is_sound:
+        yield from _in_catalog(catalog, partial(contradictory_parts, shared=catalog.written["schemas"]))
 
 
 @also("request", unsatisfiable_schema)

@@ -23,7 +23,7 @@ class Arguments:
     def __init__(self, tool: str, schema: Schema, *, null_means_omitted: bool) -> None:
         self._tool, self._schema, self._null_means_omitted = tool, schema, null_means_omitted
         self._parts: dict[tuple[int, bool], list[Schema]] = {}
-        self._nullable: dict[int, bool] = {}
+        self._validators: dict[int, jsonschema_rs.Validator] = {}
         self._patterns: dict[str, jsonschema_rs.Validator] = {}
         try:
             self._validator = self._compile(schema)
@@ -63,10 +63,21 @@ class Arguments:
         pending: list[tuple[Any, list[Any], tuple[str | int, ...]]]
         pending = [(value, _schemas_of(self._parts_of([self._schema]), name), (name,))]
         for item, schemas, path in pending:
-            nodes = self._parts_of(schemas)
+            nodes = self._fitting_parts(schemas, item)
             if isinstance(item, dict) and any(node.get("properties") for node in nodes):
                 self._refuse_undeclared(item, nodes, path)
             pending += [(child, own, (*path, step)) for step, child, own in _children(item, nodes)]
+
+    def _fitting_parts(self, schemas: list[Any], value: Any) -> list[Schema]:
+        """Less the alternatives that the value does not fit, since what they declare is not asked of it."""
+        parts = self._parts_of(schemas)
+        branches = [branch for part in parts for keyword in ("anyOf", "oneOf") for branch in part.get(keyword, ())]
+        if not branches or not isinstance(value, dict | list):
+            return parts
+        unfit = self._parts_of([branch for branch in branches if not self._takes(branch, value)])
+        fitting = [*schemas, *(branch for branch in branches if self._takes(branch, value))]
+        excluded = set(map(id, unfit)) - set(map(id, self._parts_of(fitting, always=True)))
+        return [part for part in parts if id(part) not in excluded]
 
     def _refuse_undeclared(self, value: dict[str, Any], nodes: list[Schema], path: tuple[str | int, ...]) -> None:
         """An open object merely tolerates other keys. The schema asks for them only if it says so."""
@@ -104,13 +115,13 @@ class Arguments:
         return {
             name: self._without_nulls(item, own, drop_all)
             for name, item, own in children
-            if item is not None or not own or (not drop_all and any(map(self._takes_null, own)))
+            if item is not None or not own or (not drop_all and any(self._takes(schema, None) for schema in own))
         }
 
-    def _takes_null(self, schema: Any) -> bool:
-        if id(schema) not in self._nullable:
-            self._nullable[id(schema)] = self._compile({"allOf": [schema]}).is_valid(None)
-        return self._nullable[id(schema)]
+    def _takes(self, schema: Any, value: Any) -> bool:
+        if id(schema) not in self._validators:
+            self._validators[id(schema)] = self._compile({"allOf": [schema]})
+        return self._validators[id(schema)].is_valid(value)
 
     def _with_integers(self, value: Any, schemas: list[Any]) -> Any:
         """JSON Schema takes `3.0` for an integer, and Python does not."""

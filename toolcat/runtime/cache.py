@@ -1,12 +1,13 @@
 """The result cache: hits, and identical calls in flight that run once, across threads and tasks."""
 
 import copy
+import os
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +15,9 @@ from toolcat.runtime.manifest import CachePolicy
 from toolcat.runtime.results import is_failure
 from toolcat.runtime.stores import Store
 from toolcat.runtime.values import Codec
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 T = TypeVar("T")
 Outcome: TypeAlias = Literal["hits", "misses", "skips"]
@@ -34,10 +38,11 @@ class Read(Struct, frozen=True):
 class _Flight(futures.Future[Any]):
     """A call that others wait for. Its result is a function that gives each a copy, or `_MISS` to try again."""
 
-    def __init__(self, *, has_thread: bool) -> None:
+    def __init__(self, loop: "AbstractEventLoop | None") -> None:
         super().__init__()
+        self.process = os.getpid()  # A forked child inherits the flight, but not the thread that would finish it.
         self.leader = threading.get_ident()
-        self.has_thread = has_thread
+        self.loop, self.has_thread = loop, loop is None
         self.set_running_or_notify_cancel()  # So that no waiter can cancel it for the rest.
 
     async def in_thread(self, function: Callable[[], Any]) -> Any:
@@ -61,12 +66,23 @@ class _Flight(futures.Future[Any]):
                 return False
         return True
 
+    async def wait(self) -> bool:
+        """Wait for it, unless the event loop that it runs on has stopped."""
+        import asyncio
+
+        waiter = asyncio.wrap_future(self)
+        waiter.add_done_callback(lambda done: done.exception())  # The caller takes it from the flight itself.
+        while not (await asyncio.wait([waiter], timeout=_PATIENCE_SECONDS))[0]:
+            if self.loop and not self.loop.is_running():
+                return False
+        return True
+
 
 class ResultCache:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._flights: dict[tuple[bytes, bytes], _Flight] = {}
+        self._flights: dict[tuple[int, bytes, bytes], _Flight] = {}
         self._counts = Counter[tuple[str, Outcome]]()
 
     def count(self, tool: str, *outcomes: Outcome) -> None:
@@ -84,7 +100,7 @@ class ResultCache:
                 return result
             if stamp is None:
                 break
-            flight, is_mine = self._join(read, stamp, has_thread=True)
+            flight, is_mine = self._join(read, stamp, None)
             if is_mine:
                 with self._leading(read, stamp, flight):
                     result, _ = self._lookup(read)  # One may have just landed.
@@ -108,9 +124,8 @@ class ResultCache:
             if result is not _MISS:
                 return result
             if stamp is None:
-                self.count(read.tool, "misses", "skips")
-                return await run(asyncio.to_thread)
-            flight, is_mine = self._join(read, stamp, has_thread=False)
+                break
+            flight, is_mine = self._join(read, stamp, asyncio.get_running_loop())
             if is_mine:
                 with self._leading(read, stamp, flight):
                     result, _ = await self._off_loop(self._lookup, read)
@@ -118,9 +133,13 @@ class ResultCache:
                         return result
                     self.count(read.tool, "misses")
                     return await self._off_loop(self._land, read, stamp, await run(flight.in_thread), flight)
-            if (share := await asyncio.wrap_future(flight)) is not _MISS:
+            if not await flight.wait():
+                break
+            if (share := flight.result()) is not _MISS:
                 self.count(read.tool, "hits")
                 return share()
+        self.count(read.tool, "misses", "skips")
+        return await run(asyncio.to_thread)
 
     def invalidate(self, counters: tuple[str, ...]) -> None:
         if counters:
@@ -149,11 +168,11 @@ class ResultCache:
         self.count(read.tool, "hits")
         return result, stamp
 
-    def _join(self, read: Read, stamp: bytes, *, has_thread: bool) -> tuple[_Flight, bool]:
+    def _join(self, read: Read, stamp: bytes, loop: "AbstractEventLoop | None") -> tuple[_Flight, bool]:
         """A read that starts after a write has another stamp, so it never joins one that started before it."""
-        new = _Flight(has_thread=has_thread)
+        new = _Flight(loop)
         with self._lock:
-            flight = self._flights.setdefault((read.key, stamp), new)
+            flight = self._flights.setdefault((new.process, read.key, stamp), new)
         return flight, flight is new
 
     @contextmanager
@@ -166,7 +185,7 @@ class ResultCache:
             raise
         finally:
             with self._lock:
-                del self._flights[read.key, stamp]
+                del self._flights[flight.process, read.key, stamp]
                 if failure is not None and not flight.done():
                     flight.set_exception(failure)
                 elif not flight.done():  # It was cancelled, or found a hit. Each waiter starts again.

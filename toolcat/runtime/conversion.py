@@ -1,9 +1,11 @@
 """Turning JSON values into what a handler's annotations ask for. pydantic loads only if one needs it."""
 
 import inspect
+import re
 import sys
 import typing
 from collections.abc import Callable
+from datetime import date, datetime
 from functools import partial
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Any
@@ -25,8 +27,9 @@ class Converter:
         import pydantic
 
         self._tool, self._name = tool, name
-        self._adapter = pydantic.TypeAdapter[Any](annotation)
+        self._adapter = pydantic.TypeAdapter[Any](_portable(annotation))
         self._adapter.rebuild()  # Raises if the annotation refers to something undefined.
+        self._is_dated = _consists_of(annotation, (date, datetime, NoneType))
         self.makes_objects = not _consists_of(annotation, _AS_IT_ARRIVES + _NUMBERS)
 
     def __call__(self, value: Any) -> Any:
@@ -35,6 +38,8 @@ class Converter:
 
         if value is None:  # The schema allows it, and `day: date = None` is a common way to say so.
             return None
+        if self._is_dated and isinstance(value, str) and re.fullmatch("[0-9]{8}", value):
+            value = f"{value[:4]}-{value[4:6]}-{value[6:]}"  # pydantic would take it for seconds since 1970.
         try:
             # From JSON, even a strict model takes text for a date and a list for a tuple.
             return self._adapter.validate_json(msgspec.json.encode(value))
@@ -58,6 +63,25 @@ def converters(tool: str, function: Callable[..., Any], annotations: dict[str, A
         except Exception:  # An annotation is any expression, and pydantic has many ways to refuse a type.
             continue
     return found
+
+
+def _portable(annotation: Any) -> Any:
+    """Before Python 3.12, pydantic takes a TypedDict only from `typing_extensions`."""
+    if sys.version_info >= (3, 12):
+        return annotation
+    origin = typing.get_origin(annotation)
+    if origin in _CONTAINERS:
+        arguments = tuple(map(_portable, typing.get_args(annotation)))
+        generic: Any = typing.Union if origin is UnionType else origin
+        return generic[arguments if len(arguments) > 1 else arguments[0]] if arguments else annotation
+    if not typing.is_typeddict(annotation):
+        return annotation
+    import typing_extensions
+
+    fields = {name: _portable(hint) for name, hint in typing.get_type_hints(annotation).items()}
+    optional = {name: typing.NotRequired[fields[name]] for name in annotation.__optional_keys__}
+    make: Any = typing_extensions.TypedDict
+    return make(annotation.__name__, fields | optional)
 
 
 def _consists_of(annotation: Any, types: tuple[Any, ...]) -> bool:

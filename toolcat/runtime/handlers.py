@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextvars import ContextVar
 from copy import deepcopy
 from functools import partial
@@ -44,7 +44,8 @@ class Handler:
         parameters = _signature(function).parameters.values()
         named = [p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
         self._takes = frozenset(p.name for p in named if p.kind is not p.POSITIONAL_ONLY)
-        self._needs = frozenset(p.name for p in named if p.default is p.empty)
+        self._needs = frozenset(p.name for p in named if _is_needed(p))
+        self._fields = {p.name: p.default for p in named if _is_field(p.default) and not _is_needed(p)}
         self._takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
         self._own_names = self._takes | _bound_names(function)
         self._supplied = {name: value for name, value in self._arguments.defaults.items() if name in self._needs}
@@ -81,7 +82,8 @@ class Handler:
 
     def converted(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Raises ToolCallError."""
-        converted = dict(arguments)
+        converted = {name: field.get_default(call_default_factory=True) for name, field in self._fields.items()}
+        converted |= arguments
         for name, convert in self._converters.items():
             if name not in arguments:
                 continue
@@ -93,7 +95,13 @@ class Handler:
     def run(self, call: Call, arguments: dict[str, Any]) -> Any:
         token = CURRENT.set(call)
         try:
-            return self.function(**arguments)
+            result = self.function(**arguments)
+            # A generator's body would otherwise run after the call, outside its identity and its invalidation.
+            if inspect.isasyncgen(result):
+                return _collected(result)
+            return list(result) if inspect.isgenerator(result) else result
+        except StopIteration as error:  # A future cannot hold it, so `acall` would never return.
+            raise RuntimeError(f"the handler of {self.name} raised StopIteration") from error
         finally:
             CURRENT.reset(token)
 
@@ -111,6 +119,19 @@ class Handler:
             return name not in self._converters or _is_same(self._converters[name](value), value)
         except ToolCallError:
             return False
+
+
+async def _collected(items: AsyncIterator[Any]) -> list[Any]:
+    return [item async for item in items]
+
+
+def _is_field(default: Any) -> bool:
+    """As in `limit: int = Field(10)`, which MCP's server frameworks take for a default."""
+    return hasattr(default, "get_default") and hasattr(default, "is_required")
+
+
+def _is_needed(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty or (_is_field(parameter.default) and parameter.default.is_required())
 
 
 def _is_same(first: Any, second: Any) -> bool:

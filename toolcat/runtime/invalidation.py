@@ -15,6 +15,7 @@ _RULES_BITS = 20
 _LONGEST_ENTITY = 500
 _SEVERAL = re.compile(r"[,;|*%]")  # A list or a wildcard in one text.
 _DECIMAL = re.compile(r"[+-]?[0-9]+\.[0-9]*")
+_LEADING_ZEROS = re.compile(r"(?<![0-9])0+")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
@@ -87,7 +88,7 @@ def _bucket(text: str) -> int | None:
     if _DECIMAL.fullmatch(text):
         text = text.rstrip("0")
     letters = _PUNCTUATION.sub("", text)
-    return crc32(letters.lstrip("0").encode()) % _ENTITY_BUCKETS if letters else None
+    return crc32(_LEADING_ZEROS.sub("", letters).encode()) % _ENTITY_BUCKETS if letters else None
 
 
 def _listing(tool: str, argument: str) -> str:

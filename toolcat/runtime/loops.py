@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from toolcat.runtime.apis.turns import Answer, Body, as_data
+from toolcat.runtime.apis.turns import Answer, Body, as_data, as_sent_before, with_extra_body
 from toolcat.runtime.errors import ToolboxError, ToolCallError
 from toolcat.runtime.results import Output, output_of
 from toolcat.runtime.retries import FailedTurns, Outcome
@@ -171,4 +171,5 @@ def _failure(job: Job, words: Any) -> Output:
 
 def _following(box: Toolbox, request: Body, turn: Routed, outputs: list[Output]) -> Body:
     answers = [Answer(job.call.wire, output) for job, output in zip(turn.jobs, outputs, strict=True)]
-    return turn.api.follow_up(request, turn.response, answers, box.about())
+    following = turn.api.follow_up(with_extra_body(request), turn.response, answers, box.about())
+    return as_sent_before(following, request)

@@ -1,11 +1,12 @@
 """Which of a response's calls a toolbox runs, refuses, or leaves to the application."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from toolcat.runtime.apis import APIS
-from toolcat.runtime.apis.turns import ANY_NAME, Api, Body, ToolCall, as_data
+from toolcat.runtime.apis import APIS, gemini
+from toolcat.runtime.apis.turns import ANY_NAME, Api, Body, ToolCall, as_data, with_extra_body
 from toolcat.runtime.errors import IncompleteResponseError, ToolboxError
 from toolcat.runtime.toolbox import Toolbox
 
@@ -41,22 +42,27 @@ class Router:
 
     def route(self, box: Toolbox, request: Body, response: Any) -> Routed:
         """Raises IncompleteResponseError."""
-        data = as_data(response)
+        if used_up := [key for key, value in request.items() if isinstance(value, Iterator)]:
+            raise ToolboxError(f"the request's `{used_up[0]}` is an iterator, which sending has used up; pass a list")
+        request, data = with_extra_body(request), as_data(response)
         try:
+            if isinstance(data, list) and self._api is gemini:
+                data = gemini.assembled(data)
             turn = self._api.read_turn(request, data)
         except (AttributeError, LookupError, TypeError):
             raise self._unreadable(response, data) from None
         declared = self._api.declarations(request)
         offered = None if declared is None else {tool.get("name") for tool in declared}
+        choosable = self._api.choosable(request)
         jobs, others = [], []
         for call in turn.calls:
-            if job := self._job(box, call, offered):
+            if job := self._job(box, call, offered, choosable):
                 jobs.append(job)
             else:
                 others.append(call)
         return Routed(self._api, data, jobs, others, is_final=not turn.calls and not turn.resumes)
 
-    def _job(self, box: Toolbox, call: ToolCall, offered: set[Any] | None) -> Job | None:
+    def _job(self, box: Toolbox, call: ToolCall, offered: set[Any] | None, choosable: list[str] | None) -> Job | None:
         if call.name is None:
             return None
         entry = box.entry(call.name)
@@ -67,10 +73,11 @@ class Router:
         # OpenAI calls the default namespace `functions`, and gives a deferred function one of its own name.
         if call.namespace not in (None, entry.group, self._built[call.name].get("namespace"), call.name, "functions"):
             return None
-        return Job(call, call.name, entry.effect == "read", self._refusal(call, offered))
+        is_available = all(names is None or call.name in names for names in (offered, choosable))
+        return Job(call, call.name, entry.effect == "read", self._refusal(call, is_available=is_available))
 
-    def _refusal(self, call: ToolCall, offered: set[Any] | None) -> str | None:
-        if offered and call.name not in offered:
+    def _refusal(self, call: ToolCall, *, is_available: bool) -> str | None:
+        if not is_available:
             return f"The tool {call.name} is not available here. Use one of the tools that you were given."
         callers = self._built[call.name].get("allowed_callers") or ["direct"]
         if call.is_from_code and callers == ["direct"]:
@@ -84,5 +91,5 @@ class Router:
             return IncompleteResponseError("failed", str(data["error"]))
         return ToolboxError(
             f"this {type(response).__name__} is not a whole response of {self._api_name}; "
-            "from a stream, pass the final response that the SDK puts together"
+            "from a stream, pass the final response that the SDK puts together, or Gemini's chunks as a list"
         )

@@ -5,6 +5,7 @@ import datetime
 import decimal
 import enum
 import uuid
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import msgspec
@@ -58,6 +59,8 @@ class Codec:
             return [self._without_objects(item, (*path, index), objects) for index, item in enumerate(value)]
         if not (isinstance(value, _VALUE_TYPES) or _is_record(value)):
             raise TypeError(kind)
+        if _holds_an_iterator(value):  # Serialising would use it up, and leave the caller nothing.
+            raise TypeError(kind)
         name, adapter = self._adapter(kind)
         text = adapter.dump_json(value, by_alias=False, round_trip=True, warnings=False)
         objects.append((path, name, text.decode()))
@@ -77,6 +80,14 @@ class Codec:
 
 def _is_record(value: Any) -> bool:
     return dataclasses.is_dataclass(value) or hasattr(value, "__pydantic_fields__")
+
+
+def _holds_an_iterator(value: Any) -> bool:
+    if _is_record(value):
+        value = _state(value)
+    if isinstance(value, dict):
+        value = list(value.values())
+    return any(map(_holds_an_iterator, value)) if isinstance(value, list | tuple) else isinstance(value, Iterator)
 
 
 def _is_same(first: Any, second: Any) -> bool:

@@ -3,26 +3,61 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from toolcat.data import Json, JsonObject, as_object, distinct
-from toolcat.schema.algebra import admits_null, are_exclusive, or_null
+from toolcat.data import Json, JsonObject, as_object, distinct, without
+from toolcat.schema.algebra import admits_null, are_exclusive, intersect, or_null
 from toolcat.schema.marks import optional_properties
 from toolcat.schema.site import MERGED_UNION, Site
-from toolcat.schema.walk import DESCRIBING, parts_of, spelled_out
+from toolcat.schema.walk import DESCRIBING, UNIONS, parts_of, spelled_out
 from toolcat.wording import code, names
 
 _MOST_BRANCHES_COMPARED = 50
+_DEEPEST_CONDITION = 8
+_STRUCTURE = frozenset({"properties", "required", "items", "contains"})
 
 
 def close_object(node: JsonObject, site: Site) -> JsonObject:
+    return {**_declaring(node, _conditional_parts(node, site), site, 0), "additionalProperties": False}
+
+
+def declare_contained(node: JsonObject, site: Site) -> JsonObject:
+    """The items get the properties that only `contains` declares."""
+    if "items" not in node:
+        return node
+    return {**node, "items": _with_declarations(node["items"], [node["contains"]], site, 0)}
+
+
+def _declaring(node: JsonObject, parts: list[JsonObject], site: Site, depth: int) -> JsonObject:
     """A property that only a condition declares becomes an optional one, or closing would forbid it."""
     properties = dict(node.get("properties", {}))
-    parts = _conditional_parts(node, site)
-    for name in distinct(name for part in parts for name in part.get("properties", ()) if name not in properties):
+    for name in distinct(name for part in parts for name in part.get("properties", ())):
         declared = (part["properties"][name] for part in parts if name in part.get("properties", ()))
-        if forms := distinct(spelled_out(form) for form in declared if form is not False):
+        forms = distinct(spelled_out(form) for form in declared if form is not False)
+        if name in properties:
+            own = parts_of([properties[name]], site.resolve, DESCRIBING)  # As merging a union leaves them.
+            properties[name] = _with_declarations(properties[name], [f for f in forms if f not in own], site, depth + 1)
+        elif forms:
             properties[name] = forms[0] if len(forms) == 1 else {"anyOf": forms}
     _report_undeclared_demands(node, parts, properties, site)
-    return {**node, "properties": properties, "additionalProperties": False}
+    return {**node, "properties": properties}
+
+
+def _with_declarations(schema: Json, conditions: list[Json], site: Site, depth: int) -> Json:
+    """The same for the objects further down, which conditions may describe as well."""
+    parts = parts_of(conditions, site.resolve, DESCRIBING)
+    if type(schema) is not dict or depth > _DEEPEST_CONDITION or all(_STRUCTURE.isdisjoint(part) for part in parts):
+        return schema
+    node = schema
+    if "$ref" in node:
+        target = site.resolve(node["$ref"])
+        changed = _with_declarations(target, conditions, site, depth + 1)
+        return node if changed == target else intersect(without(node, "$ref"), changed)
+    for keyword in node.keys() & UNIONS:
+        node = {**node, keyword: [_with_declarations(branch, conditions, site, depth + 1) for branch in node[keyword]]}
+    if "items" in node:
+        inner = [part[keyword] for part in parts for keyword in ("items", "contains") if keyword in part]
+        node = {**node, "items": _with_declarations(node["items"], inner, site, depth + 1)}
+    is_open = "properties" in node and "additionalProperties" not in node
+    return _declaring(node, parts, site, depth) if is_open else node
 
 
 def _conditional_parts(node: JsonObject, site: Site) -> list[JsonObject]:

@@ -9,7 +9,7 @@ from toolcat.schema.walk import rewrite_nodes
 
 DYNAMIC_REFERENCES = ("$dynamicRef", "$recursiveRef")
 
-_TRIGGERS = frozenset({"$id", "$dynamicAnchor", *DYNAMIC_REFERENCES})
+_TRIGGERS = frozenset({"$id", "$dynamicAnchor", "$recursiveAnchor", *DYNAMIC_REFERENCES})
 _NO_URI = "toolcat:/schema"
 _RECURSIVE = "$recursiveAnchor"  # Draft 2019-09's dynamic anchor has no name, so it goes by its keyword.
 
@@ -27,8 +27,8 @@ def localize(schema: Survey) -> Survey:
 
 
 def _misleads(schema: Survey, path: KeyPath, node: JsonObject) -> bool:
-    """Whether the node's `$id` is draft 7's kind of anchor, or would make pointers below it start from there."""
-    return "#" in _id_of(node) or bool(path and _id_of(node) and "$ref" in schema.keywords)
+    """Whether the node has an older draft's kind of anchor, or an `$id` from which pointers below it would start."""
+    return "#" in _id_of(node) or _RECURSIVE in node or bool(path and _id_of(node) and "$ref" in schema.keywords)
 
 
 def _id_of(node: JsonObject) -> str:
@@ -38,7 +38,7 @@ def _id_of(node: JsonObject) -> str:
 def _anonymous(node: JsonObject, path: KeyPath) -> JsonObject:
     is_harmless = not _id_of(node) or (not path and "#" not in _id_of(node))
     # Anchors of different resources may share a name, and no reference uses them any more.
-    return without(node, "$anchor", "$dynamicAnchor", *(() if is_harmless else ("$id",)))
+    return without(node, "$anchor", "$dynamicAnchor", _RECURSIVE, *(() if is_harmless else ("$id",)))
 
 
 class _Index:

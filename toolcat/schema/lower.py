@@ -10,7 +10,7 @@ from msgspec import Struct
 from toolcat.data import JsonObject, KeyPath, compact, without
 from toolcat.facts.dialects import Dialect, objections
 from toolcat.schema.algebra import are_exclusive
-from toolcat.schema.closing import optional_to_nullable, report_closed_branches
+from toolcat.schema.closing import declare_contained, optional_to_nullable, report_closed_branches
 from toolcat.schema.inline import TooLarge, inline
 from toolcat.schema.keywords import CONSTRAINTS, UNEVALUATED
 from toolcat.schema.marks import all_marks
@@ -181,6 +181,8 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
 def _lower_node(node: JsonObject, site: Site) -> JsonObject:
     if site.dialect.strict and site.path and "anyOf" in node and "properties" not in node:
         report_closed_branches(node, site)
+    if site.dialect.strict and "contains" in node:
+        node = declare_contained(node, site)
     objected = objections(site.dialect, all_marks(node, site.path))
     if not objected:
         return node

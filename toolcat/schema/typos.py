@@ -27,8 +27,9 @@ _ALIASES = {
     **dict.fromkeys(("maxvalue", "maxval", "le", "lte"), "maximum"),
     **dict.fromkeys(("exclusivemin", "gt"), "exclusiveMinimum"),
     **dict.fromkeys(("exclusivemax", "lt"), "exclusiveMaximum"),
-    **dict.fromkeys(("props", "property"), "properties"),
-    "additionalprops": "additionalProperties",
+    **dict.fromkeys(("props", "property", "args", "arguments", "fields", "params", "parameters"), "properties"),
+    **dict.fromkeys(("additionalprops", "additionalproperty"), "additionalProperties"),
+    "patternproperty": "patternProperties",
     "minlen": "minLength",
     "maxlen": "maxLength",
     "unique": "uniqueItems",
@@ -60,16 +61,36 @@ def stray_arguments(schema: Survey) -> Iterator[Fault]:
 
 
 def misspelt_keywords(schema: Survey) -> Iterator[Fault]:
+    yield from _keywords_among_properties(schema)
     for path, node in _nodes_with_unknown_keys(schema):
         strays = _strays(schema, path, node)
-        for key in node:
-            if key in strays or not (meant := _meant_keyword(node, key)):
-                continue
-            message, help = f"{code(key)} is no keyword, so it is ignored", f"did you mean {code(meant)}?"
-            if meant not in node:
-                yield Fault(message, (*path, key), help, fix=(Rename(meant),))
-            elif _letters(key) not in _ALIASES:  # It may be there for another reader.
-                yield Fault(message, (*path, key), f"merge it into {code(meant)}", severity="warning")
+        meanings = {key: meant for key in node if key not in strays and (meant := _meant_keyword(node, key))}
+        for key, meant in meanings.items():
+            message, place = f"{code(key)} is no keyword, so it is ignored", (*path, key)
+            if meant == "enum" and types_of(node) == ["array"]:
+                yield Fault(message, place, "did you mean `enum`, under `items`?")
+            elif meant not in node:
+                is_plain = _has_one_mend(node, key, meanings)
+                yield Fault(message, place, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_plain else ())
+            elif node[key] != node[meant] and (_letters(key) not in _ALIASES or type(node[key]) in (int, float)):
+                # It may be there for another reader.
+                yield Fault(message, place, f"merge it into {code(meant)}", severity="warning")
+
+
+def _has_one_mend(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
+    is_for_any_type = key.lower() in ("min", "max") and len({*types_of(node)} - {"null"}) > 1
+    has_rival = [*meanings.values()].count(meanings[key]) > 1
+    is_quoted_bound = meanings[key].startswith(("min", "max", "exclusive")) and type(node[key]) is str
+    return not (is_for_any_type or has_rival or is_quoted_bound)
+
+
+def _keywords_among_properties(schema: Survey) -> Iterator[Fault]:
+    """One level too deep, `additionalProperties: false` is still valid: it forbids a property of that name."""
+    for path, node in schema.nodes:
+        properties = node.get("properties")
+        if type(properties) is dict and type(properties.get("additionalProperties")) is bool:
+            message = "`additionalProperties` stands under `properties`, so it is taken for an argument's name"
+            yield Fault(message, (*path, "properties", "additionalProperties"), "move it up, beside `properties`")
 
 
 def _nodes_with_unknown_keys(schema: Survey) -> list[tuple[KeyPath, JsonObject]]:
@@ -86,7 +107,8 @@ def _strays(schema: Survey, path: KeyPath, node: JsonObject) -> list[str]:
     elif len(unknown) == len(node) and not path:
         found = [key for key in unknown if key not in _FOREIGN_KEYS or _is_schema(node[key])]
     else:
-        found = [key for key in unknown if _is_schema(node[key]) or _is_shorthand(key, node[key])]
+        is_object = not path or "type" in node
+        found = [key for key in unknown if _could_be_an_argument(key, node[key], is_object=is_object)]
     found = [
         key for key in found if not _is_for_objects(_meant_keyword(node, key)) and not _is_referred_to(schema, key)
     ]
@@ -102,6 +124,12 @@ def _is_schema(value: Json) -> bool:
     if "type" in value:
         return bool(types_of(value)) and all(name.lower() in TYPE_SPELLINGS for name in types_of(value))
     return bool(as_text(value.get("$ref")) or any(as_list(value.get(key)) for key in ("enum", "anyOf", "oneOf")))
+
+
+def _could_be_an_argument(key: str, value: Json, *, is_object: bool) -> bool:
+    """Where an object has no properties, a description alone is enough."""
+    is_described = type(value) is dict and "description" in value and SCHEMA_KEYWORDS.issuperset(value)
+    return _is_schema(value) or _is_shorthand(key, value) or (is_object and is_described and key not in _FOREIGN_KEYS)
 
 
 def _is_shorthand(key: str, value: Json) -> bool:
@@ -144,6 +172,8 @@ def _could_be_value_of(keyword: str, value: Json) -> bool:
             return bool(as_list(value)) and not any(type(item) is dict for item in value)
         case "properties" | "$defs" | "definitions":
             return type(value) is dict and all(type(child) is dict for child in value.values())
+    if keyword.startswith(("min", "max", "exclusive")) and re.fullmatch(r"-?[0-9]+", as_text(value)):
+        return True
     return is_valid_schema({keyword: value})
 
 

@@ -51,6 +51,11 @@ def declarations(request: Body) -> list[Body] | None:
     return objects(request["tools"]) + [tool.get("definition", tool) for tool in objects(added)]
 
 
+def choosable(request: Body) -> list[str] | None:
+    choice = request.get("tool_choice")
+    return [] if isinstance(choice, dict) and choice.get("type") == "none" else None
+
+
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
     said = {"role": "assistant", "content": [omitting(block, ["parsed_output"]) for block in response["content"]]}
     results = (

@@ -40,6 +40,10 @@ def declarations(request: Body) -> list[Body] | None:
     return own + objects((request.get("additionalModelRequestFields") or {}).get("tools"))
 
 
+def choosable(request: Body) -> list[str] | None:
+    return None
+
+
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
     said = response["output"]["message"]
     model = str(request.get("modelId") or target.model)

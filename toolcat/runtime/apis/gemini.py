@@ -75,6 +75,26 @@ def declarations(request: Body) -> list[Body] | None:
     return [declaration for listed in declared for declaration in listed] + others
 
 
+def choosable(request: Body) -> list[str] | None:
+    config = _get(request, *_CALLING_CONFIG) or _get(request, "config", *_CALLING_CONFIG)
+    return [] if _mode(config) == "NONE" else _get(config, "allowedFunctionNames") or None
+
+
+def _mode(config: Any) -> str:
+    mode = _get(config, "mode") or "AUTO"
+    return str(getattr(mode, "value", mode)).upper()
+
+
+def assembled(chunks: list[Any]) -> Body:
+    """The SDK gives a stream only as its chunks. The last one that has a candidate says how it ended."""
+    bodies = [as_data(chunk) for chunk in chunks]
+    candidates = [body["candidates"][0] for body in bodies if body.get("candidates")]
+    if not candidates:
+        return dict(bodies[0])
+    parts = [part for candidate in candidates for part in _get(candidate, "content", "parts") or ()]
+    return {**bodies[-1], "candidates": [{**candidates[-1], "content": {"role": "model", "parts": parts}}]}
+
+
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
     given = request["contents"]
     earlier = [{"role": "user", "parts": [{"text": given}]}] if isinstance(given, str) else given
@@ -89,8 +109,7 @@ def _without_forced_choice(request: Body) -> Body:
     """The REST body has the setting at its top, and the SDK takes it under `config`."""
     for keys in (_CALLING_CONFIG, ("config", *_CALLING_CONFIG)):
         config = as_data(_get(request, *keys))
-        mode = _get(config, "mode")
-        if str(getattr(mode, "value", mode)).upper() != "ANY":
+        if _mode(config) != "ANY":
             continue
         names = _get(config, "allowedFunctionNames") or []
         # Several names also limit what may be called. VALIDATED keeps that, and lets the model answer.

@@ -56,6 +56,16 @@ def declarations(request: Body) -> list[Body] | None:
     return [{"name": ANY_NAME} if tool.get("type") == "computer_use" else tool for tool in objects(request["tools"])]
 
 
+def choosable(request: Body) -> list[str] | None:
+    choice = _choice(request)
+    return [] if choice.get("mode") == "none" else choice.get("tools") or None
+
+
+def _choice(request: Body) -> Body:
+    choice = (as_data(request.get("generation_config")) or {}).get("tool_choice")
+    return choice.get("allowed_tools") or {} if isinstance(choice, dict) else {"mode": choice}
+
+
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
     request = _without_forced_choice(request)
     results = list(map(_result, answers))
@@ -76,9 +86,7 @@ def _as_steps(given: Any) -> list[Any]:
 
 
 def _without_forced_choice(request: Body) -> Body:
-    config = as_data(request.get("generation_config")) or {}
-    choice = config.get("tool_choice")
-    allowed = choice.get("allowed_tools") or {} if isinstance(choice, dict) else {"mode": choice}
+    config, allowed = as_data(request.get("generation_config")) or {}, _choice(request)
     if allowed.get("mode") != "any":
         return request
     # Several names also limit what may be called, which goes on holding.

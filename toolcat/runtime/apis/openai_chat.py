@@ -34,6 +34,15 @@ def declarations(request: Body) -> list[Body] | None:
     return [tool.get("function", {}) for tool in objects(request["tools"])] if "tools" in request else None
 
 
+def choosable(request: Body) -> list[str] | None:
+    choice = request.get("tool_choice")
+    if not isinstance(choice, dict) or choice.get("type") != "allowed_tools":
+        return [] if choice == "none" else None
+    return [
+        tool.get("function", tool).get("name") for tool in objects(choice.get("allowed_tools", choice).get("tools"))
+    ]
+
+
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
     results = [_result(answer) for answer in answers]
     # A tool message holds only text.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from toolcat.runtime.apis.openai_chat import choosable as choosable
 from toolcat.runtime.apis.openai_chat import without_forced_choice
 from toolcat.runtime.apis.turns import Answer, Body, Stop, ToolCall, Turn, meaning_of, objects, omitting, picked
 from toolcat.runtime.errors import IncompleteResponseError

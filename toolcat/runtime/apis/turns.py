@@ -41,6 +41,9 @@ class Api(Protocol):
     def declarations(self, request: Body) -> list[Body] | None:
         """The tools that a request offers, each with its `name`. None if they are kept on the server."""
 
+    def choosable(self, request: Body) -> list[str] | None:
+        """The names to which the request's tool choice limits the model, if it does."""
+
     def follow_up(self, request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
         """The next request, with any forced choice lifted."""
 
@@ -75,3 +78,17 @@ def picked(source: Body, *keys: str) -> Body:
 
 def omitting(source: Body, keys: Iterable[str]) -> Body:
     return {key: value for key, value in source.items() if key not in keys}
+
+
+def with_extra_body(request: Body) -> Body:
+    """The request as it goes on the wire, where the SDKs' `extra_body` overrides the other arguments."""
+    return {**request, **request["extra_body"]} if request.get("extra_body") else request
+
+
+def as_sent_before(following: Body, request: Body) -> Body:
+    """Put back under `extra_body` what came from there, since the SDK may not take it as an argument."""
+    extra = request.get("extra_body")
+    if not extra:
+        return following
+    shadowed = {key: following[key] for key in extra if key in following}
+    return {**omitting(following, extra.keys() - request.keys()), "extra_body": shadowed}
