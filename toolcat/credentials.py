@@ -16,7 +16,7 @@ TextRange = tuple[int, int]
 _SECRET_NAME = (
     r"(?:authorization|secret|pass(?:word|wd|phrase)|credential|cookie|apikey|\b(?:pat|pwd)"
     r"|\b(?:api|access|secret|private|subscription|license|master|account|signing|encryption) key"
-    r"|\b(?:access|api|auth|authorization|bearer|bot|id|refresh|session|private) ?token)s?$"
+    r"|\b(?:access|api|auth|authorization|bearer|bot|id|refresh|session|private) ?token)(?:s| string)?$"
 )
 _TOKEN_NAME = r"(?:token|\b(?:auth|authentication|bearer|jwt|pass))$"
 _KEY_NAME = r"(?:keys?|tokens|\b(?:code|sig|signature|session|headers|env))$"
@@ -41,15 +41,18 @@ _FORMATS = (
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----\s*[\w+/]{16}[\w\s+/=]*(?:-----END [A-Z ]*-----)?"
 )
 _AFTER_A_SCHEME = r"(?i)\b(?:bearer|basic|token) +([\w.~+/=-]{6,})"
-# A lookahead, since one pair's value may be the next one's name. A value is ASCII, since Korean puts its particles
-# straight after it.
-_AFTER_A_NAME = (
-    r"""(?<![\w-])(?=([\w-]{1,60})(?:\\?["'`])?( {0,4}[:=] {0,4}| is | )"""
-    r"""(?:\\?["'`])?([^\s"'`\\,;&(){}\[\]<>\x80-\U0010ffff]{6,400}))"""
+# A value is ASCII, since Korean puts its particles straight after it.
+_VALUE = r"""(?:\\?["'`])?([^\s"'`\\,;&(){}\[\]<>\x80-\U0010ffff]{6,400})"""
+# A lookahead, since one pair's value may be the next one's name.
+_AFTER_A_NAME = rf"""(?<![\w-])(?=([\w-]{{1,60}})(?:\\?["'`])?( {{0,4}}[:=] {{0,4}}| is | ){_VALUE})"""
+_AFTER_A_KOREAN_NAME = (
+    r"(?:(비밀 ?번호|비번|패스워드|암호|시크릿|(?:(?i:api)|인증|비밀|액세스|접근|서비스|앱) ?(?:키|토큰))|키|토큰)"
+    rf"""(?: ?값)?["'`]?( {{0,4}}[:=] {{0,4}}|[은는] | )(?![A-Za-z_-]{{1,60}}=\w){_VALUE}"""
 )
+_LOGIN = r"""(\bcurl\b.{0,200}?)?(?<!\S)(?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@-]{1,60}:([!#-&(-_a-~]{3,400})"""
 _URL = r"""\b[A-Za-z][\w+]{0,20}://(?:\$\{\w+\}|[^\s"'`<>\\,(){}\[\]]){1,4000}"""
 _URL_PARTS = r"(?s)[A-Za-z][\w+]*://(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)(?P<query>.*)"
-_TOKEN_IN_THE_PATH = r"(?i)hook|\bmcp\b|\bsse\b|/bot\d|/(?:token|key|secret)s?/"
+_TOKEN_IN_THE_PATH = r"(?i)hook|\bmcp\b|\bsse\b|/bot\d|/(?:token|key|secret)s?/|/v\d/[\w-]{20,}/?$"
 _IN_A_LINE = (
     r"(?i)(?:authorization|token|secret|password|api[-_]?key|access[-_]?key|cookie|credential|[-_](?:key|auth|pat))"
     r"""["']?: *["']?([^"'\s,{}\[\]][^"',{}\[\]]{7,})"""
@@ -59,6 +62,10 @@ _IN_A_LINE = (
 def _spaced(name: str) -> str:
     """`X-Api-Key`, `apiKey` and `API_KEY` all end in `api key`."""
     return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[-200:])).lower()
+
+
+def is_secret_name(name: str) -> bool:
+    return bool(re.search(_SECRET_NAME, _spaced(name)))
 
 
 def is_placeholder(value: str) -> bool:
@@ -110,7 +117,7 @@ def is_harmless(name: str, value: str) -> bool:
 
 def credential_ranges(text: str) -> list[TextRange]:
     """Where free text holds credentials."""
-    return _merged([*_by_format(text), *_by_name(text), *_in_urls(text)])
+    return _merged([*_by_format(text), *_by_name(text), *_in_logins(text), *_in_urls(text)])
 
 
 def _by_format(text: str) -> Iterator[TextRange]:
@@ -127,15 +134,26 @@ def _by_name(text: str) -> Iterator[TextRange]:
         is_bearer = match[0].lower().startswith("bearer") and not is_wordy(value) and is_credential("bearer", value)
         if is_bearer or is_random(value):
             yield match.start(1), match.start(1) + len(value)
-    for match in re.finditer(_AFTER_A_NAME, text, re.ASCII):
-        name, joint, value = match[1], match[2], match[3].rstrip(".")
-        is_value = is_random(value) or (joint.strip() in (":", "=") and _is_like_a_password(value))
+    named = [(match[1], match) for match in re.finditer(_AFTER_A_NAME, text, re.ASCII)]
+    named += [("secret" if match[1] else "key", match) for match in re.finditer(_AFTER_A_KOREAN_NAME, text, re.ASCII)]
+    for name, match in named:
+        value = match[3].rstrip(".")
+        is_assigned = match[2].strip() in (":", "=", "은", "는") or (name.startswith("--") and len(value) >= 8)
+        is_value = is_random(value) or (is_assigned and _is_like_a_password(value))
         if is_value and "://" not in value and is_credential(name, value):
             yield match.start(3), match.start(3) + len(value)
 
 
+def _in_logins(text: str) -> Iterator[TextRange]:
+    """As in `curl -u name:password`. Other commands take a `user:group` there."""
+    for match in re.finditer(_LOGIN, text, re.ASCII):
+        value = match[2].rstrip(".,;)")
+        if (match[1] or _is_like_a_password(value)) and is_credential("password", value):
+            yield match.start(2), match.start(2) + len(value)
+
+
 def _is_like_a_password(value: str) -> bool:
-    is_term = re.match(r"(?i)base\d|sha-?\d|oauth|utf-?\d|\d+-|\d+\+", value)
+    is_term = re.match(r"(?i)base\d|sha-?\d|oauth|aes-?\d|utf-?\d|\d+-|\d+\+", value)
     return not is_term and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
 
 
@@ -212,7 +230,9 @@ def credentials_in(builtins: Json) -> Iterator[tuple[KeyPath, bool]]:
     """The paths of literal credentials, each with whether it is certain. A placeholder such as `${TOKEN}` is none."""
     for path, value in _settings(builtins):
         in_urls = [is_certain for _, is_certain in _likely_in_urls(value)]
-        if is_builtin_credential(str(path[-1]), value) or any(in_urls) or any(_by_format(value)):
+        # In `domain_secrets: [{name: ..., value: ...}]`, it is the list that says what a value is.
+        name = path[-3] if path[-1] == "value" and len(path) > 2 and isinstance(path[-2], int) else path[-1]
+        if is_builtin_credential(str(name), value) or any(in_urls) or any(_by_format(value)):
             yield path, True
         elif in_urls or ("headers" in path and is_random(value)):
             yield path, False

@@ -77,6 +77,10 @@ def test_a_harmless_builtin_url_is_untouched(url, here):
         "Send Basic @ with it.",
         "The API key is @.",
         'Pass {"client_secret": "@"}.',
+        "Run curl -s -u admin:@ https://a.example",
+        "API 키: @ 를 사용한다.",
+        "토큰은 @입니다.",
+        "Calls https://eth.a.example/v2/@",
         "키는 api_key=@입니다.",
         "Connects to postgres://app:@@db.example/shop",
         "See https://a.example/report?sig=@&page=2",
@@ -112,6 +116,10 @@ def test_a_known_format_needs_no_name(secret, here):
         ("accessToken", {"enum": [SECRET]}),
         ("key", {"examples": [SECRET]}),
         ("dsn", {"default": "postgres://app:swordfish@db.example/shop"}),
+        ("args", {"default": ["--token", SECRET]}),
+        ("args", {"default": ["--password", "swordfish"]}),
+        ("args", {"default": ["-u", "admin:hunter2"]}),
+        ("node", {"default": f"https://a.example/{SECRET}/"}),
         ("options", {"default": {"headers": {"X-Who": SECRET}}}),
     ],
 )
@@ -152,6 +160,8 @@ def test_what_only_speaks_of_credentials_is_untouched(here):
     text = (
         "Send Authorization: Bearer <token>, or Bearer YOUR_API_KEY. Bearer authentication works too.\n"
         "password: The password. token: base64-encoded. api_key=sk-xxxxxxxxxxxxxxxxxxxx, issue_key: PROJ-123.\n"
+        "curl -u user:password, curl -u me:$TOKEN, docker run -u 1000:1000 or -u app:staff. --token ERC20.\n"
+        "비밀번호: 8자 이상. API 키: YOUR_API_KEY, 이슈 키: PROJ-123, 토큰: ERC-20, 암호는 AES-256으로 보호한다.\n"
         "See postgres://user:password@host/db and https://docs.example/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUq/edit."
     )
     schema = obj(
@@ -163,6 +173,8 @@ def test_what_only_speaks_of_credentials_is_untouched(here):
         max_tokens={"type": "integer", "default": 200000},
         id=STRING | {"default": "123e4567-e89b-42d3-a456-426614174000"},
         password=STRING,
+        args={"default": ["--password", "--sort-key", "name", "--token", "${TOKEN}"]},
+        base=STRING | {"default": "https://a.example/v2/getAccountInformation"},
     ) | {"dependentRequired": {"password": ["id"]}}
     meta = {"ui": "ui://widget/4f9a2c7e1b3d.html", "auth": "required", "secrets": ["SHOP_TOKEN"]}
     catalog, notes = imported([tool("find", text, inputSchema=schema, _meta=meta)])
@@ -208,3 +220,41 @@ def test_check_is_certain_only_of_a_name_or_a_format(settings, level):
 
 def test_an_excerpt_is_masked_at_the_same_length():
     assert masked(f"url: {URL}/{SECRET}?v=1") == f"url: {URL}/{'*' * len(SECRET)}?v=1"
+
+
+@pytest.mark.parametrize("text", ["비밀번호: @", "비밀번호는 @이다.", "curl --user 'me:@'", "Run with --password @."])
+def test_a_password_need_not_look_generated(text, here):
+    catalog, _ = imported([tool("find", text.replace("@", "hunter22"))])
+    assert catalog["tools"]["find"]["description"] == text.replace("@", "<redacted>")
+
+
+def test_a_secret_argument_names_what_its_description_holds(here):
+    schema = obj(password=STRING | {"description": f"Defaults to {SECRET}."})
+    catalog, _ = imported([tool("find", inputSchema=schema)])
+    assert catalog["tools"]["find"]["parameters"]["properties"]["password"]["description"] == "Defaults to <redacted>."
+
+
+def shell(**secret):
+    secrets = [{"domain": "a.example", "name": "STRIPE", **secret}]
+    policy = {"type": "allowlist", "allowed_domains": ["a.example"], "domain_secrets": secrets}
+    return {"type": "shell", "environment": {"type": "container_auto", "network_policy": policy}}
+
+
+@pytest.mark.parametrize(("value", "is_secret"), [(SECRET, True), ("swordfish", True), ("${STRIPE}", False)])
+def test_a_domain_secret_is_one_whatever_its_name(value, is_secret, here):
+    catalog, _ = imported([{"type": "function", **BARE}, shell(value=value)])
+    assert catalog["targets"]["openai"]["builtin_tools"] == [shell() if is_secret else shell(value=value)]
+
+    literal = spec({"find": {"description": "Find."}}, ("openai", {"builtin_tools": [shell(value=value)]}))
+    output = run("check", write("c.yaml", literal), status=int(is_secret)).output
+    assert ("literal-credential" in output, value in output) == (is_secret, False)
+
+
+def test_the_key_of_a_gemini_retrieval_tool_is_a_credential(here):
+    def retrieval(**config):
+        return {"retrieval": {"externalApi": {"authConfig": {"apiKeyConfig": {"name": "k", **config}}}}}
+
+    run("import", write("a.json", [{"functionDeclarations": [BARE]}, retrieval(apiKeyString="swordfish")]))
+    assert written()["targets"]["gemini"]["builtin_tools"] == [retrieval()]
+    literal = spec({"find": {"description": "Find."}}, ("gemini", {"builtin_tools": [retrieval(apiKeyString="abc")]}))
+    assert "literal-credential" in [finding.rule for finding in found(literal)]

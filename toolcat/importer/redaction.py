@@ -12,6 +12,7 @@ from toolcat.credentials import (
     is_credential,
     is_harmless,
     is_random,
+    is_secret_name,
     is_wordy,
     replaced,
 )
@@ -124,6 +125,11 @@ class Redactor:
         return _kept({key: self._keyword(key, value, (*path, key), argument) for key, value in schema.items()})
 
     def _keyword(self, key: str, value: Json, path: KeyPath, argument: str) -> Json:
+        if key == "default" and _has_a_generated_path(as_text(value)):
+            return self._drop("", path)
+        if key == "description" and is_secret_name(argument):  # As in "Defaults to ...".
+            for word in filter(is_random, re.findall(r"[A-Za-z0-9_+/=-]{16,}", as_text(value))):
+                self.learn(word)
         if key in _SAMPLES:
             return self._sample(value, path, argument)
         if key in ("examples", "enum"):
@@ -147,17 +153,20 @@ class Redactor:
     def _data(self, value: Json, path: KeyPath, name: str, *, strict: bool = False) -> Json:
         """With `strict`, URLs and headers keep only what is plainly no credential."""
         if isinstance(value, list):
-            items = [self._data(item, (*path, index), name, strict=strict) for index, item in enumerate(value)]
+            items = [
+                self._data(item, (*path, index), _option_before(value, index) or name, strict=strict)
+                for index, item in enumerate(value)
+            ]
             return [item for item in items if item is not _DROPPED]
         if isinstance(value, dict):
             return _kept({key: self._member(value, key, path, name, strict) for key in value})
         if type(value) is int and value >= 100_000 and is_credential(name, str(value)):
-            return self._drop(str(value), path)
+            return self._drop(str(value), path, name)
         if not isinstance(value, str):
             return value
-        if strict and _is_doubtful(name, value, path):
-            return self._drop(value, path)
-        if is_credential(name, value):
+        if is_credential(name, value) or (strict and _is_doubtful(name, value, path)):
+            return self._drop(value, path, name)
+        if name.startswith("-") and credential_ranges(f"{name} {value}"):
             return self._drop(value, path)
         return self._text(self._url(value, path) if strict else value, path)
 
@@ -167,7 +176,9 @@ class Redactor:
             return self._drop("", (*path, REDACTED))
         if key in ("parameters", "input_schema") and "properties" in as_object(value):
             return self._schema(value, at, "")
-        if key == "value":  # As in `{name: X-Api-Key, value: ...}`.
+        if key == "value" and is_secret_name(name):  # As in `domain_secrets: [{name: STRIPE, value: ...}]`.
+            key = name
+        elif key == "value":  # As in `{name: X-Api-Key, value: ...}`.
             key = as_text(mapping.get("name")) or as_text(mapping.get("key")) or name
         elif isinstance(value, str) and is_random(value) and is_credential(name, value):
             key = name  # As in `{credentials: {github: ...}}`.
@@ -195,9 +206,9 @@ class Redactor:
         self._left_out.append(path)
         return replaced(text, ranges, lambda _: REDACTED)
 
-    def _drop(self, secret: str, path: KeyPath) -> object:
+    def _drop(self, secret: str, path: KeyPath, name: str = "") -> object:
         # What goes only for want of proof, such as a header `X-Client: books-v2`, may well be named elsewhere.
-        if is_random(secret) or is_credential(str(path[-1]), secret):
+        if is_random(secret) or is_credential(name, secret):
             self.learn(secret)
         self._left_out.append(path)
         return _DROPPED
@@ -216,6 +227,18 @@ def _is_doubtful(name: str, value: str, path: KeyPath) -> bool:
     if is_a_header and path[-1] != "name":
         return not is_harmless(name, value)
     return is_builtin_credential(name, value)
+
+
+def _has_a_generated_path(url: str) -> bool:
+    """A default is used as it stands, so unlike a link in prose, its URL may be all that a service asks for."""
+    segments = (url[start:end] for part, _, (start, end) in doubtful_url_values(url) if part == "path")
+    return any(re.fullmatch(r"[\w-]{20,}", segment) and is_random(segment) for segment in segments)
+
+
+def _option_before(items: list[Json], index: int) -> str:
+    """The option that an item of a command line is the value of, as in `[--token, ...]`."""
+    before = as_text(items[index - 1]) if index else ""
+    return before if before.startswith("-") and not as_text(items[index]).startswith("-") else ""
 
 
 def _without_parameter(url: str, start: int, end: int) -> str:
