@@ -21,6 +21,13 @@ def catalog(argument):
             '{type: string, description: "Day, such as: Monday"}',
         ),
         ("{type: string, description: 금액, 원 단위}", '{type: string, description: "금액, 원 단위"}'),
+        ("{type: string, description: Sort key, e.g.: name}", '{type: string, description: "Sort key, e.g.: name"}'),
+        (
+            "{description: 시작일, 예: 2024-01-01, type: string}",
+            '{description: "시작일, 예: 2024-01-01", type: string}',
+        ),
+        ("{type: string, description: Sum, note: in cents}", '{type: string, description: "Sum, note: in cents"}'),
+        ("{type: string, description: Key, e.g.: 'id'}", """{type: string, description: "Key, e.g.: 'id'"}"""),
         ("{type: string, default: a,b}", '{type: string, default: "a,b"}'),
     ],
 )
@@ -31,12 +38,24 @@ def test_a_comma_is_one_error_that_fix_mends(here, written, quoted):
     assert path.read_text("utf-8") == catalog(quoted)
 
 
-def test_a_hash_is_a_warning_that_fix_mends(here):
-    text = catalog("\n          type: string\n          description: desk #2, by the door")
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "desk #2, by the door",
+        "Max # of rows to return",
+        "Total # of rows",
+        "Channel name without the # in front",
+        "Order # to look up",
+        "Invoice #",
+        "채널 이름, # 없이 입력",
+    ],
+)
+def test_a_hash_is_a_warning_that_fix_mends(whole, here):
+    text = catalog(f"\n          type: string\n          description: {whole}")
     assert levels(found(text)) == [("cut-text", "warning")]
     path = write("catalog/c.yaml", text)
     run("check", "--fix", "--fail-on", "warning")
-    assert 'description: "desk #2, by the door"' in path.read_text()
+    assert f'description: "{whole}"' in path.read_text("utf-8")
 
 
 def test_a_number_with_commas_is_told_to_drop_them():
@@ -51,6 +70,14 @@ def test_a_number_with_commas_is_told_to_drop_them():
         "\n          type: string\n          description: Red, or blue  # a comment",
         "\n          type: string\n          description: Red #TODO say more",
         "{type: string, enum: [a, b]}",
+        "\n          type: string\n          description: The rows. # of course, keep this short",
+        "\n          type: string\n          description: User id # from the database",
+        "\n          type: string\n          description: Max  # of the two",
+        "\n          type: string\n          description: Max # TODO say more",
+        "\n          type: string\n          description: 시작일 # 나중에 수정",
+        "{type: string, description: A day, example: Monday, x-note: ours, unit: days}",
+        '{type: string, description: "A day", note: ours}',
+        "{type: object, default: {title: 회의, 장소: 서울, note: soon}}",
     ],
 )
 def test_whole_text_is_quiet(written):

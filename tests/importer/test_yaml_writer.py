@@ -49,6 +49,7 @@ def test_awkward_text_reads_the_same_in_three_parsers(text):
 @pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
 def test_check_finds_no_cut_in_written_text(text):
     value = {"description": text, "a": {"description": text, "two words": text}, "b": {"default": 1, "000": None}}
+    value |= {"c": {"description": text, "note": text}, "d": {"title": text, "예": text}}
     document = read_yaml("f", to_yaml(value).encode())
     assert (document.data, find_cuts(document)) == (value, [])
 

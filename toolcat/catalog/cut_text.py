@@ -26,7 +26,7 @@ def cut_fault(document: Document, cut: Cut) -> Fault:
     return Fault(
         f"a `#` cuts {name} short: {read_as}",
         place,
-        "put the text in quotes; if the rest is a comment, put a space after the `#`",
+        "put the text in quotes; if the rest is a comment, put two spaces before the `#` and one after",
         severity=None if _is_certain(cut) else "warning",
         fix=() if may_be_comment else fix,
     )

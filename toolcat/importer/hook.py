@@ -18,7 +18,9 @@ _USUAL_PAYLOADS = Path("payloads")
 
 def hook_snippet(catalog: Path) -> str:
     """The hook that checks the catalog and, where payloads are committed, the one that keeps them current."""
-    text = "repos:\n  - repo: local\n    hooks:\n" + _hook("toolcat-check", "toolcat check", "check", [catalog.as_posix()])
+    text = "repos:\n  - repo: local\n    hooks:\n" + _hook(
+        "toolcat-check", "toolcat check", "check", [catalog.as_posix()]
+    )
     if payloads := committed_payloads():
         text += _hook(
             "toolcat-build-check", "toolcat build --check", "build", [catalog.as_posix(), "--out", payloads.as_posix()]

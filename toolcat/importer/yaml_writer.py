@@ -8,6 +8,7 @@ from yaml import events
 from yaml.resolver import Resolver
 
 from toolcat.data import Json, JsonObject, compact
+from toolcat.source.cuts import is_lead_in
 
 _WIDTH, _LONGEST_FLOW = 100, 70
 _NEEDS_ESCAPES = re.compile("[\r\x85\u2028\u2029\ufeff]|\n\n\\Z|\\A\\s*\\Z")
@@ -41,8 +42,9 @@ def to_yaml(value: Json, *, spread: int = 0) -> str:
 
 def _events(value: Json, spread: int) -> Iterator[events.Event]:
     if type(value) is dict:
-        # After a comma, a key of several words reads like the rest of a sentence, and `check` reports a cut.
-        is_inline = spread < 0 and _fits_a_line(list(value.values()), value) and not any(" " in key for key in value)
+        # After a comma, such a key reads like the rest of a sentence, and `check` reports a cut.
+        has_prose_key = any(" " in key or is_lead_in(key) for key in value)
+        is_inline = spread < 0 and _fits_a_line(list(value.values()), value) and not has_prose_key
         yield events.MappingStartEvent(None, None, True, flow_style=is_inline)
         for key, item in value.items():
             yield _text(key, is_key=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -14,8 +15,20 @@ from toolcat.source.yaml_events import events
 _PROSE_KEYS = frozenset({"description", "title", "$comment"})
 _VALUE_KEYS = frozenset({"default", "const", "example", "pattern", "$ref"})
 _LIST_KEYS = frozenset({"enum", "examples"})
-_HASH_IN_A_LINE = r" #(?<=\S #)[^\s#]"
-_WORDS_AFTER_A_HASH = re.compile(r" +#(?!#|(?i:todo|fixme|xxx|hack|note|noqa|toolcat)\b)\S.*?(?=\s+#\s|\s*$)", re.M)
+_DATA_KEYS = _VALUE_KEYS | _LIST_KEYS | {"_meta", "builtin_tools"}
+# One word that leads from a comma to a colon in prose, and is no keyword: `e.g.:`, `note:`, `예:`.
+_LEAD_IN = r"(?i:e\.?g|i\.?e|ex|nb|note|see|like|warning|caution|important)|[\w.]++(?<=\.)|[a-zA-Z]*+[^\W\x00-\x7f]\w*+"
+_SIGN_OF_A_CUT = rf" #(?<=\S #)(?!#)|,\s*+(?:{_LEAD_IN}):"
+_WORDS_AFTER_A_HASH = re.compile(r" +#(?!#| *(?i:todo|fixme|xxx|hack|note|noqa|toolcat)\b).*?(?=\s+#\s|\s*$)", re.M)
+# A `#` between single spaces that is a word of the sentence: what precedes it cannot end one, or what follows it
+# cannot start a comment.
+_HASH_AS_A_WORD = (
+    r"(?i)(?:\b(?:the|an?|its|of|with|without|by|and|or|use|max|min|maximum|minimum)|[(,]) #(?: |$)"
+    r"|(?:^|[^\s.!?] )# (?:of|or|and|signs?|symbols?|prefix|characters?"
+    r"|기호\w*|문자[를로는가]?|없이|[은는을를가로와])(?!\S)"
+    r"|\b(?:order|issue|pr|ticket|invoice|phone|account|tracking|serial|part|line|page|room) #"
+    r"(?:$| (?:to|for|in|on|from|that|as)\b| \()"
+)
 
 
 class Cut(Struct, frozen=True):
@@ -35,7 +48,7 @@ class _Entry(Struct, frozen=True):
 
 def find_cuts(document: Document) -> list[Cut]:
     text = document.text
-    if document.data is None or not (document.has_odd_keys or re.search(_HASH_IN_A_LINE, text)):
+    if document.data is None or not (document.has_odd_keys or re.search(_SIGN_OF_A_CUT, text)):
         return []
     cuts: list[Cut] = []
     for path, opening, entries in _collections(text):
@@ -79,7 +92,7 @@ def _comma_cuts(text: str, path: KeyPath, entries: list[_Entry]) -> Iterator[Cut
     while index < len(entries):
         entry, index = entries[index], index + 1
         key, junk = _text_of(entry.key), list[_Entry]()
-        while _is_unquoted(entry.value) and index < len(entries) and _continues(entry, entries[index], text):
+        while _is_unquoted(entry.value) and index < len(entries) and _continues(entry, entries[index], text, path):
             junk.append(entries[index])
             index += 1
         if junk:
@@ -89,16 +102,30 @@ def _comma_cuts(text: str, path: KeyPath, entries: list[_Entry]) -> Iterator[Cut
             yield Cut(",", (*path, key), start, end, entry.value.value, whole, tuple(each.key.value for each in junk))
 
 
-def _continues(entry: _Entry, following: _Entry, text: str) -> bool:
+def _continues(entry: _Entry, following: _Entry, text: str, path: KeyPath) -> bool:
     """Whether what YAML takes for the next key is the rest of this entry's value."""
     key, value = _text_of(entry.key), entry.value.value
-    if not value or not _is_unquoted(following.key) or not _is_unquoted(following.value):
+    if not value or not _is_unquoted(following.key) or not isinstance(following.value, ScalarEvent):
         return False
     rest = following.key.value
+    if key in _PROSE_KEYS and is_lead_in(rest) and not _holds_data(path):
+        return True
+    if not _is_unquoted(following.value):
+        return False
     if not _is_bare(following, text):
         return key in _PROSE_KEYS and " " in rest
     is_thousands = value[-1].isdigit() and re.fullmatch(r"\d{3}(\.\d+)?", rest)
     return key in _PROSE_KEYS or key in _VALUE_KEYS or bool(is_thousands)
+
+
+def is_lead_in(key: str) -> bool:
+    return bool(re.fullmatch(_LEAD_IN, key))
+
+
+def _holds_data(path: KeyPath) -> bool:
+    """Whether the mapping's keys are the user's own, as in an example, and not keywords."""
+    keywords = [str(step) for before, step in pairwise(("", *path)) if before != "properties"]
+    return any(step in _DATA_KEYS or step.startswith("x-") for step in keywords)
 
 
 def _is_bare(entry: _Entry, text: str) -> bool:
@@ -107,7 +134,7 @@ def _is_bare(entry: _Entry, text: str) -> bool:
 
 
 def _hash_cuts(text: str, path: KeyPath, entries: list[_Entry]) -> Iterator[Cut]:
-    """People put a space after the `#` of a comment, and none in `#2` or `#general`."""
+    """People put a space after the `#` of a comment, and none in `#2` or `#general`. Prose has `Max # of rows` too."""
     is_list_of_values = bool(path) and path[-1] in _LIST_KEYS
     for index, entry in enumerate(entries):
         key, value = _text_of(entry.key), entry.value
@@ -118,4 +145,7 @@ def _hash_cuts(text: str, path: KeyPath, entries: list[_Entry]) -> Iterator[Cut]
             continue
         start = value.start_mark.index if value.value else text.index("#", rest.start())
         whole = (value.value + rest[0]).strip()
+        is_spaced = not rest[0].lstrip()[1:2].strip()
+        if is_spaced and not (key in _PROSE_KEYS and re.search(_HASH_AS_A_WORD, whole)):
+            continue
         yield Cut("#", (*path, key if entry.key else index), start, rest.end(), value.value, whole)
