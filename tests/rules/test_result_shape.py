@@ -180,3 +180,40 @@ def test_the_patterns_are_not_loaded_for_a_catalog_that_needs_none(here):
     write("catalog/tools.yaml", spec({"hours": {"description": "Returns the hours."}}, "openai"))
     program = "import sys, toolcat; toolcat.check('catalog'); sys.exit('toolcat.schema.prose' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], env=environment(), check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Returns the report for the given `start_date` and `end_date`.",
+        "Returns the trades between start_date and end_date.",
+        "Returns the user whose id is given as an integer.",
+        "Returns the orders for the ids passed as a list of strings.",
+        'Returns 404 with {"detail": str} for unknown ids.',
+        'Responds with 403 and {"reason": str} to guests.',
+        '{"status": "open"} 같은 필터에 맞는 주문을 반환한다.',
+        "start_date, end_date 사이의 거래 내역을 반환한다.",
+        "user_id와 team_id에 해당하는 권한을 반환한다.",
+        "id, name 필드로 정렬한 목록을 반환한다.",
+        "id, name 필드를 기준으로 묶은 목록을 반환한다.",
+        '모르는 id에는 404와 {"detail": str}를 반환한다.',
+    ],
+)
+def test_an_input_or_an_error_is_no_result_and_hides_none(description):
+    assert levels(findings(description=description)) == ERROR
+    assert findings(description=f"{description} Returns a list of strings.") == []
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Returns the total for the given `start_date` and `end_date` as a float.",
+        "Returns the price, which is given as a float.",
+        "Returns 500 rows with `id` and `name`.",
+        'Returns {"id": int}, or 404 with {"detail": str}.',
+        "start_date, end_date 사이의 거래 건수를 정수로 반환한다.",
+        "id, name 필드로 구성된 목록을 반환한다.",
+    ],
+)
+def test_a_shape_beside_an_input_is_still_read(description):
+    assert findings(description=description) == []

@@ -10,6 +10,7 @@ from typing import Literal
 from toolcat.schema.prose.words import (
     BULLET,
     CALL_OBJECT,
+    CODE_NAME,
     FIELD_TYPE,
     KOREAN_SCALAR,
     NAME,
@@ -96,7 +97,9 @@ _CLAUSE_END = any_of(
 _FAILURE = any_of(
     r"\b(?:on|upon|for|in\ case\ of)\ (?:an?\ |any\ )?(?:\w+\ )?(?:errors?|failures?|timeout)\b",
     r"\b(?:failed|invalid|unauthori[sz]ed|rate-limited|throttled)\ (?:calls?|requests?)\b",
-    r"\b(?:an?|on|http)\ [45]\d\d\ |\b[45]\d\d(?:일\ 때|이면|인\ 경우)",
+    r"\b(?:an?|on|http)\ [45]\d\d\ |\b[45]\d\d(?:일\ 때|이면|인\ 경우|[와과]\ |\ ?(?:오류|에러|응답|상태))",
+    r"""\b(?:returns?|(?:responds?|replies)(?:\ with)?|gives)\ (?:status\ (?:code\ )?)?[45]\d\d
+        (?:\ (?:with|and|if|when|for|on|not|bad|forbidden|unauthori[sz]ed|conflict)\b|:|\ \W)""",
     r"""\b(?:if|when)\b[^,]{0,60}?\b(?:fails?|failed|errors?|wrong|invalid|unknown|missing|not\ found|denied|exceeded
         |(?:not|n't)\ exist|cannot|can't|limited)\b""",
     r"\b(?:raises?|throws?|fails\ with)\b",
@@ -118,6 +121,7 @@ _INPUT_CUE = rf"""(?:\b(?:takes|accepts?|expects?|requires?|needs|pass(?:ing)?|s
     |imports?|uploads?|call\ (?:it\ )?with|inputs?|args|arguments?|param(?:eter)?s?|must\ be
     |filter(?:ed|s)?\ (?:by|with|like|such)|(?:a|the)\ filter)\b(?![,:]\ ?{FIELD_TYPE})
     |\A(?:given|send|set|use)\b(?!\ back)|\bin:|\bmatch(?:es|ing)?\ (?:`|{OBJECT}))"""
+_MORE_NAMES = rf"(?:(?:,?\ (?:and|or|to)\ |,\ |\ ?[와과및~]\ ?){NAME}){{0,5}}"
 _INPUT = any_of(
     # From a word for the input to the next word for the result.
     rf"{_INPUT_CUE}(?:(?!{_RESULT_CUE}|,\ as\ |\ as\ an?\ (?:json|list|array)).)*+",
@@ -127,11 +131,18 @@ _INPUT = any_of(
     rf"\b(?:given|specified|provided|supplied)\ (?:(?:list|array)\ of\ )?(?:{SCALAR}|{OBJECT})",
     rf"\b(?:by|for|given)\ (?:[\w`]+\ ){{0,3}}`?\w{{0,30}}(?:id|name|code|key)`?\ \((?:an?\ )?{SCALAR}\)",
     rf"\b(?:by|for|from)\ (?:an?\ |its\ |the\ )?(?:{SCALAR}|{OBJECT})",
+    rf"\b(?:for|between|from|within|using|matching|given|specified|provided|supplied)\ (?:the\ )?{CODE_NAME}"
+    rf"(?:(?:,?\ (?:and|or|to)|,)\ {CODE_NAME}){{1,5}}",
+    r"""\b(?:whose\ [^.,;:]{1,40}\ (?:given|provided)|passed(?:\ in)?|supplied|specified|entered)
+        \ as\ (?:an?\ )?(?:(?:list|array)\ of\ )?\S++""",
+    rf"""(?:{NAME}{_MORE_NAMES}|{OBJECT})\ ?(?:[와과]\ )?(?:같은\ |형[식태]의\ |등의\ )?
+        (?:사이|범위|기간|구간|필터|조건|쿼리|질의|인자|파라미터|매개\s?변수|(?:값|필드)?에\ (?:해당|맞는))""",
     r"\b(?:query|search|connection|filter|format)\ strings?\b",
     rf"\b(?:query|filter|request|pattern)\ (?:such\ as|like)\ {OBJECT}",
     # Names that say how the result is ordered, or where it goes next.
     r"\b(?:(?:sorted|ordered|grouped)\ by|passed\ to)\ [^.;:]{0,60}?(?=[.;:]|,?\ (?:as|with|each)\b|$)",
-    rf"(?:{NAME},\ ){{0,5}}{NAME}\ (?:순으로|기준으로)",
+    rf"""{NAME}{_MORE_NAMES}\ ?(?:필드|[컬칼]럼|키|값)?
+        (?:[을를]?\ ?(?:순으로|기준으로)|으?로\ (?:정렬|필터|검색|조회|지정|그룹|거른|걸러|찾))""",
     r"\b(?:between|since|from)\ [^.;:]{0,60},\ both\ .*",
     rf"{KOREAN_SCALAR}\)?(?:에\ (?:해당|대한|맞는)|에서|[와과]\ 일치|[을를]\ (?:기준|사용|이용|검색|찾|분석))",
     # An argument with what it does: limit (int) caps; limit은 정수이며; true이면.
