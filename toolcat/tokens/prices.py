@@ -36,6 +36,7 @@ class Cost(Struct, frozen=True):
     lifetime: str | None  # None without a cache.
     dollars: float
     break_even: int | None = None  # The first request count at which the cache is cheaper.
+    setting: str | None = None  # The target's `cache` that gives this cost, where the target decides.
 
 
 def prices_for(profile: Profile, own: dict[str, float] | None, input_tokens: int) -> Prices | None:
