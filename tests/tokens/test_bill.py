@@ -106,7 +106,7 @@ def test_following_a_tip_saves_what_it_says_and_passes_check(target, settings, h
 
 def test_deferring_is_not_offered_where_it_would_empty_the_cached_prefix(here):
     bill = report(spec(many(60, words=200), ("claude", {"cache": "5m"})))
-    assert [tip for tip in changes(bill) if re.search(SETTING, tip)] == ["cache the whole request: `cache: auto`"]
+    assert [tip for tip in changes(bill) if re.search(SETTING, tip)] == ["stop caching: `cache: none`"]
     assert bill["savings"][0]["dollars_with_loading"] < 0
 
 
@@ -177,3 +177,34 @@ def test_caching_a_request_is_tried(target, is_bare, here):
 def test_the_cost_of_escaping_is_shown_only_where_the_model_escapes(model, is_escaped, here):
     write("c.yaml", spec({"get_mark": {"description": "종목의 기준가를 읽는다."}}, ("claude", {"model": model})))
     assert ("escaped" in run("tokens", "c.yaml").stdout) == is_escaped
+
+
+@pytest.mark.parametrize(
+    ("target", "tools", "settings"),
+    [
+        ("claude", 18, ["none", "auto", "5m", "1h"]),
+        ("claude", 60, ["none", "auto", "5m", "1h"]),
+        ("claude", 1, ["none", "auto"]),
+        ("bedrock", 18, ["none", "5m", "1h"]),
+    ],
+)
+def test_each_cache_setting_is_quoted_at_what_it_gives(target, tools, settings, here):
+    write("prompt.txt", ESSAY * 3)
+    catalog = spec(many(tools, words=100), (target, {"system_prompt": "prompt.txt"}))
+    quoted = {cost["setting"]: cost["dollars"] for cost in report(catalog)["costs"]}
+    assert list(quoted) == settings
+    for setting in settings:
+        catalog["targets"][target]["cache"] = setting
+        bill = report(catalog)
+        assert bill["dollars"] == quoted[setting]
+        assert {cost["setting"]: cost["dollars"] for cost in bill["costs"]} == quoted
+        (line,) = (line for line in run("tokens", "c.yaml").stdout.splitlines() if "(as configured)" in line)
+        assert f"`cache: {setting}`" in line
+
+
+def test_one_request_is_told_to_stop_caching(here):
+    catalog = spec(many(18, words=100), ("claude", {"cache": "1h"}))
+    assert changes(report(catalog, "--requests", "1"))[0] == "stop caching: `cache: none`"
+    request = write("r.json", payload(catalog) | {"model": TARGETS["claude"]["model"]})
+    (bill,) = run_json("tokens", "--api", "anthropic", "--requests", "1", request)["reports"]
+    assert changes(bill)[0] == "stop caching: remove `cache_control`"

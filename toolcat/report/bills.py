@@ -164,10 +164,17 @@ def _lists(bill: Bill) -> Iterator[tuple[str, list[str]]]:
 
 
 def _cost(cost: Cost, bill: Bill) -> str:
-    note = " (as configured)" if cost.lifetime == bill.lifetime and bill.costs[1:] else ""
-    if cost.lifetime is None:
-        return f"{dollars(cost.dollars)} uncached{note}"
-    return f"{dollars(cost.dollars)} with the {cost.lifetime} cache, which pays from request {cost.break_even}{note}"
+    is_configured = (cost.lifetime, cost.setting) == (bill.lifetime, bill.cache_setting)
+    note = " (as configured)" if is_configured and bill.costs[1:] else ""
+    if cost.setting:
+        how = f"with `cache: {cost.setting}`"
+    else:
+        how = f"with the {cost.lifetime} cache" if cost.lifetime else "uncached"
+    if cost.break_even:
+        how += f", which pays from request {cost.break_even}"
+    elif cost.lifetime:
+        how += ", which defers no tool"
+    return f"{dollars(cost.dollars)} {how}{note}"
 
 
 def _saving(saving: Saving) -> str:

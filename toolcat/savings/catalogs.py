@@ -28,10 +28,34 @@ def catalog_bills(compiled: list[Compiled], traffic: Traffic, progress: Progress
         return []
     trials, bills = _Trials(compiled, traffic), []
     for each in compiled:
-        bill = bill_target(each, traffic, progress)
+        bill = _by_cache_setting(each, bill_target(each, traffic, progress), traffic)
         changes = [*_target_changes(each, bill), *_tool_changes(each, bill)]
         bills.append(with_savings(bill, trials.run(each, changes)))
     return bills
+
+
+def _by_cache_setting(compiled: Compiled, bill: Bill, traffic: Traffic) -> Bill:
+    """The bill with a cost for each `cache` that works. Each is compiled, as it decides what is cached and deferred."""
+    target, profile = compiled.target, compiled.target.profile
+    if profile.cache_marker == "absent" or bill.dollars is None:
+        return bill
+    marks = profile.cache_marker == "yes"
+    works = {"none": True, "auto": profile.auto_cache == "yes", "5m": marks, "1h": marks and profile.cache_ttl == "yes"}
+    bills: dict[str, Bill] = {}
+    for setting, is_supported in works.items():
+        if setting == target.cache:
+            bills[setting] = bill
+        elif is_supported:
+            changed = compile_target(compiled.catalog, replace(target, cache=setting))
+            bills[setting] = bill_target(changed, traffic, loading=False)
+    costs = []
+    for setting, each in bills.items():
+        if each.lifetime or setting in ("none", target.cache):
+            cost = next(cost for cost in each.costs if cost.lifetime == each.lifetime)
+            # The break-even holds only between requests that load the same tools.
+            is_comparable = each.input_tokens == bills["none"].input_tokens
+            costs.append(replace(cost, setting=setting, break_even=cost.break_even if is_comparable else None))
+    return replace(bill, costs=costs, cache_setting=target.cache)
 
 
 class _Trials:
@@ -75,7 +99,7 @@ def _targets(catalog: Catalog) -> dict[str, Target]:
 
 
 def _target_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:
-    target, profile = compiled.target, compiled.target.profile
+    target = compiled.target
 
     def setting(purpose: str, key: str, value: str) -> Change:
         return Change(f"{purpose}: `{key}: {value}`", ((target.at(key), value),))
@@ -87,12 +111,11 @@ def _target_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:
         yield setting("defer the tools that code does not call", "defer", "auto")
     elif can_defer(target):
         yield setting("defer the tools", "defer", "always")
-    if profile.cache_marker != "yes":
-        return
-    if profile.auto_cache == "yes" and target.cache != "auto":
-        yield setting("cache the prefix" if target.cache == "none" else "cache the whole request", "cache", "auto")
-    elif target.cache == "none":
-        yield setting("cache the prefix", "cache", "5m")
+    cheapest = min(bill.costs, key=lambda cost: cost.dollars).setting if bill.costs else None
+    if cheapest and cheapest != target.cache:
+        purposes = {"none": "stop caching", "auto": "cache the whole request"}
+        purpose = "cache the prefix" if target.cache == "none" else purposes.get(cheapest, "cache the tools")
+        yield setting(purpose, "cache", cheapest)
 
 
 def _tool_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:

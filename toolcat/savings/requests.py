@@ -31,6 +31,8 @@ def request_bill(document: Document, payload: Payload, traffic: Traffic, progres
 
 def _caching(request: Json, payload: Payload) -> Iterator[Change]:
     profile, marker = payload.profile, {"type": "ephemeral"}
+    if removals := tuple((each.path, None) for each in payload.markers if each.path[-1] == "cache_control"):
+        yield Change("stop caching: remove `cache_control`", removals)
     if profile.cache_marker != "yes" or payload.markers:
         return
     if profile.auto_cache == "yes" and payload.body:

@@ -76,10 +76,11 @@ class Bill(Struct, frozen=True, kw_only=True):
     requests: int
     other_tokens: int
     input_price: float | None  # US dollars for a million tokens.
-    dollars: float | None  # As configured: the one of `costs` that has this `lifetime`.
+    dollars: float | None  # As configured.
     lifetime: str | None
     costs: list[Cost]
     loading: Loading | None
+    cache_setting: str | None = None  # The target's `cache`, where `costs` are by setting.
     savings: list[Saving] = []
 
 
