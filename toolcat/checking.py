@@ -50,4 +50,4 @@ def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compil
     """Those that the base lacks. One that nothing can be built past is never excused, since it may hide others."""
     if not findings:
         return []
-    return new_findings(findings, (old for old in lint_catalog(base, compiled) if not RULES[old.rule].is_fixed))
+    return new_findings(findings, (old for old in lint_catalog(base, compiled) if not RULES[old.rule].is_mandatory))

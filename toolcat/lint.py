@@ -82,7 +82,7 @@ class _Collector:
         who: str = "",
     ) -> None:
         for rule, check in CHECKS[scope]:
-            if rule.is_fixed or self._levels.get(rule.name) != "ignore":
+            if rule.is_mandatory or self._levels.get(rule.name) != "ignore":
                 for fault in check(subject):
                     self.add(rule, fault, origin, target, who)
 
@@ -97,7 +97,7 @@ class _Collector:
         def spot_of(place: Place) -> Spot:
             return place if isinstance(place, Spot) else self._locate(origin(place) if origin else place)
 
-        severity = (None if rule.is_fixed else self._levels.get(rule.name)) or fault.severity or rule.level
+        severity = (None if rule.is_mandatory else self._levels.get(rule.name)) or fault.severity or rule.level
         spots = [spot_of(fault.place), *(spot_of(place) for place, _ in fault.related)]
         key = rule.name, spots[0].document.name, spots[0].offset, fault.subject or fault.message
         self.sightings.setdefault(key, []).append(_Sighting(rule, fault, severity, spots, target, who))
@@ -153,7 +153,7 @@ def _silence(collector: _Collector, ignores: list[Ignore]) -> list[Ignore]:
     by_place: dict[tuple[str, str, int], list[Ignore]] = {}
     for ignore in ignores:
         rule = RULES.get(ignore.rule)
-        if rule and not rule.is_fixed and (ignore.reason or not rule.needs_reason):
+        if rule and not rule.is_mandatory and (ignore.reason or not rule.needs_reason):
             by_place.setdefault((ignore.rule, ignore.spot.document.name, ignore.line), []).append(ignore)
     rules, used = {rule for rule, _, _ in by_place}, set()
     for key, (first, *_) in list(collector.sightings.items()):
@@ -171,7 +171,7 @@ def _unused(ignore: Ignore) -> Fault:
         message, help = "this comment names no rule", "write `# toolcat: ignore[rule-name] why`"
     elif not rule:
         message, help = (f"there is no rule {name}", suggest(ignore.rule, RULES, "`toolcat explain` lists the rules"))
-    elif rule.is_fixed:
+    elif rule.is_mandatory:
         message, help = f"{name} cannot be ignored", "remove the comment"
     elif rule.needs_reason and not ignore.reason:
         message, help = f"this comment gives no reason, which {name} needs", "say why after the `]`"

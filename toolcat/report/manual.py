@@ -15,13 +15,13 @@ _INTRODUCTION = """\
 - **Info**: advice, shown with `--show info`.
 
 A rule's level here is its usual one; its page says where it is lower. [The catalog](catalog.md#levels-and-ignores)
-can change a level or ignore a finding, except for rules marked fixed. `toolcat explain RULE` prints a page.
+can change a level or ignore a finding, except for rules marked mandatory. `toolcat explain RULE` prints a page.
 The examples leave out groups where they do not matter.
 """
 
 
 def _level(rule: Rule) -> str:
-    return f"{rule.level}, fixed" if rule.is_fixed else rule.level
+    return f"{rule.level}, mandatory" if rule.is_mandatory else rule.level
 
 
 def rule_list() -> str:

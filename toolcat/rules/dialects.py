@@ -132,7 +132,7 @@ def schema_too_large(payload: Payload) -> Iterator[Fault]:
                 )
 
 
-@rule("target", "error", fixed=True)
+@rule("target", "error", mandatory=True)
 def reference_explosion(compiled: Compiled) -> Iterator[Fault]:
     """A target needs references written out, and they expand without bound.
 

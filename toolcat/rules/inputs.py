@@ -13,7 +13,7 @@ from toolcat.source.document import Document, Spot
 from toolcat.wording import code, suggest
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
     """A file is not well-formed YAML or JSON, or is past a limit.
 
@@ -36,8 +36,8 @@ def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
 def cut_text(catalog: Catalog) -> Iterable[Fault]:
     """YAML ends an unquoted text early, at a comma inside braces or at a `#`.
 
-    The model would get the first part only. A `#` with no space after it is a warning, since the rest may be a
-    comment. `--fix` adds the quotes.
+    The model would get the first part only. A `#` that reads as part of the text, as in `desk #2` or
+    `Max # of rows`, is a warning, since the rest may be a comment. `--fix` adds the quotes.
 
     Bad:
 
@@ -64,7 +64,7 @@ def unread_file(catalog: Catalog) -> Iterator[Fault]:
         yield Fault(f"{code(name, limit=300)} seems to hold tools, and is not read", Spot(Document(name), 0), help)
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def unknown_key(catalog: Catalog) -> Iterable[Fault]:
     """A key is not part of the catalog format.
 
@@ -83,7 +83,7 @@ def unknown_key(catalog: Catalog) -> Iterable[Fault]:
     return catalog.faults["unknown-key"]
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def invalid_value(catalog: Catalog) -> Iterable[Fault]:
     """A value has the wrong type or is not one of those allowed, or a needed key is missing.
 
@@ -100,7 +100,7 @@ def invalid_value(catalog: Catalog) -> Iterable[Fault]:
     return catalog.faults["invalid-value"]
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def duplicate_definition(catalog: Catalog) -> Iterable[Fault]:
     """A key stands twice in a mapping, or a name is defined in two files.
 
@@ -121,7 +121,7 @@ def duplicate_definition(catalog: Catalog) -> Iterable[Fault]:
     return catalog.faults["duplicate-definition"]
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def unknown_name(catalog: Catalog) -> Iterator[Fault]:
     """A setting names a group, target, rule or model that does not exist.
 
@@ -146,7 +146,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
     for name, level in catalog.levels.items():
         if name not in RULES:
             yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
-        elif RULES[name].is_fixed and level != "error":
+        elif RULES[name].is_mandatory and level != "error":
             yield Fault(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
@@ -165,7 +165,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
                 )
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def no_tools(catalog: Catalog) -> Iterator[Fault]:
     """There is nothing to check.
 
@@ -247,7 +247,7 @@ def unused_ignore(_catalog: Catalog) -> Iterable[Fault]:
     return ()  # Only the engine knows what was silenced.
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def provider_rejection(_catalog: Catalog) -> Iterable[Fault]:
     """The provider refused the request that `toolcat measure` sent.
 

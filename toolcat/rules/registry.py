@@ -24,7 +24,7 @@ class Rule(Struct, frozen=True):
     name: str
     level: Severity
     docstring: str
-    is_fixed: bool  # Nothing right can be built past it, so it cannot be lowered or ignored.
+    is_mandatory: bool  # Nothing right can be built past it, so it cannot be lowered or ignored.
     needs_reason: bool  # An ignore comment counts only if it says why.
 
     @property
@@ -47,10 +47,10 @@ def _name_of(check: Check) -> str:
 
 
 def rule(
-    scope: Scope, level: Severity, *, fixed: bool = False, needs_reason: bool = False
+    scope: Scope, level: Severity, *, mandatory: bool = False, needs_reason: bool = False
 ) -> Callable[[CheckT], CheckT]:
     def register(check: CheckT) -> CheckT:
-        RULES[_name_of(check)] = Rule(_name_of(check), level, check.__doc__ or "", fixed, needs_reason)
+        RULES[_name_of(check)] = Rule(_name_of(check), level, check.__doc__ or "", mandatory, needs_reason)
         return also(scope, check)(check)
 
     return register

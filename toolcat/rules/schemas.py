@@ -27,7 +27,7 @@ def _level(function: Function, mark: str) -> Severity | None:
     return verdict if verdict in ("error", "warning", "info") else None
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def invalid_schema(catalog: Catalog) -> list[Fault]:
     """A schema is not valid JSON Schema 2020-12.
 
@@ -69,7 +69,7 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
                 yield replace(fault, message=f"in {code(function.name)}, {fault.message}", severity=level, fix=())
 
 
-@rule("catalog", "error", fixed=True)
+@rule("catalog", "error", mandatory=True)
 def dangling_ref(catalog: Catalog) -> list[Fault]:
     """A `$ref` leads nowhere.
 
