@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from toolcat.data import JsonObject
+from toolcat.util.data import JsonObject
 
 CORPUS = Path(os.environ.get("TOOLCAT_CORPUS", Path(__file__).parents[2] / "shared" / "corpus"))
 ABSENT = f"no corpus at {CORPUS}; set TOOLCAT_CORPUS"

@@ -13,16 +13,16 @@ from benchmarks.corpus import catalogs, records
 from benchmarks.schema_suite import as_argument, reference_validator
 from toolcat.catalog.load import load_catalog
 from toolcat.comparison.verdict import Judged, judge
-from toolcat.data import without
 from toolcat.schema.walk import rewrite, walk
 from toolcat.source.trees import Tree
+from toolcat.util.data import without
 
 
 def plain(parameters: Any) -> Any:
     """The form that `diff` compares. None if a catalog cannot hold the schema, which fails the gate by itself."""
     content = json.dumps({"tools": {"t": {"parameters": parameters}}}).encode()
     catalog = load_catalog(Tree("c", ("c/a.json",), lambda _: content))
-    return catalog.tools["t"].parameters.plain.root if catalog.is_sound else None
+    return catalog.tools["t"].parameters.normalized.root if catalog.is_sound else None
 
 
 def suite_pairs() -> Iterator[tuple[str, str]]:

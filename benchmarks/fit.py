@@ -10,16 +10,16 @@ from scipy.optimize import linprog
 
 from benchmarks.corpus import catalogs, platform_of, records
 from toolcat import facts
-from toolcat.checking import open_catalog
-from toolcat.data import JsonObject
+from toolcat.compiler.compile import compile_targets
+from toolcat.engine.check import open_catalog
 from toolcat.facts.profiles import profile_for
-from toolcat.providers.compiler import compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
 from toolcat.tokens import claude
 from toolcat.tokens.count import UNIT_WEIGHTS, Count, count, pieces
 from toolcat.tokens.messages import Conversation, read_conversation
 from toolcat.tokens.rulers import Tokenizers, ctok_count, has_ctok, traits
+from toolcat.util.data import JsonObject
 
 FUNCTIONS_ONLY = {"strict", "tools_cache_breakpoint"}
 HEADER = "# Written by `python -m benchmarks.fit` from recorded usage. See docs/tokens.md for the method.\n"

@@ -8,13 +8,13 @@ from benchmarks import sdk_types
 from benchmarks.corpus import CORPUS, TARGETS, catalogs
 from benchmarks.requests import errors, findings_for
 from toolcat.catalog.load import load_catalog
-from toolcat.checking import Checked, check_catalog
-from toolcat.data import JsonObject
+from toolcat.compiler.compile import Compiled
+from toolcat.engine.check import Checked, check_catalog
 from toolcat.importer.sources import read_source
 from toolcat.importer.yaml_writer import to_yaml
-from toolcat.providers.compiler import Compiled
 from toolcat.source.json_reader import parse_json
 from toolcat.source.trees import Tree
+from toolcat.util.data import JsonObject
 
 NAMES_A_CONSTRUCT = r"a free-form map|without a `type`|without `items`|a recursive `\$ref`|(optional|union-typed) param"
 

@@ -2,11 +2,11 @@
 
 import json
 
-from toolcat.data import Json
+from toolcat.engine.lint import lint_request
 from toolcat.findings import Finding
-from toolcat.lint import lint_request
 from toolcat.providers.request import read_request, request_profile
 from toolcat.source.json_reader import parse_json
+from toolcat.util.data import Json
 
 
 def findings_for(request: Json, api: str, model: str | None, platform: str | None = None) -> list[Finding]:

@@ -11,13 +11,13 @@ import jsonschema_rs
 from benchmarks.corpus import TARGETS, records
 from toolcat.build.artifacts import artifacts
 from toolcat.catalog.load import load_catalog
-from toolcat.checking import check_catalog
-from toolcat.data import without
+from toolcat.engine.check import check_catalog
 from toolcat.findings import Finding
+from toolcat.lowering.context import MERGED_UNION
 from toolcat.runtime import Toolbox, ToolCallError
-from toolcat.schema.site import MERGED_UNION
 from toolcat.schema.walk import rewrite
 from toolcat.source.trees import Tree
+from toolcat.util.data import without
 
 EVERY_TARGET = TARGETS | {
     "openapi": TARGETS["gemini"] | {"schema_dialect": "openapi"},

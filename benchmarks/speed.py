@@ -21,10 +21,10 @@ from typing import NamedTuple
 
 import toolcat
 from benchmarks.corpus import catalogs
-from toolcat.data import JsonObject
 from toolcat.importer.yaml_writer import to_yaml
 from toolcat.runtime import Toolbox
 from toolcat.schema.walk import rewrite
+from toolcat.util.data import JsonObject
 
 BIN = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 MOST_GEMINI_TOOLS = 512

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 from benchmarks.corpus import TARGETS as TARGETS
 from benchmarks.requests import findings_for
 from toolcat.catalog.load import load_catalog
-from toolcat.checking import check_catalog
 from toolcat.cli import main
+from toolcat.engine.check import check_catalog
 from toolcat.importer.yaml_writer import to_yaml
 from toolcat.source.trees import Tree, read_file
 

@@ -8,7 +8,7 @@ import pytest
 
 import toolcat
 from tests.support import ROOT, environment, many, process, run, spec, write
-from toolcat.checking import open_catalog
+from toolcat.engine.check import open_catalog
 from toolcat.runtime import Toolbox, ToolboxError
 
 

@@ -10,11 +10,11 @@ from benchmarks.corpus import CORPUS
 from benchmarks.real_catalogs import github_grouped, strict_outcomes
 from benchmarks.requests import errors, findings_for
 from tests.support import TARGETS, run, run_json, write
-from toolcat.checking import open_catalog
-from toolcat.data import present
+from toolcat.engine.check import open_catalog
 from toolcat.schema.drafts import modernize
 from toolcat.schema.survey import survey
 from toolcat.tokens.bill import Traffic, bill_target
+from toolcat.util.data import present
 
 NAMES = sorted(path.stem for path in CORPUS.glob("catalogs/*.json") if path.stem != "xero") or ["absent"]
 OTHER_DIALECTS = {

@@ -4,7 +4,7 @@ from textwrap import dedent
 import pytest
 
 from tests.support import git, run, write
-from toolcat.checking import open_catalog
+from toolcat.engine.check import open_catalog
 
 BEFORE = """\
 # Orders.
@@ -143,7 +143,7 @@ def test_any_number_of_faults_in_one_object_is_mended(here):
     head = "groups: {g: {description: G., tools: [t]}}\ntools:\n  t:\n    description: T.\n"
     path = write("catalog/c.yaml", f"{head}    parameters:\n      properties:\n{arguments}")
     run("check", "--fix")
-    assert open_catalog(path).tools["t"].parameters.plain.root["required"] == [f"a{index}" for index in range(250)]
+    assert open_catalog(path).tools["t"].parameters.normalized.root["required"] == [f"a{index}" for index in range(250)]
 
 
 def test_a_hard_link_and_the_owner_are_kept(here):

@@ -12,19 +12,19 @@ from tests.schema.generators import mutated, root_schema
 from tests.support import ROOT, TARGETS, checked, load, spec
 from toolcat.build.artifacts import artifacts
 from toolcat.catalog.load import load_catalog
-from toolcat.checking import check_catalog
 from toolcat.diff.review import review
-from toolcat.errors import InputError
+from toolcat.engine.check import check_catalog
+from toolcat.engine.fix import fix_tree
+from toolcat.engine.lint import fails
 from toolcat.facts import table
-from toolcat.fixing import fix_tree
 from toolcat.importer.sources import read_source
-from toolcat.lint import fails
 from toolcat.providers.request import read_request, request_profile
 from toolcat.report.text import render_finding
 from toolcat.source.json_reader import parse_json
 from toolcat.source.trees import Tree
 from toolcat.tokens.bounds import estimate
 from toolcat.tokens.messages import read_conversation
+from toolcat.util.errors import InputError
 
 SEEDS = st.integers(0, 2**32)
 CASES = [

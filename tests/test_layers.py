@@ -10,34 +10,9 @@ from tests.support import ROOT
 
 # Each may import those before it.
 LAYERS = [
-    *(
-        "errors",
-        "data",
-        "validator",
-        "hidden",
-        "wording",
-        "rewording",
-        "credentials",
-        "files",
-        "source",
-        "findings",
-        "facts",
-        "schema",
-    ),
-    *(
-        "comparison",
-        "catalog",
-        "providers",
-        "tokens",
-        "rules",
-        "lint",
-        "checking",
-        "savings",
-        "runtime",
-        "fixing",
-        "build",
-    ),
-    *("measure", "importer", "diff", "report", "api", "cli", "__main__", "__init__"),
+    *("util", "source", "findings", "schema", "lowering", "comparison", "facts", "catalog", "providers", "compiler"),
+    *("tokens", "rules", "engine", "runtime", "build", "savings", "measure", "importer", "scaffold", "diff", "report"),
+    *("api", "cli", "__main__", "__init__"),
 ]
 
 
@@ -51,7 +26,7 @@ def imports(path):
 @pytest.mark.parametrize("path", sorted((ROOT / "toolcat").rglob("*.py")), ids=lambda path: str(path.relative_to(ROOT)))
 def test_a_module_imports_only_what_is_below_it(path):
     layer = path.relative_to(ROOT / "toolcat").parts[0].removesuffix(".py")
-    allowed = {"runtime", "validator"} if layer == "runtime" else set(LAYERS[: LAYERS.index(layer) + 1])
+    allowed = {"runtime", "util"} if layer == "runtime" else set(LAYERS[: LAYERS.index(layer) + 1])
     assert imports(path) <= allowed
 
 

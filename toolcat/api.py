@@ -7,12 +7,12 @@ from typing import TypeAlias
 import msgspec
 
 from toolcat.catalog.model import Catalog
-from toolcat.checking import check_catalog, open_catalog
-from toolcat.data import JsonObject
-from toolcat.errors import UsageError
+from toolcat.compiler.compile import compile_targets
+from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.findings import Finding
-from toolcat.providers.compiler import compile_targets
 from toolcat.report.text import render_findings
+from toolcat.util.data import JsonObject
+from toolcat.util.errors import UsageError
 
 __all__ = ["Catalog", "CatalogError", "Finding", "UsageError", "check", "compile", "load"]
 

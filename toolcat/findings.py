@@ -6,24 +6,24 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import KeyPath
-from toolcat.source.document import Span, Spot
+from toolcat.source.document import Position, Span
 from toolcat.source.edits import Edit
+from toolcat.util.data import KeyPath
 
 Severity: TypeAlias = Literal["error", "warning", "info"]
 RANK: dict[Severity, int] = {"info": 0, "warning": 1, "error": 2}
 
-Place: TypeAlias = KeyPath | Spot
+Location: TypeAlias = KeyPath | Position
 
 
-class Fault(Struct, frozen=True):
+class Violation(Struct, frozen=True):
     """Faults with the same rule, place and message are one finding, so `message` names no target."""
 
     message: str
-    place: Place
+    location: Location
     help: str
     label: str = ""
-    related: tuple[tuple[Place, str], ...] = ()
+    related: tuple[tuple[Location, str], ...] = ()
     because: str = ""  # Completes a sentence that starts with the target's name.
     severity: Severity | None = None  # Where it differs from the rule's.
     subject: str = ""  # Tells apart a rule's faults at one place. When merging, it stands in for `message`.

@@ -17,8 +17,8 @@ from benchmarks.diffs import plain, respelt
 from tests.schema.generators import root_schema, value_for
 from tests.support import INTEGER, STRING, obj
 from toolcat.comparison.verdict import judge
-from toolcat.data import without
 from toolcat.schema.walk import rewrite, walk
+from toolcat.util.data import without
 
 pytestmark = pytest.mark.filterwarnings("ignore:Possible nested set")
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import commit_all, git, obj, run, run_json, spec, write
 from toolcat.catalog.base import read_base
-from toolcat.checking import open_catalog
+from toolcat.engine.check import open_catalog
 
 OLD, NEW = spec({"keep": {}, "gone": {}}, "openai"), spec({"keep": {}}, "openai")
 REMOVAL = [("gone", "tool-removed")]

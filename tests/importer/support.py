@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from tests.support import ROOT, STRING, obj
-from toolcat.checking import open_catalog
+from toolcat.engine.check import open_catalog
 
 SCHEMA = obj("title", title=STRING)
 BARE = {"name": "find", "description": "Find.", "parameters": SCHEMA}

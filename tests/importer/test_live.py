@@ -11,8 +11,8 @@ import pytest
 from tests.importer.raw_server import reply_to
 from tests.importer.support import MCP, RAW_SERVER, SCHEMA, SERVER, tool, written
 from tests.support import TARGETS, loopback, run, write
-from toolcat.errors import UsageError
 from toolcat.importer.command_line import parse_command
+from toolcat.util.errors import UsageError
 
 
 @contextmanager

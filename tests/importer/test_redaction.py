@@ -2,7 +2,7 @@ import pytest
 
 from tests.importer.support import BARE, MCP, tool, written
 from tests.support import STRING, found, obj, run, spec, write
-from toolcat.credentials import masked
+from toolcat.util.credentials import masked
 
 SECRET = "Zq81hTk29xPw77LmA0c4"
 URL = "https://a.example/mcp"

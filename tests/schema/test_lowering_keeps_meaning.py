@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from benchmarks.schema_suite import from_openapi, with_nulls
 from tests.schema.generators import root_schema, value_for
 from tests.support import checked, spec
-from toolcat.data import without
 from toolcat.runtime.arguments import Arguments
 from toolcat.runtime.errors import ToolCallError
 from toolcat.schema.algebra import LOWER_BOUNDS, UPPER_BOUNDS
 from toolcat.schema.walk import ANNOTATIONS, rewrite
+from toolcat.util.data import without
 
 pytestmark = pytest.mark.filterwarnings("ignore:Possible nested set")
 
@@ -79,7 +79,7 @@ def test_lowering_keeps_meaning(dialect, seed):
     # A moved constraint is taken out of the source; one that changes its structure leaves nothing to compare.
     binding = moved - ANNOTATIONS
     if binding <= SIMPLE_CONSTRAINTS and not (binding and ("oneOf" in str(source) or "prefixItems" in str(source))):
-        relaxed = rewrite(planned.tool.parameters.plain.root, lambda node, _: without(node, *moved))
+        relaxed = rewrite(planned.tool.parameters.normalized.root, lambda node, _: without(node, *moved))
         runtime = Arguments("t", relaxed, null_means_omitted=nulls)
         for value in (value_for(random, planned.schema, planned.schema) for _ in range(8)):
             if valid(lowered, value):

@@ -46,7 +46,7 @@ def test_keys_are_text_as_written():
 def test_merge_keys_keep_their_place_and_yield_to_own_keys():
     document = yaml("a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  w: 0\n  <<: [*a, *b]\n  x: 3\n")
     assert list(document.data["c"].items()) == [("w", 0), ("x", 3), ("y", 1), ("z", 2)]
-    assert position(document, document.spot(("c", "z")).offset) == (2, 14)
+    assert position(document, document.position(("c", "z")).offset) == (2, 14)
     assert document.repeats == ()
 
 
@@ -62,7 +62,7 @@ def test_merge_keys_keep_their_place_and_yield_to_own_keys():
 def test_a_file_as_people_save_it(save):
     document = yaml(save("a:\n  설명😀: |\n    one\n    two\n  b: [한글, x]\n"))
     assert document.data == {"a": {"설명😀": "one\ntwo\n", "b": ["한글", "x"]}}
-    assert position(document, document.spot(("a", "b", 1)).offset) == (5, 11)
+    assert position(document, document.position(("a", "b", 1)).offset) == (5, 11)
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_unreadable_yaml_names_the_cause(text, says, line):
 
 def test_json_positions():
     document = read_json("f", '\ufeff{"a": "}\\"", \r\n "é": [1, {"b": ["x"], "c": 2}]}'.encode())
-    assert position(document, document.spot(("é", 1, "c")).offset) == (2, 24)
-    assert position(document, document.spot(("é", 1, "missing")).offset) == (2, 11)
+    assert position(document, document.position(("é", 1, "c")).offset) == (2, 24)
+    assert position(document, document.position(("é", 1, "missing")).offset) == (2, 11)
 
 
 @pytest.mark.parametrize(

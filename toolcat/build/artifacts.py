@@ -1,8 +1,7 @@
 """Each target's payload, and the manifest. Their bytes depend on the catalog's meaning alone."""
 
 from toolcat.catalog.model import Catalog, Tool
-from toolcat.data import pretty
-from toolcat.providers.compiler import Compiled
+from toolcat.compiler.compile import Compiled
 from toolcat.providers.payload import Payload
 from toolcat.runtime.manifest import (
     FILE_NAME,
@@ -14,6 +13,7 @@ from toolcat.runtime.manifest import (
     ToolEntry,
     digest,
 )
+from toolcat.util.data import pretty
 
 
 def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
@@ -60,7 +60,7 @@ def _target_entry(compiled: Compiled, overrides: dict[str, ToolEntry]) -> Target
 
 
 def _tool_entry(tool: Tool, group: str | None, entities: tuple[str, ...]) -> ToolEntry:
-    cache, parameters = tool.result_cache, tool.parameters.plain.root
+    cache, parameters = tool.result_cache, tool.parameters.normalized.root
     policy = None
     if cache and cache.seconds:
         policy = CachePolicy(float(cache.seconds), cache.scope, int(cache.max_bytes), entities)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.data import as_object, as_text
-from toolcat.errors import UsageError
-from toolcat.files import remove_leftovers, write_files
 from toolcat.runtime.errors import ToolboxError
 from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION, digest, read_json
-from toolcat.wording import series
+from toolcat.util.data import as_object, as_text
+from toolcat.util.errors import UsageError
+from toolcat.util.files import remove_leftovers, write_files
+from toolcat.util.wording import series
 
 
 def stale_files(folder: Path, files: dict[str, bytes]) -> list[str]:

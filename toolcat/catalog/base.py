@@ -9,13 +9,13 @@ from toolcat.catalog.format import SECTIONS
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
 from toolcat.catalog.moves import moved_tree
-from toolcat.errors import UsageError
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.source import git
-from toolcat.source.document import Spot
+from toolcat.source.document import Position
 from toolcat.source.revision import Revision
 from toolcat.source.trees import Tree, disk_tree
-from toolcat.wording import code, names, plural
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, names, plural
 
 _GAP = "unread-base"  # Among a catalog's faults, those that lie in no file. No rule reports them.
 
@@ -43,15 +43,21 @@ def read_base(base: str, head: Catalog, *, merge_base: bool = False, allow_unrea
 
 def unread_parts(catalog: Catalog) -> list[str]:
     """The place and cause of each fault that left something of the tools, schemas, groups or targets unread."""
-    causes = [fault.message for fault in catalog.faults.get(_GAP, ())]
-    for rule, faults in catalog.faults.items():
+    causes = [violation.message for violation in catalog.violations.get(_GAP, ())]
+    for rule, violations in catalog.violations.items():
         if rule in (_GAP, "cut-text"):
             continue
-        for fault in faults:
-            spot = fault.place if isinstance(fault.place, Spot) else catalog.spot(fault.place)
-            is_harmless = spot.path[:1] == ("rules",) or (spot.path[:1] == ("groups",) and catalog.has_all("groups"))
+        for violation in violations:
+            position = (
+                violation.location if isinstance(violation.location, Position) else catalog.position(violation.location)
+            )
+            is_harmless = position.path[:1] == ("rules",) or (
+                position.path[:1] == ("groups",) and catalog.has_all("groups")
+            )
             if not is_harmless:
-                causes.append(f"{spot.document.name}:{spot.document.line_at(spot.offset)}: {fault.message}")
+                causes.append(
+                    f"{position.document.name}:{position.document.line_at(position.offset)}: {violation.message}"
+                )
     return causes
 
 
@@ -103,5 +109,5 @@ def _not_a_catalog(files: list[str]) -> str:
 
 
 def _with_gaps(catalog: Catalog, causes: list[str]) -> Catalog:
-    faults = catalog.faults | {_GAP: [Fault(cause, (), "") for cause in causes]}
-    return replace(catalog, faults=faults, partial=frozenset(SECTIONS))
+    violations = catalog.violations | {_GAP: [Violation(cause, (), "") for cause in causes]}
+    return replace(catalog, violations=violations, partial=frozenset(SECTIONS))

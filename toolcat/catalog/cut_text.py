@@ -2,30 +2,30 @@
 
 import re
 
-from toolcat.data import Json, compact
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.source.cuts import Cut
 from toolcat.source.document import Document
 from toolcat.source.edits import Quote
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.wording import code
+from toolcat.util.data import Json, compact
+from toolcat.util.wording import code
 
 _NUMBER_WITH_COMMAS = r"-?\d{1,3}(,\d{3})+(\.\d+)?"
 
 
-def cut_fault(document: Document, cut: Cut) -> Fault:
-    place, name = document.spot(cut.path), code(cut.path[-1] if isinstance(cut.path[-1], str) else cut.path[-2])
+def cut_violation(document: Document, cut: Cut) -> Violation:
+    location, name = document.position(cut.path), code(cut.path[-1] if isinstance(cut.path[-1], str) else cut.path[-2])
     read_as = f"YAML reads only {code(cut.kept)}" if cut.kept else "YAML reads it as null"
     if re.fullmatch(_NUMBER_WITH_COMMAS, cut.whole):
-        return Fault(f"a comma cuts {name} short: {read_as}", place, f"write {code(cut.whole.replace(',', ''))}")
+        return Violation(f"a comma cuts {name} short: {read_as}", location, f"write {code(cut.whole.replace(',', ''))}")
     fix = (Quote(cut.start, cut.end, cut.whole, cut.junk_keys),)
     if cut.by == ",":
-        return Fault(f"a comma cuts {name} short: {read_as}", place, "put the text in quotes", fix=fix)
+        return Violation(f"a comma cuts {name} short: {read_as}", location, "put the text in quotes", fix=fix)
     # After a whole sentence, the rest may well be a comment.
     may_be_comment = cut.kept.endswith((".", "!", "?"))
-    return Fault(
+    return Violation(
         f"a `#` cuts {name} short: {read_as}",
-        place,
+        location,
         "put the text in quotes; if the rest is a comment, put two spaces before the `#` and one after",
         severity=None if _is_certain(cut) else "warning",
         fix=() if may_be_comment else fix,

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from toolcat.data import as_object, dig
-from toolcat.errors import UsageError
 from toolcat.source.trees import disk_entries_below, disk_tree, is_hidden, read_file
 from toolcat.source.yaml_reader import read_yaml
+from toolcat.util.data import as_object, dig
+from toolcat.util.errors import UsageError
 
 
 def footprint(catalog: Path) -> Iterator[Path]:

@@ -8,12 +8,12 @@ import jsonschema_rs
 import msgspec
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
-from toolcat.findings import Fault
-from toolcat.schema.validate import kind_of, mismatch
+from toolcat.findings import Violation
+from toolcat.schema.validate import describe_error, kind_of
 from toolcat.source.document import Document
-from toolcat.validator import validator
-from toolcat.wording import code, names, suggest
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, dig
+from toolcat.util.validator import validator
+from toolcat.util.wording import code, names, suggest
 
 SECTIONS = ("targets", "rules", "schemas", "groups", "tools")
 
@@ -30,10 +30,10 @@ _OTHER_NAMES = {
 }
 
 
-class Breach(Struct, frozen=True):
+class UnusablePart(Struct, frozen=True):
     rule: str
     path: KeyPath  # What cannot be used.
-    fault: Fault
+    violation: Violation
 
 
 @cache
@@ -53,47 +53,47 @@ def _validator() -> jsonschema_rs.Validator:
     return validator(_schema(), formats=False)
 
 
-def breaches(document: Document, mended: Json = None) -> Iterator[Breach]:
+def unusable_parts(document: Document, mended: Json = None) -> Iterator[UnusablePart]:
     """Of the document's data, or of a `mended` form of it."""
     data = document.data if mended is None else mended
     current = _schema()["properties"]["version"]["const"]
     if type(data) is not dict:
         message = f"a catalog file must be a mapping, but this one is {kind_of(data)}"
         help = f"its top-level keys are {names(SECTIONS)}; `toolcat import` converts tool lists"
-        yield Breach("invalid-value", (), Fault(message, document.spot(()), help))
+        yield UnusablePart("invalid-value", (), Violation(message, document.position(()), help))
     elif type(data.get("version")) is int and data["version"] > current:
         message = f"this file has format version {data['version']}; this toolcat reads up to {current}"
-        yield Breach("invalid-value", (), Fault(message, document.spot(("version",)), "upgrade toolcat"))
+        yield UnusablePart("invalid-value", (), Violation(message, document.position(("version",)), "upgrade toolcat"))
     elif not _validator().is_valid(data):
         for error in _validator().iter_errors(data):
             yield from _explain(document, error)
 
 
-def _explain(document: Document, error: jsonschema_rs.ValidationError) -> Iterator[Breach]:
+def _explain(document: Document, error: jsonschema_rs.ValidationError) -> Iterator[UnusablePart]:
     path = tuple(error.instance_path)
     kind, details = error.kind.name, error.kind.as_dict()
     owner = as_object(dig(_schema(), *error.schema_path[:-1]))
 
-    def breach(rule: str, at: KeyPath, message: str, help: str) -> Breach:
-        return Breach(rule, at, Fault(message, document.spot(at), help))
+    def unusable(rule: str, at: KeyPath, message: str, help: str) -> UnusablePart:
+        return UnusablePart(rule, at, Violation(message, document.position(at), help))
 
     if kind == "additionalProperties":
         known = list(owner["properties"])
         for key in as_list(details["unexpected"]):
             meant = _OTHER_NAMES.get(key)
             help = f"did you mean {code(meant)}?" if meant in known else suggest(key, known)
-            yield breach("unknown-key", (*path, key), f"unknown key {code(key)}", help)
+            yield unusable("unknown-key", (*path, key), f"unknown key {code(key)}", help)
     elif kind == "propertyNames":
         inner = details["error"]
         assert isinstance(inner, jsonschema_rs.ValidationError)
         name = str(inner.instance)
         message = f"{code(name)} cannot name a {str(path[0])[:-1]}"
-        yield breach("invalid-value", (*path, name), message, f"use {owner['description']}")
+        yield unusable("invalid-value", (*path, name), message, f"use {owner['description']}")
     elif kind == "falseSchema":
-        yield breach("unknown-key", path, "an override cannot hold `overrides`", "move it up to the tool")
+        yield unusable("unknown-key", path, "an override cannot hold `overrides`", "move it up to the tool")
     else:
         name = code(path[-1]) if isinstance(path[-1], str) else f"an item of {code(path[-2])}"
-        yield breach("invalid-value", path, f"{name} {mismatch(error)}", _remedy(path, error))
+        yield unusable("invalid-value", path, f"{name} {describe_error(error)}", _remedy(path, error))
 
 
 def _remedy(path: KeyPath, error: jsonschema_rs.ValidationError) -> str:

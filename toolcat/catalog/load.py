@@ -9,14 +9,14 @@ from pathlib import Path
 from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Catalog, Group, Invalidation, ResultCache, Target, Tool, ToolSchema
 from toolcat.catalog.schemas import SchemaLoader
-from toolcat.data import Json, JsonObject, KeyPath, compact
-from toolcat.errors import UsageError
 from toolcat.facts.profiles import platforms_of, profile_for
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.source.document import Document
 from toolcat.source.trees import Tree
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.wording import code, names
+from toolcat.util.data import Json, JsonObject, KeyPath, compact
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, names
 
 _COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
 _COPIED_TARGET_KEYS = ("defer", "cache", "parallel_tool_calls", "reasoning_effort", "schema_dialect", "prices")
@@ -29,7 +29,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     documents = tuple(_document(name, tree.read(name), known) for name in tree.files)
     merged = Merged(documents)
     sections = merged.sections
-    schemas = SchemaLoader(sections, merged.faults, "schemas" not in merged.partial)
+    schemas = SchemaLoader(sections, merged.violations, "schemas" not in merged.partial)
     shares_schemas = like and like.is_sound and compact(like.written["schemas"]) == compact(sections["schemas"])
     reusable = like.written["tools"] if like and shares_schemas else {}
     tools = {
@@ -51,7 +51,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         unread_files=tuple(_unread_tool_lists(tree)),
         written=sections,
         homes=merged.homes,
-        faults=merged.faults,
+        violations=merged.violations,
         partial=frozenset(merged.partial),
     )
 
@@ -119,7 +119,7 @@ def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
     api, platform = entry["api"], entry.get("platform", "direct")
     if platform not in platforms_of(api):
         message, help = (f"{code(api)} has no platform {code(platform)}", f"use {names(platforms_of(api), 'or')}")
-        merged.faults["invalid-value"].append(Fault(message, ("targets", name, "platform"), help))
+        merged.violations["invalid-value"].append(Violation(message, ("targets", name, "platform"), help))
         platform = "direct"
     choice = entry.get("tool_choice")
     return Target(
@@ -142,6 +142,8 @@ def _system_prompt(target: str, file: str, merged: Merged, tree: Tree) -> str:
     except (UsageError, ValueError) as error:
         problem = "is not UTF-8" if isinstance(error, UnicodeDecodeError) else "cannot be read"
         help = "name a UTF-8 text file, relative to the file that names it"
-        place = ("targets", target, "system_prompt")
-        merged.faults["invalid-value"].append(Fault(f"the system prompt {code(file)} {problem}", place, help))
+        location = ("targets", target, "system_prompt")
+        merged.violations["invalid-value"].append(
+            Violation(f"the system prompt {code(file)} {problem}", location, help)
+        )
         return ""

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from toolcat.catalog.cut_text import as_meant, cut_fault
-from toolcat.catalog.format import SECTIONS, Breach, breaches
-from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
-from toolcat.findings import Fault
+from toolcat.catalog.cut_text import as_meant, cut_violation
+from toolcat.catalog.format import SECTIONS, UnusablePart, unusable_parts
+from toolcat.findings import Violation
 from toolcat.source.cuts import find_cuts
-from toolcat.source.document import Document, Spot
-from toolcat.wording import closest, code
+from toolcat.source.document import Document, Position
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, dig, without
+from toolcat.util.wording import closest, code
 
 
 class Merged:
     def __init__(self, documents: tuple[Document, ...]) -> None:
         self.sections: dict[str, JsonObject] = {section: {} for section in SECTIONS}
         self.homes: dict[tuple[str, str], Document] = {}
-        self.faults: dict[str, list[Fault]] = defaultdict(list)
+        self.violations: dict[str, list[Violation]] = defaultdict(list)
         self.partial: set[str] = set()  # Sections of which something may not have been read.
         self._targets: dict[str, str] = {}
         for document in documents:
@@ -26,37 +26,39 @@ class Merged:
 
     def _add(self, document: Document) -> None:
         if error := document.error:
-            self.faults["invalid-syntax"].append(Fault(error.message, Spot(document, error.offset), error.help))
+            self.violations["invalid-syntax"].append(
+                Violation(error.message, Position(document, error.offset), error.help)
+            )
             self.partial.update(SECTIONS)
         if document.data is None:
             return
         cuts = find_cuts(document)
-        self.faults["cut-text"] += [cut_fault(document, cut) for cut in cuts]
+        self.violations["cut-text"] += [cut_violation(document, cut) for cut in cuts]
         for key, again, first in document.repeats:
             if any(cut.start <= again < cut.end for cut in cuts):
                 continue
-            self._defined_twice(code(key), Spot(document, again), Spot(document, first))
+            self._defined_twice(code(key), Position(document, again), Position(document, first))
             self.partial.update({key}.intersection(SECTIONS))
         data = as_meant(document, cuts)
-        for breach in breaches(document, data):
-            self.faults[breach.rule].append(breach.fault)
-            self.partial.update(_sections_hidden_by(breach, document.data))
-            data = _pruned(data, breach)
+        for unusable in unusable_parts(document, data):
+            self.violations[unusable.rule].append(unusable.violation)
+            self.partial.update(_sections_hidden_by(unusable, document.data))
+            data = _pruned(data, unusable)
         for section in SECTIONS:
             for name, entry in as_object(data.get(section)).items():
                 # Targets become files, whose names may ignore case.
                 same = self._targets.setdefault(name.lower(), name) if section == "targets" else name
                 if home := self.homes.get((section, same)):
-                    places = document.spot((section, name)), home.spot((section, same))
-                    self._defined_twice(f"the {section[:-1]} {code(name)}", *places)
+                    locations = document.position((section, name)), home.position((section, same))
+                    self._defined_twice(f"the {section[:-1]} {code(name)}", *locations)
                 else:
                     self.homes[section, name] = document
                     self.sections[section][name] = entry
 
-    def _defined_twice(self, what: str, again: Spot, first: Spot) -> None:
+    def _defined_twice(self, what: str, again: Position, first: Position) -> None:
         where = f"{first.document.name}:{first.document.line_at(first.offset)}"
-        self.faults["duplicate-definition"].append(
-            Fault(
+        self.violations["duplicate-definition"].append(
+            Violation(
                 f"{what} is defined twice; the first is at {code(where, limit=300)}",
                 again,
                 "keep one, or rename the other",
@@ -66,9 +68,9 @@ class Merged:
         )
 
 
-def _sections_hidden_by(breach: Breach, data: Json) -> Iterable[str]:
+def _sections_hidden_by(unusable: UnusablePart, data: Json) -> Iterable[str]:
     """Where the breach may hide a name or a member, whose absence then proves nothing."""
-    match breach.path:
+    match unusable.path:
         case ():
             return SECTIONS
         case (str(key),):  # A whole section, perhaps misspelt.
@@ -80,15 +82,15 @@ def _sections_hidden_by(breach: Breach, data: Json) -> Iterable[str]:
     return ()
 
 
-def _pruned(data: Json, breach: Breach) -> JsonObject:
+def _pruned(data: Json, unusable: UnusablePart) -> JsonObject:
     """The data without the setting in which a breach lies, so that the rest can still be checked."""
-    match path := breach.path:
+    match path := unusable.path:
         case ():
             return {}
         case (("tools" | "groups" | "schemas") as section, name):  # The name stays defined.
             return {**data, section: {**data[section], name: as_object(data[section][name])}}
     depth = 5 if path[2:3] == ("overrides",) else 3
-    return as_object(_removed(data, path if breach.rule == "unknown-key" else path[:depth]))
+    return as_object(_removed(data, path if unusable.rule == "unknown-key" else path[:depth]))
 
 
 def _removed(value: Json, path: KeyPath) -> Json:

@@ -6,16 +6,16 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject, KeyPath
 from toolcat.facts.dialects import dialect_named
 from toolcat.facts.profiles import Profile, profile_for
-from toolcat.findings import Fault, Severity
-from toolcat.schema.lower import lower
+from toolcat.findings import Severity, Violation
+from toolcat.lowering.lower import lower
 from toolcat.schema.refs import resolve, trace
 from toolcat.schema.survey import Survey
 from toolcat.schema.tidy import tidy
 from toolcat.schema.walk import ALWAYS, UNIONS, parts_of
-from toolcat.source.document import Document, Spot
+from toolcat.source.document import Document, Position
+from toolcat.util.data import JsonObject, KeyPath
 
 Effect: TypeAlias = Literal["read", "write", "destructive"]
 Scope: TypeAlias = Literal["session", "user", "global"]
@@ -36,14 +36,14 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
     source: Survey  # The author's own, which may use shared schemas and older drafts.
 
     @cached_property
-    def plain(self) -> Survey:
+    def normalized(self) -> Survey:
         """With the same meaning, less all that says nothing."""
-        return lower(tidy(self.written, self.name), dialect_named("plain"), self.name).schema
+        return lower(tidy(self.written, self.name), dialect_named("normal"), self.name).schema
 
     @cached_property
     def arguments(self) -> list[str]:
         """The top-level properties, with those that the root takes in by reference or combination."""
-        root = self.plain.root
+        root = self.normalized.root
         nodes = parts_of([root], partial(resolve, root), (*ALWAYS, *UNIONS))
         return list({name: None for node in nodes for name in node.get("properties", ())})
 
@@ -132,7 +132,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     unread_files: tuple[str, ...]  # JSON files in its folder that seem to hold tools.
     written: dict[str, JsonObject]  # The files merged, by section and name.
     homes: dict[tuple[str, str], Document]  # The file of each name in each section.
-    faults: dict[str, list[Fault]]  # What loading met, by rule.
+    violations: dict[str, list[Violation]]  # What loading met, by rule.
     partial: frozenset[str]  # Sections of which something may not have been read.
 
     def __repr__(self) -> str:
@@ -141,7 +141,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @property
     def is_sound(self) -> bool:
         """Whether all of it was read, and nothing had to be left out."""
-        return not any(faults for rule, faults in self.faults.items() if rule != "cut-text")
+        return not any(violations for rule, violations in self.violations.items() if rule != "cut-text")
 
     def has_all(self, *sections: str) -> bool:
         """Whether these were read whole, so that a name's absence from them means something."""
@@ -164,10 +164,10 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         """Every tool, and every form that an override gives it."""
         return [form for tool in self.tools.values() for form in (tool, *tool.variants.values())]
 
-    def spot(self, path: KeyPath) -> Spot:
+    def position(self, path: KeyPath) -> Position:
         if len(path) > 1 and (document := self.homes.get((str(path[0]), str(path[1])))):
-            return document.spot(path)
-        return Spot(self.documents[0] if self.documents else Document(self.root), 0)
+            return document.position(path)
+        return Position(self.documents[0] if self.documents else Document(self.root), 0)
 
     def in_schema(self, tool: Tool, key: str, lowered: KeyPath) -> KeyPath:
         """Where a part of a tool's schema is written, given its path in any derived form."""

@@ -12,11 +12,11 @@ from typing import TypeAlias
 
 from toolcat.catalog.format import SECTIONS
 from toolcat.catalog.model import Catalog
-from toolcat.data import as_object
 from toolcat.source.git import changed_paths, path_in
 from toolcat.source.revision import Revision
 from toolcat.source.trees import YAML_SUFFIXES, Tree, is_hidden
 from toolcat.source.yaml_reader import read_yaml
+from toolcat.util.data import as_object
 
 _Names: TypeAlias = dict[str, set[str]]  # What a file defines, by section.
 
@@ -46,8 +46,8 @@ def moved_tree(revision: Revision, head: Catalog) -> Tree | None:
 
 def _possibly_gone(revision: Revision, catalog: Path) -> list[Path]:
     """What was deleted, and the submodule or link in which the catalog lies, since git does not look inside those."""
-    place = revision.root / (path_in(revision.root, catalog) or "")
-    around = [path for path in changed_paths(revision.root, "MT", revision.id) if place.is_relative_to(path)]
+    location = revision.root / (path_in(revision.root, catalog) or "")
+    around = [path for path in changed_paths(revision.root, "MT", revision.id) if location.is_relative_to(path)]
     return [*changed_paths(revision.root, "D", revision.id), *around]
 
 

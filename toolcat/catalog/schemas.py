@@ -3,28 +3,30 @@
 from collections.abc import Iterator
 
 from toolcat.catalog.model import ToolSchema
-from toolcat.data import JsonObject, KeyPath, dig
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.drafts import modernize
 from toolcat.schema.embed import embed_shared
-from toolcat.schema.faults import endless_reference, invalidity
 from toolcat.schema.identifiers import DYNAMIC_REFERENCES
+from toolcat.schema.invalidity import endless_reference, invalidity
 from toolcat.schema.refs import MAX_REFERENCES, SHARED, overlong_chain, pointer, trace
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import is_valid_schema
-from toolcat.wording import code, suggest
+from toolcat.util.data import JsonObject, KeyPath, dig
+from toolcat.util.wording import code, suggest
 
 _NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
 
 
 class SchemaLoader:
-    def __init__(self, sections: dict[str, JsonObject], faults: dict[str, list[Fault]], has_all_shared: bool) -> None:
-        self._sections, self._faults, self._has_all_shared = sections, faults, has_all_shared
+    def __init__(
+        self, sections: dict[str, JsonObject], violations: dict[str, list[Violation]], has_all_shared: bool
+    ) -> None:
+        self._sections, self._violations, self._has_all_shared = sections, violations, has_all_shared
         self.shared_sources: dict[str, Survey] = {}
         self._shared: JsonObject = dict(sections["schemas"])
         self._faulty = set(self._shared)
         if last := _overlong_shared_chain(self._shared):
-            faults["dangling-ref"].append(endless_reference((*last, "$ref")))
+            violations["dangling-ref"].append(endless_reference((*last, "$ref")))
         else:
             self._load_shared()
 
@@ -61,8 +63,8 @@ class SchemaLoader:
         if used:
             schema = survey(embed_shared(schema.root, self._shared, strict=strict))
         if "shape:ref-loop" in schema.distant:
-            path, _ = next(schema.sites("shape:ref-loop"))
-            self._faults["dangling-ref"].append(endless_reference(trace(self._sections, at, (*path, "$ref"))))
+            path, _ = next(schema.nodes_with("shape:ref-loop"))
+            self._violations["dangling-ref"].append(endless_reference(trace(self._sections, at, (*path, "$ref"))))
             return None
         if at[-1] == "parameters" and "type" not in schema.root:
             schema = survey({"type": "object", **schema.root})
@@ -71,21 +73,21 @@ class SchemaLoader:
     def _check(self, schema: Survey, at: KeyPath) -> set[str] | None:
         """The shared schemas that this one uses, or None after reporting its faults."""
         invalid = list(invalidity(schema, at, must_run=True))
-        self._faults["invalid-schema"] += invalid
+        self._violations["invalid-schema"] += invalid
         used: set[str] = set()
         dangling = list(self._follow(schema, at, used)) if schema.distant else []
         if self._has_all_shared:  # A file that could not be read may hold the missing schema.
-            self._faults["dangling-ref"] += dangling
+            self._violations["dangling-ref"] += dangling
         dynamic = list(_dynamic_references(schema, at))
-        self._faults["dangling-ref"] += dynamic
+        self._violations["dangling-ref"] += dynamic
         return None if invalid or dangling or dynamic else used
 
-    def _follow(self, schema: Survey, at: KeyPath, used: set[str]) -> Iterator[Fault]:
+    def _follow(self, schema: Survey, at: KeyPath, used: set[str]) -> Iterator[Violation]:
         everything = {"schemas": self._shared}
         help = "define it under `schemas`, and write `#/schemas/NAME`"
         for path in schema.distant.get("shape:external-ref", ()):
             ref = dig(schema.root, *path, "$ref")
-            yield Fault(f"{code(ref)} is outside the catalog, and is never fetched", (*at, *path, "$ref"), help)
+            yield Violation(f"{code(ref)} is outside the catalog, and is never fetched", (*at, *path, "$ref"), help)
         for path in schema.distant.get("shape:dangling-ref", ()):
             ref = dig(schema.root, *path, "$ref")
             target = pointer(everything, ref) if ref.startswith(SHARED) else None
@@ -93,15 +95,15 @@ class SchemaLoader:
                 used.add(str(target[1]))
                 continue
             advice = suggest(ref.rpartition("/")[2], self._shared, help).replace("mean `", f"mean `{SHARED}")
-            yield Fault(f"{code(ref)} leads to no schema", (*at, *path, "$ref"), advice)
+            yield Violation(f"{code(ref)} leads to no schema", (*at, *path, "$ref"), advice)
 
 
-def _dynamic_references(schema: Survey, at: KeyPath) -> Iterator[Fault]:
+def _dynamic_references(schema: Survey, at: KeyPath) -> Iterator[Violation]:
     """Those that equal a plain reference have become one by now."""
     for keyword in schema.keywords.intersection(DYNAMIC_REFERENCES):
-        for path, _ in schema.sites(f"keyword:{keyword}"):
+        for path, _ in schema.nodes_with(f"keyword:{keyword}"):
             message = f"a {code(keyword)} whose target depends on the way to it is not supported"
-            yield Fault(message, (*at, *path, keyword), "write a `$ref` to the schema that you mean")
+            yield Violation(message, (*at, *path, keyword), "write a `$ref` to the schema that you mean")
 
 
 def _overlong_shared_chain(shared: JsonObject) -> KeyPath | None:

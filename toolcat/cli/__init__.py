@@ -1,24 +1,16 @@
 """The command line. Commands parse options and print; each imports only what it needs."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
 
 from toolcat import __version__
-from toolcat.errors import InputError, UsageError
+from toolcat.util.errors import InputError, UsageError
 
-_COMMANDS = {
-    "check": "lint",
-    "build": "lint",
-    "explain": "lint",
-    "tokens": "costs",
-    "measure": "costs",
-    "diff": "review",
-    "import": "adopt",
-    "init": "adopt",
-    "hook": "hook",
-}
+# Each is `NAME_command`, in the module of its name.
+_COMMANDS = ("check", "build", "explain", "tokens", "measure", "diff", "import", "init", "hook")
 
 
 class _Commands(click.Group):
@@ -28,7 +20,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command")
+        module = import_module(f"{__name__}.{cmd_name}_" if iskeyword(cmd_name) else f"{__name__}.{cmd_name}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -43,9 +36,9 @@ class _Commands(click.Group):
 
 def report_error(error: Exception) -> int:
     """Print it, and return the exit status."""
-    from toolcat.report.inert import plain
+    from toolcat.report.inert import printable
 
-    click.echo(f"error: {plain(str(error))}", err=True)
+    click.echo(f"error: {printable(str(error))}", err=True)
     return 1 if isinstance(error, InputError) else 2
 
 

@@ -8,12 +8,13 @@ from typing import NoReturn, TypeVar
 
 import click
 
-from toolcat.checking import Checked
-from toolcat.errors import UsageError
+from toolcat.compiler.compile import Compiled, compile_targets
+from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.facts import table
 from toolcat.findings import RANK, Finding, Severity
-from toolcat.report.inert import json_text, plain
+from toolcat.report.inert import json_text, printable
 from toolcat.report.text import render_findings, summary
+from toolcat.util.errors import UsageError
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -67,7 +68,7 @@ def say(text: str) -> None:
 
 def tell(text: str) -> None:
     """Progress and notes go to standard error."""
-    click.echo(plain(text), err=True)
+    click.echo(printable(text), err=True)
 
 
 def progress(items: Sequence[T], description: str, least: int) -> Iterable[T]:
@@ -101,3 +102,10 @@ def stop_at_errors(checked: Checked, form: str) -> NoReturn:
     """For commands that can work on a catalog with findings, but not on part of one."""
     print_findings(checked.findings, form if form in ("json", "gitlab") else "text", "error", checked.subject)
     sys.exit(1)
+
+
+def compile_or_stop(path: Path, targets: tuple[str, ...], form: str) -> list[Compiled]:
+    catalog = open_catalog(path)
+    if not catalog.is_sound or not catalog.tools:
+        stop_at_errors(check_catalog(catalog), form)
+    return compile_targets(catalog, targets)

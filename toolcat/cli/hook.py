@@ -9,11 +9,12 @@ import click
 
 from toolcat.catalog.footprint import footprint, touches
 from toolcat.cli import common, report_error
-from toolcat.cli.lint import build_command, check_command
-from toolcat.errors import InputError, UsageError
+from toolcat.cli.build import build_command
+from toolcat.cli.check import check_command
 from toolcat.findings import Severity
 from toolcat.source.git import is_tracked
 from toolcat.source.precommit import hook_call, is_committing
+from toolcat.util.errors import InputError, UsageError
 
 _RAW = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 _words_argument = click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="[ARGS]... [CHANGED_FILE]...")

@@ -14,11 +14,11 @@ from toolcat.comparison.forms import TooComplex, annotations_in, forms_of
 from toolcat.comparison.pairing import Pairing, pair_forms
 from toolcat.comparison.policy import is_undeclared
 from toolcat.comparison.solver import Solver, constraints_of
-from toolcat.data import Json, JsonObject, canonical, compact, distinct, without
-from toolcat.rewording import rewording, went
 from toolcat.schema.walk import DESCRIBING, literals_of, parts_of, spelled_out, walk
-from toolcat.validator import is_asserted_format
-from toolcat.wording import code, names, series
+from toolcat.util.data import Json, JsonObject, canonical, compact, distinct, without
+from toolcat.util.rewording import rewording, went
+from toolcat.util.validator import is_asserted_format
+from toolcat.util.wording import code, names, series
 
 Kind: TypeAlias = Literal[
     "narrowed", "widened", "removed", "renamed", "added", "added-required", "made-required", "made-optional",

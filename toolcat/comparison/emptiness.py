@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from toolcat.comparison.solver import Solver
-from toolcat.data import JsonObject, KeyPath, without
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.keywords import CONSTRAINTS
 from toolcat.schema.refs import gather, reference_to
 from toolcat.schema.survey import Survey
 from toolcat.schema.walk import keywords_along, walk
+from toolcat.util.data import JsonObject, KeyPath, without
 
 _MOST_COMBINATIONS = 200
 _POINTER = "contentSchema"  # A keyword that constrains nothing, under which a reference is followed.
 
 
-def contradictory_parts(schema: Survey, shared: JsonObject) -> Iterator[Fault]:
+def contradictory_parts(schema: Survey, shared: JsonObject) -> Iterator[Violation]:
     """The schema is as it is written, and `shared` holds the catalog's."""
     if schema.keywords.isdisjoint(("$ref", "allOf")) or "shape:invalid" in schema.distant or "$id" in schema.keywords:
         return
@@ -23,7 +23,9 @@ def contradictory_parts(schema: Survey, shared: JsonObject) -> Iterator[Fault]:
         if _is_empty(schema.root, path, shared):
             keyword = "allOf" if "allOf" in node else "$ref"
             message = f"no value can fit all that this `{keyword}` brings together"
-            yield Fault(message, (*path, keyword), "mend the types, bounds or closed objects that exclude each other")
+            yield Violation(
+                message, (*path, keyword), "mend the types, bounds or closed objects that exclude each other"
+            )
 
 
 def _part_count(node: JsonObject) -> int:

@@ -7,8 +7,8 @@ from toolcat.comparison.edits import Every, Step
 from toolcat.comparison.forms import TooComplex, forms_of
 from toolcat.comparison.patterns import texts_like
 from toolcat.comparison.solver import Solver
-from toolcat.data import Json, JsonObject, canonical, type_name
 from toolcat.schema.walk import IN_PLACE, literals_of, parts_of
+from toolcat.util.data import Json, JsonObject, canonical, type_name
 
 _FORMATS = {
     "date": "2026-01-01",

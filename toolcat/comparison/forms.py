@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from toolcat.data import Json, JsonObject, canonical, compact, distinct, without
 from toolcat.schema.algebra import intersect, only_type, types_for, with_inclusive_bounds
 from toolcat.schema.keywords import CONSTRAINTS
 from toolcat.schema.walk import UNIONS, literals_of, spelled_out, types_of
+from toolcat.util.data import Json, JsonObject, canonical, compact, distinct, without
 
 Resolve: TypeAlias = Callable[[str], Json]
 

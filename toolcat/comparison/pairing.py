@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from toolcat.comparison.forms import Resolve
-from toolcat.data import JsonObject, canonical
 from toolcat.schema.algebra import are_exclusive
 from toolcat.schema.walk import literals_of, spelled_out
+from toolcat.util.data import JsonObject, canonical
 
 _MOST_RIVALS = 8
 

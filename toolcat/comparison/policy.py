@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from toolcat.comparison.forms import Resolve
-from toolcat.data import Json, JsonObject, KeyPath, without
 from toolcat.schema.algebra import are_exclusive
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import ALWAYS, DESCRIBING, UNIONS, parts_of, rewrite
+from toolcat.util.data import Json, JsonObject, KeyPath, without
 
 _FOR_OTHERS = ("additionalProperties", "unevaluatedProperties")
 

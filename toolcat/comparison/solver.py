@@ -6,11 +6,11 @@ from typing import Any
 import jsonschema_rs
 import msgspec
 
-from toolcat.data import Json, JsonObject, KeyPath, canonical, without
 from toolcat.schema.keywords import CONSTRAINTS
 from toolcat.schema.refs import LOCAL
 from toolcat.schema.walk import rewrite, spelled_out, walk
-from toolcat.validator import is_asserted_format, validator
+from toolcat.util.data import Json, JsonObject, KeyPath, canonical, without
+from toolcat.util.validator import is_asserted_format, validator
 
 # A value fits these exactly if its parts do, so they can be proved piece by piece.
 _PIECEWISE = ("properties", "required", "items")

@@ -11,10 +11,10 @@ from toolcat.comparison.edits import Claim, Edit, edits_between
 from toolcat.comparison.examples import Examples
 from toolcat.comparison.policy import relaxed
 from toolcat.comparison.solver import Solver, joined
-from toolcat.data import Json, JsonObject, canonical
 from toolcat.schema.refs import gather
-from toolcat.schema.validate import mismatch
-from toolcat.validator import validator
+from toolcat.schema.validate import describe_error
+from toolcat.util.data import Json, JsonObject, canonical
+from toolcat.util.validator import validator
 
 # Who relies on the schema: callers that send values, scripts that read them, or clients that also validate them.
 Reliance: TypeAlias = Literal["callers", "readers", "validators"]
@@ -117,7 +117,7 @@ class _Question:
 
     def problem_with(self, witness: Json) -> tuple[tuple[str | int, ...], str]:
         error = next(self._solver.validator(self._target).iter_errors(witness))
-        return tuple(error.instance_path), mismatch(error)
+        return tuple(error.instance_path), describe_error(error)
 
     def _first_shown(self, values: Iterator[Json]) -> Json | UnsetType:
         """It is checked against both schemas as they are, and must not be one that the policy excuses."""

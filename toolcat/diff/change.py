@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
-from toolcat.data import Json
-from toolcat.wording import code
+from toolcat.util.data import Json
+from toolcat.util.wording import code
 
 Topic: TypeAlias = Literal["risk", "tools", "schemas", "settings", "wording"]
 

@@ -5,13 +5,13 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject, canonical, compact, without
 from toolcat.facts import table
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens.bounds import exact, exact_loading
 from toolcat.tokens.messages import system_only
 from toolcat.tokens.prices import prices_for
-from toolcat.wording import code
+from toolcat.util.data import JsonObject, canonical, compact, without
+from toolcat.util.wording import code
 
 CacheEffect: TypeAlias = Literal["kept", "invalidated", "not used"]
 

@@ -8,23 +8,23 @@ from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
-from toolcat.checking import open_request
-from toolcat.data import JsonObject, compact
 from toolcat.diff.change import Change
 from toolcat.diff.costs import Request, target_cost
 from toolcat.diff.review import Review, in_order
 from toolcat.diff.settings import group_changes, payload_changes
 from toolcat.diff.tools import tool_changes
-from toolcat.errors import UsageError
+from toolcat.engine.check import open_request
+from toolcat.engine.lint import lint_request
 from toolcat.findings import Finding, new_findings
 from toolcat.importer.sources import catalog_entry
-from toolcat.lint import lint_request
 from toolcat.providers.payload import Payload
-from toolcat.rewording import rewording, went
 from toolcat.source.trees import Tree
 from toolcat.tokens.messages import read_conversation
 from toolcat.tokens.rulers import save_counts
-from toolcat.wording import code
+from toolcat.util.data import JsonObject, compact
+from toolcat.util.errors import UsageError
+from toolcat.util.rewording import rewording, went
+from toolcat.util.wording import code
 
 
 class Side(Struct, frozen=True):
@@ -61,7 +61,7 @@ def _as_catalog(file: str, payload: Payload) -> Catalog:
     groups = {space.name: {"description": space.description, "tools": []} for space in payload.namespaces}
     content = compact({"tools": tools, "groups": groups}).encode()
     catalog = load_catalog(Tree(file, (file,), lambda _: content))
-    if causes := [fault.message for rule, faults in catalog.faults.items() for fault in faults]:
+    if causes := [violation.message for rule, violations in catalog.violations.items() for violation in violations]:
         raise UsageError(f"{file} cannot be compared: {causes[0]}; `toolcat check --api` shows where")
     return catalog
 

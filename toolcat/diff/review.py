@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from toolcat.catalog.base import unread_parts
 from toolcat.catalog.model import Catalog
-from toolcat.checking import Checked, findings_since
+from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.diff.change import Change
 from toolcat.diff.costs import Request, TargetCost, target_cost
 from toolcat.diff.settings import gate_changes, group_changes, target_changes
 from toolcat.diff.tools import tool_changes
+from toolcat.engine.check import Checked, findings_since
 from toolcat.findings import Finding
-from toolcat.providers.compiler import Compiled, compile_targets
 from toolcat.tokens.rulers import save_counts
 
 NEW_FINDINGS = "new-findings"

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import Json, JsonObject, as_object, as_text, canonical, without
+from toolcat.compiler.compile import Compiled
 from toolcat.diff.change import Change
 from toolcat.diff.tools import hidden_text
 from toolcat.findings import RANK
-from toolcat.providers.compiler import Compiled
 from toolcat.providers.payload import Payload
-from toolcat.rewording import rewording, went
-from toolcat.rules.registry import RULES
+from toolcat.rules.ruleset import RULES
 from toolcat.source.ignores import read_ignores
-from toolcat.wording import code, names
+from toolcat.util.data import Json, JsonObject, as_object, as_text, canonical, without
+from toolcat.util.rewording import rewording, went
+from toolcat.util.wording import code, names
 
 _QUIET_SETTINGS = (
     *("platform", "model", "cache", "tool_choice", "parallel_tool_calls", "reasoning_effort", "schema_dialect"),
@@ -170,7 +170,7 @@ def _ignores(catalog: Catalog) -> Counter[tuple[str, str, str]]:
             for section, entries in as_object(document.data).items()
             for name in [(), *zip(as_object(entries))]
         ]
-        starts = sorted((document.line_at(document.spot(path).offset), len(path), path) for path in paths)
+        starts = sorted((document.line_at(document.position(path).offset), len(path), path) for path in paths)
         for ignore in ignores:
             index = bisect_right(starts, ignore.line, key=lambda start: start[0])
             section, owner, *_ = (*starts[index - 1][2], "") if index else ("", "")

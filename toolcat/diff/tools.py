@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from toolcat.catalog.model import Catalog, ResultCache, Tool
 from toolcat.comparison.edits import Every, Step
 from toolcat.comparison.verdict import Judged, Reliance, judge
-from toolcat.credentials import masked
-from toolcat.data import Json, JsonObject, canonical, compact, present
 from toolcat.diff.change import Change
-from toolcat.hidden import hidden_runs, spelt_out, texts_in
-from toolcat.rewording import rewording, went
-from toolcat.wording import code, names, series
+from toolcat.util.credentials import masked
+from toolcat.util.data import Json, JsonObject, canonical, compact, present
+from toolcat.util.hidden import hidden_runs, spelt_out, texts_in
+from toolcat.util.rewording import rewording, went
+from toolcat.util.wording import code, names, series
 
 _DANGER = {"read": 0, None: 1, "write": 1, "destructive": 2}
 _REACH = {"session": 0, "user": 1, "global": 2}
@@ -54,8 +54,10 @@ def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
         return arguments + texts + SequenceMatcher(None, old.name, new.name).ratio() / 2
 
     if len(removed) * len(added) > _MOST_RENAME_PAIRS:  # Then only exact copies are looked for.
-        copies = {(tool.description, canonical(tool.parameters.plain.root)): tool for tool in added}
-        found = ((old, copies.pop((old.description, canonical(old.parameters.plain.root)), None)) for old in removed)
+        copies = {(tool.description, canonical(tool.parameters.normalized.root)): tool for tool in added}
+        found = (
+            (old, copies.pop((old.description, canonical(old.parameters.normalized.root)), None)) for old in removed
+        )
         return {old.name: new for old, new in found if new}
     renames: dict[str, Tool] = {}
     for score, old, new in sorted(
@@ -80,7 +82,7 @@ def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
     was, now = _texts(old), _texts(new)
     if canonical(was) != canonical(now):
         yield from hidden_text(was, now)
-    yield from _schema_changes(old.parameters.plain.root, new.parameters.plain.root, "callers")
+    yield from _schema_changes(old.parameters.normalized.root, new.parameters.normalized.root, "callers")
     yield from _result_changes(old, new, "validators" if is_validated else "readers")
     for caller, could, can in (("directly", old.direct, new.direct), ("from code", old.programmatic, new.programmatic)):
         if could != can:
@@ -121,7 +123,7 @@ def hidden_text(old: Json, new: Json) -> Iterator[Change]:
 
 
 def _result_changes(old: Tool, new: Tool, reliance: Reliance) -> Iterator[Change]:
-    was, now = (tool.returns.plain.root if tool.returns else None for tool in (old, new))
+    was, now = (tool.returns.normalized.root if tool.returns else None for tool in (old, new))
     if was is not None and now is not None:
         yield from _schema_changes(was, now, reliance)
     elif was is not None:

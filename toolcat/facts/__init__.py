@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from toolcat.data import JsonObject
 from toolcat.findings import Severity
 from toolcat.source.yaml_reader import parse_yaml
+from toolcat.util.data import JsonObject
 
 # The largest value that passes, at each level.
 Limit: TypeAlias = dict[Severity, int]

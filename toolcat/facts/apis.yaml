@@ -2,7 +2,7 @@
 #
 # A feature that `features` does not list is absent from the API: a catalog degrades to the plain form.
 # A limit gives the largest value that passes at each level. `entries` lists each kind of tool entry with the
-# fields that it `needs` and `takes`; `takes` is left out where the full set is not tracked. `faults` gives the
+# fields that it `needs` and `takes`; `takes` is left out where the full set is not tracked. `conflicts` gives the
 # level of each combination that the API minds; rules do not report one that it does not list.
 
 openai-responses:
@@ -13,7 +13,7 @@ openai-responses:
   meter: gpt-5
   features: [tool_search, namespaces, programmatic, strict, async_tools, auto_cache, no_calls, serial_calls,
              reasoning_effort]
-  dialects: {plain: openai-responses, implicit: openai-implicit, strict: openai-strict}
+  dialects: {default: openai-responses, implicit: openai-implicit, strict: openai-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits:
     name_length: {error: 128}
@@ -27,7 +27,7 @@ openai-responses:
     warning: [python, tool_search]
   duplicates: warning
   unknown_fields: warning
-  faults:
+  conflicts:
     deferred-without-search: error
     search-without-deferred: error
     client-search-undescribed: error
@@ -48,7 +48,7 @@ openai-responses:
       tool_search: absent
       programmatic: absent
       tool_choice: no
-      dialects: {plain: ollama, implicit: ollama, strict: ollama}
+      dialects: {default: ollama, implicit: ollama, strict: ollama}
       limits: {tools: {}, name_length: {}}
   entries:
     function:
@@ -86,7 +86,7 @@ openai-chat:
   vendors: [openai]
   meter: gpt-5
   features: [strict, auto_cache, no_calls, serial_calls, reasoning_effort]
-  dialects: {plain: openai, strict: openai-strict}
+  dialects: {default: openai, strict: openai-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits:
     name_length: {error: 64}
@@ -107,7 +107,7 @@ anthropic:
   meter: claude-4.7
   overhead: [354, 474]
   features: [tool_search, programmatic, strict, examples, cache_marker, cache_ttl, auto_cache, no_calls, serial_calls]
-  dialects: {plain: anthropic, strict: anthropic-strict}
+  dialects: {default: anthropic, strict: anthropic-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits:
     <<: &claude-limits
@@ -120,7 +120,7 @@ anthropic:
   search_tool: tool_search_tool_bm25_20251119
   # "Server tools are not supported in the count_tokens endpoint": github.com/pydantic/pydantic-ai/pull/5703.
   uncountable: ["code_execution*", "tool_search*", "web_*", "advisor*", "wait*", mcp_toolset]
-  faults:
+  conflicts:
     deferred-without-search: warning
     all-deferred: error
     deferred-search: warning
@@ -194,7 +194,7 @@ gemini:
   vendors: [gemini]
   meter: gemini-3
   features: [auto_cache, no_calls]
-  dialects: {plain: gemini, openapi: gemini-openapi}
+  dialects: {default: gemini, openapi: gemini-openapi}
   names: &gemini-names
     pattern: "[A-Za-z_][A-Za-z0-9_.:-]*"
     allows: a letter or `_`, then letters, digits, `_`, `.`, `:` and `-`
@@ -233,7 +233,7 @@ gemini-interactions:
   vendors: [gemini]
   meter: gemini-3
   features: [tool_search, auto_cache, no_calls]
-  dialects: {plain: gemini-interactions}
+  dialects: {default: gemini-interactions}
   # The name rule and the limits are those of generateContent; none was found for this API.
   names: {<<: *gemini-names, level: warning}
   limits:
@@ -241,7 +241,7 @@ gemini-interactions:
     loaded_tools: {warning: 512}
   duplicates: warning
   unknown_fields: warning
-  faults:
+  conflicts:
     deferred-without-search: error
     deferred-with-client-search: error
     client-search-undescribed: error
@@ -273,7 +273,7 @@ bedrock:
   meter: claude-4.7
   overhead: [354, 474]
   features: [strict, cache_marker, cache_ttl]
-  dialects: {plain: anthropic, strict: bedrock-claude-strict}
+  dialects: {default: anthropic, strict: bedrock-claude-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits: {<<: *claude-limits, name_length: {error: 64}}
   unknown_entries: error
@@ -281,7 +281,7 @@ bedrock:
     meter: json
     strict: unknown
     cache_marker: disputed
-    dialects: {plain: bedrock, strict: bedrock-strict}
+    dialects: {default: bedrock, strict: bedrock-strict}
   entries:
     function: {needs: [name, inputSchema], takes: [description, strict]}
     systemTool: {needs: [name], takes: [], repeats: true}
@@ -293,7 +293,7 @@ mcp:
   vendors: []
   meter: json
   features: []
-  dialects: {plain: mcp}
+  dialects: {default: mcp}
   names: {pattern: "[A-Za-z0-9_.-]+", allows: "letters, digits, `_`, `-` and `.`", level: warning}
   limits:
     name_length: {warning: 128}

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from toolcat.data import JsonObject, without
 from toolcat.facts import Limit, table
 from toolcat.findings import Severity
+from toolcat.util.data import JsonObject, without
 
 Verdict: TypeAlias = Literal["ok", "lower", "info", "ignored", "warning", "error"]
 
@@ -31,21 +31,21 @@ class Dialect(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     property_keys: NameRule | None = None
     untouched_below: str | None = None
 
-    def verdict(self, mark: str) -> Verdict:
-        return self.verdicts.get(mark) or self.verdicts.get(mark.partition(":")[0] + ":*", "ok")
+    def verdict(self, construct: str) -> Verdict:
+        return self.verdicts.get(construct) or self.verdicts.get(construct.partition(":")[0] + ":*", "ok")
 
 
 @lru_cache(maxsize=4096)
-def objections(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
+def objections(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]:
     """Those of the marks that the dialect does not simply take."""
-    suspects = marks if dialect.has_wildcard else marks.intersection(dialect.verdicts)
-    return tuple(sorted(mark for mark in suspects if dialect.verdict(mark) != "ok"))
+    suspects = constructs if dialect.has_wildcard else constructs.intersection(dialect.verdicts)
+    return tuple(sorted(construct for construct in suspects if dialect.verdict(construct) != "ok"))
 
 
 @cache
 def dialect_named(name: str) -> Dialect:
     facts = _inherited(name)
-    has_wildcard = any(mark.endswith(":*") for mark in facts["verdicts"])
+    has_wildcard = any(construct.endswith(":*") for construct in facts["verdicts"])
     return msgspec.convert({**facts, "name": name, "has_wildcard": has_wildcard}, Dialect)
 
 
@@ -53,10 +53,10 @@ def _inherited(name: str) -> JsonObject:
     entry = table("dialects")[name]
     base = _inherited(entry["extends"]) if "extends" in entry else {"verdicts": {}, "limits": {}}
     verdicts = {
-        f"{family}:{mark}": verdict
+        f"{family}:{construct}": verdict
         for family in _FAMILIES
-        for verdict, marks in entry.get(family, {}).items()
-        for mark in marks
+        for verdict, constructs in entry.get(family, {}).items()
+        for construct in constructs
     }
     return {
         **base,

@@ -6,7 +6,7 @@
 # `build` lowers every mark that is not `ok`; `check` reports what is left. `lower` means lower, never report.
 
 # Every payload but MCP's starts from this form, which is also what the runtime validates against.
-plain:
+normal:
   keyword: {lower: [nullable, dependencies]}
   shape: {lower: [never-branch]}
 

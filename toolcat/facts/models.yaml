@@ -149,7 +149,7 @@ openai:
     measured: false
     tool_search: unknown
     programmatic: unknown
-    dialects: {plain: gpt-oss}
+    dialects: {default: gpt-oss}
   grok: {<<: *gpt-oss, matches: ["grok*"], dialects: {}, limits: {tools: {warning: 200, error: 350}}}
   fine-tuned: {<<: *gpt-oss, matches: ["ft:*"], meter: gpt-4o, dialects: {strict: openai-fine-tuned}}
   other-gpt-4: {<<: *gpt-oss, matches: ["gpt-4*", "gpt-3*", "gpt-audio*"], fallback: true, meter: gpt-4o, dialects: {}}
@@ -196,7 +196,7 @@ bedrock:
     strict: no
     cache_marker: no
     cache_ttl: no
-    dialects: {plain: nova, strict: bedrock-strict}
+    dialects: {default: nova, strict: bedrock-strict}
     risky_names: {pattern: ".*-.*", why: is reported to fail when it calls a tool with a hyphen in its name}
   nova: {<<: *nova, matches: ["nova*"], meter: nova-1}
   ergo: &hosted
@@ -206,7 +206,7 @@ bedrock:
     measured: false
     strict: unknown
     forced_choice: disputed
-    dialects: {plain: bedrock, strict: bedrock-strict}
+    dialects: {default: bedrock, strict: bedrock-strict}
     risky_names: null
   hosted-gpt: {<<: *hosted, matches: ["gpt-5*", "gpt-6*"], forced_choice: yes}
   grok: &uncached {<<: *hosted, matches: ["*grok*"], forced_choice: yes, cache_marker: disputed}

@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias, get_args
 import msgspec
 from msgspec import Struct
 
-from toolcat.data import JsonObject, without
 from toolcat.facts import Limit, table
 from toolcat.facts.dialects import Dialect, NameRule, dialect_named
 from toolcat.findings import Severity
+from toolcat.util.data import JsonObject, without
 
 # From most to least capable. `absent` means that the API has no such thing at all.
 Support: TypeAlias = Literal["yes", "disputed", "unknown", "no", "absent"]
@@ -79,7 +79,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lacks: tuple[str, ...] = ()  # Entry kinds that the platform does not have.
     refuses: tuple[str, ...] = ()  # Entry kinds that the model does not take.
     uncountable: tuple[str, ...] = ()  # Entry kinds that the counting endpoint refuses.
-    faults: dict[str, Severity] = {}
+    conflicts: dict[str, Severity] = {}
     duplicates: Severity = "error"
     unknown_fields: Severity = "error"
     unknown_entries: Severity = "warning"
@@ -105,7 +105,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return _UNKNOWN_CACHE_MINIMUM if self.cache_minimum is None else self.cache_minimum
 
     def dialect(self, mode: str) -> Dialect:
-        return dialect_named(self.dialects.get(mode) or self.dialects["plain"])
+        return dialect_named(self.dialects.get(mode) or self.dialects["default"])
 
 
 def is_sent(support: Support) -> bool:

@@ -8,12 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.catalog.format import breaches
+from toolcat.catalog.format import unusable_parts
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
-from toolcat.data import JsonObject, KeyPath, as_object
-from toolcat.errors import InputError, UsageError
-from toolcat.files import write_files
 from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
 from toolcat.importer.merging import merge_sources
 from toolcat.importer.prefixes import follow_prefixes
@@ -24,7 +21,10 @@ from toolcat.source.document import Document
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.wording import code, names, plural
+from toolcat.util.data import JsonObject, KeyPath, as_object
+from toolcat.util.errors import InputError, UsageError
+from toolcat.util.files import write_files
+from toolcat.util.wording import code, names, plural
 
 REVIEW_MARK = "# TODO: review this draft. A model picks a group by its description alone."
 
@@ -49,9 +49,9 @@ def read_groups(file: str) -> dict[str, JsonObject]:
     if as_object(groups).keys() == {"groups"} and "description" not in as_object(groups["groups"]):
         groups = groups["groups"]
     as_catalog = Document(file, data={"groups": groups or []}, offsets=lambda *_: defaultdict(int))
-    for breach in breaches(as_catalog):
-        line = document.line_at(document.spot(breach.path[groups is document.data :]).offset)
-        raise InputError(f"{file}:{line}: {breach.fault.message}; write `{{group: {{description, tools}}}}`")
+    for unusable in unusable_parts(as_catalog):
+        line = document.line_at(document.position(unusable.path[groups is document.data :]).offset)
+        raise InputError(f"{file}:{line}: {unusable.violation.message}; write `{{group: {{description, tools}}}}`")
     return dict(groups)
 
 

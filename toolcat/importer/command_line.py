@@ -6,7 +6,7 @@ import sys
 
 from msgspec import Struct
 
-from toolcat.errors import UsageError
+from toolcat.util.errors import UsageError
 
 # Single quotes count only around a whole word, so `C:\Users\O'Brien` is one.
 _WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|((?:"[^"]*"|[^\s"])+)|(")""")

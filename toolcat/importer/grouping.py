@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from toolcat.catalog.words import nouns, stem
-from toolcat.data import JsonObject
 from toolcat.facts import table
-from toolcat.wording import closest, code, names, plural, series
+from toolcat.util.data import JsonObject
+from toolcat.util.wording import closest, code, names, plural, series
 
 LARGEST_SINGLE_GROUP = 20
 _MOST, _AIM, _FEW = 13, 10, 5

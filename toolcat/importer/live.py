@@ -10,12 +10,12 @@ from http import HTTPStatus
 from typing import Any, TextIO
 from urllib.parse import urlsplit
 
-from toolcat.data import Json, JsonObject, compact
-from toolcat.errors import UsageError
 from toolcat.importer.command_line import Command, parse_command
 from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source, read_source
 from toolcat.source.json_reader import read_json
+from toolcat.util.data import Json, JsonObject, compact
+from toolcat.util.errors import UsageError
 
 Listing = tuple[str, list[Json]]  # The server's name, and its tools as it sent them.
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from toolcat.data import JsonObject, canonical
-from toolcat.errors import InputError
 from toolcat.importer.grouping import unique
 from toolcat.importer.sources import Source
-from toolcat.wording import names, plural, series
+from toolcat.util.data import JsonObject, canonical
+from toolcat.util.errors import InputError
+from toolcat.util.wording import names, plural, series
 
 
 def merge_sources(sources: list[Source], existing: JsonObject, into: Path) -> list[Source]:

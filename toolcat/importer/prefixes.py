@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from toolcat.data import Json, JsonObject, as_list, as_object, as_text
-from toolcat.errors import UsageError
 from toolcat.importer.sources import Source
-from toolcat.wording import code, names, suggest
+from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, names, suggest
 
 _VALUE_KEYWORDS = ("default", "const", "enum", "example", "examples")
 _NOT_PROSE = (*_VALUE_KEYWORDS, "mcp", "x-imported")

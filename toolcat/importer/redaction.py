@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
-from toolcat.credentials import (
+from toolcat.util.credentials import (
     TextRange,
     credential_ranges,
     doubtful_url_values,
@@ -16,7 +16,7 @@ from toolcat.credentials import (
     is_wordy,
     replaced,
 )
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text
 
 Sections = dict[str, JsonObject]  # A catalog's `tools`, `groups` and `targets`.
 

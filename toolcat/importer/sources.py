@@ -3,8 +3,15 @@
 from msgspec import Struct
 
 from toolcat.catalog.model import Effect
-from toolcat.credentials import masked
-from toolcat.data import (
+from toolcat.providers.mcp import HINTS
+from toolcat.providers.payload import Entry, Function, Payload
+from toolcat.providers.plan import MOST_LOADED_TOOLS
+from toolcat.providers.recognize import api_of_file, api_of_tool, listed_tools
+from toolcat.providers.request import read_request, request_profile
+from toolcat.schema.openapi import to_json_schema
+from toolcat.source.document import Document
+from toolcat.util.credentials import masked
+from toolcat.util.data import (
     Json,
     JsonObject,
     KeyPath,
@@ -17,15 +24,8 @@ from toolcat.data import (
     present,
     without,
 )
-from toolcat.errors import InputError
-from toolcat.providers.mcp import HINTS
-from toolcat.providers.payload import Entry, Function, Payload
-from toolcat.providers.plan import MOST_LOADED_TOOLS
-from toolcat.providers.recognize import api_of_file, api_of_tool, listed_tools
-from toolcat.providers.request import read_request, request_profile
-from toolcat.schema.openapi import to_json_schema
-from toolcat.source.document import Document
-from toolcat.wording import code, names
+from toolcat.util.errors import InputError
+from toolcat.util.wording import code, names
 
 _NO_ARGUMENTS = '{"type":"object","properties":{}}'  # What `build` writes for none.
 _UNDERSTOOD = (
@@ -70,10 +70,15 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
     if api is None:
         raise refuse("no tool definitions were found", "give a request, a tool list or a `tools/list` result")
     payload = read_request(data, request_profile(data, api, None, None))
-    for fault in payload.malformed:
-        if fault.severity is None:
-            assert isinstance(fault.place, tuple)
-            raise refuse(fault.message, fault.help, document.spot(fault.place[added:]).offset, fault.place)
+    for violation in payload.malformed:
+        if violation.severity is None:
+            assert isinstance(violation.location, tuple)
+            raise refuse(
+                violation.message,
+                violation.help,
+                document.position(violation.location[added:]).offset,
+                violation.location,
+            )
     if not payload.functions:
         raise refuse("no function tools were found", "a catalog needs at least one")
 
@@ -81,7 +86,7 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
     for function in payload.functions:
         tool = catalog_entry(function, payload)
         if canonical(tools.setdefault(function.name, tool)) != canonical(tool):
-            place = document.spot(function.path[added:]).offset
+            place = document.position(function.path[added:]).offset
             example = code(f"{function.namespace or label}_{function.name}")
             raise refuse(f"two tools are named {code(function.name)}", f"give one a prefix, as in {example}", place)
     groups = {

@@ -7,8 +7,8 @@ import yaml
 from yaml import events
 from yaml.resolver import Resolver
 
-from toolcat.data import Json, JsonObject, compact
 from toolcat.source.cuts import is_lead_in
+from toolcat.util.data import Json, JsonObject, compact
 
 _WIDTH, _LONGEST_FLOW = 100, 70
 _NEEDS_ESCAPES = re.compile("[\r\x85\u2028\u2029\ufeff]|\n\n\\Z|\\A\\s*\\Z")

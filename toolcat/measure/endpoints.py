@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject, present
-from toolcat.errors import UsageError
 from toolcat.facts.profiles import Profile
-from toolcat.wording import code
+from toolcat.util.data import JsonObject, present
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code
 
 GREETING = "Hi"
 _TIMEOUT_SECONDS = 60

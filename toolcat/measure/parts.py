@@ -7,21 +7,21 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.data import JsonObject, without
+from toolcat.compiler.compile import Compiled
 from toolcat.facts.profiles import Profile
 from toolcat.findings import Finding
+from toolcat.lowering.lower import Lowered
 from toolcat.measure.endpoints import GREETING, Endpoint, Rejected
 from toolcat.providers import provider
-from toolcat.providers.compiler import Compiled
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.request import read_request
-from toolcat.schema.lower import Lowered
 from toolcat.schema.survey import survey
 from toolcat.tokens.bounds import exact
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import Conversation, Message, system_only
 from toolcat.tokens.rulers import save_counts, tokenizers
-from toolcat.wording import code
+from toolcat.util.data import JsonObject, without
+from toolcat.util.wording import code
 
 _LEAST_EXCESS, _INFLATED = 10, 1.25
 _NO_SCHEMA = Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}))
@@ -178,13 +178,13 @@ def _blame(compiled: Compiled, endpoint: Endpoint, body: JsonObject, message: st
         return False
 
     name = _named_in(message, compiled, body) or _bisect(compiled.plan.tools, is_rejected)
-    spot = compiled.catalog.spot(("tools", name) if name else compiled.target.at())
+    position = compiled.catalog.position(("tools", name) if name else compiled.target.at())
     return Finding(
         rule="provider-rejection",
         severity="error",
         message=f"the provider rejected {code(name) if name else 'the request'}: {code(message, 500)}",
         help="mend what the provider names; if `toolcat check` passes it, the facts in this release are behind",
-        spans=(spot.document.span(spot.offset),),
+        spans=(position.document.span(position.offset),),
         targets=(compiled.target.name,),
     )
 

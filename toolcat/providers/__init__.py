@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
-from toolcat.data import JsonObject
+from toolcat.util.data import JsonObject
 
 if TYPE_CHECKING:
     from toolcat.providers.plan import Plan

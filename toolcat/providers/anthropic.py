@@ -1,10 +1,10 @@
 """Anthropic's Messages API."""
 
-from toolcat.data import Json, JsonObject, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
-from toolcat.wording import code
+from toolcat.util.data import Json, JsonObject, as_text, dig, present
+from toolcat.util.wording import code
 
 REQUEST_KEYS = ("messages", "system", "max_tokens")
 CODE_EXECUTION = "code_execution_20260120"

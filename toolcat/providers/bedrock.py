@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from toolcat.data import Json, JsonObject, KeyPath, as_object, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, as_text, dig, present
 
 REQUEST_KEYS = ("messages", "system", "modelId", "inferenceConfig", "toolConfig")
 

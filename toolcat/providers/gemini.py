@@ -1,10 +1,10 @@
 """Gemini's generateContent API, in its REST form."""
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
 from toolcat.schema.openapi import camel_case, normalize
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig, present
 
 REQUEST_KEYS = ("contents", "generationConfig", "generation_config", "systemInstruction", "config")
 MIXING_FLAG = "includeServerSideToolInvocations"

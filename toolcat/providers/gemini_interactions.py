@@ -1,9 +1,9 @@
 """Gemini's Interactions API."""
 
-from toolcat.data import Json, JsonObject, as_list, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("input", "system_instruction", "generation_config", "previous_interaction_id")
 

@@ -1,9 +1,9 @@
 """An MCP `tools/list` result. It keeps all that the author wrote."""
 
 from toolcat.catalog.model import Effect, Tool
-from toolcat.data import JsonObject, as_list, as_object, as_text, dig, present
 from toolcat.providers.plan import Plan
 from toolcat.providers.reader import Reader
+from toolcat.util.data import JsonObject, as_list, as_object, as_text, dig, present
 
 REQUEST_KEYS = ("jsonrpc", "result", "resultType")
 _FLAGS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")

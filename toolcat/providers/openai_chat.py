@@ -1,9 +1,9 @@
 """OpenAI's Chat Completions API, and the servers that copy it."""
 
-from toolcat.data import Json, JsonObject, as_list, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("messages",)
 

@@ -1,9 +1,9 @@
 """OpenAI's Responses API."""
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, dig, present
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("input", "instructions", "previous_response_id")
 
@@ -49,7 +49,7 @@ def _function(planned: Planned) -> JsonObject:
     }
     if planned.programmatic:
         function["allowed_callers"] = ["direct", "programmatic"] if tool.direct else ["programmatic"]
-        function["output_schema"] = tool.returns.plain.root if tool.returns else None
+        function["output_schema"] = tool.returns.normalized.root if tool.returns else None
     return present(function)
 
 
@@ -69,7 +69,7 @@ def read(reader: Reader) -> None:
 def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject, namespace: str | None = None) -> None:
     kind = raw.get("type")
     if kind == "function":
-        mode = "implicit" if raw.get("strict") is None else "plain"
+        mode = "implicit" if raw.get("strict") is None else "default"
         schema, returns = raw.get("parameters") or None, raw.get("output_schema")
         reader.function(path, raw, schema, ("parameters",), mode=mode, returns=returns, namespace=namespace)
     elif namespace is not None and kind != "custom":

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, KeyPath
 from toolcat.facts.dialects import Dialect
 from toolcat.facts.profiles import Profile
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.survey import Survey
+from toolcat.util.data import Json, JsonObject, KeyPath
 
 
 class Entry(Struct, frozen=True, eq=False):
@@ -80,7 +80,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     choice: Choice
     serial: KeyPath | None  # Where parallel calls are turned off.
     thinking: tuple[KeyPath, str] | None  # Where thinking or reasoning is set, and to what.
-    malformed: tuple[Fault, ...]
+    malformed: tuple[Violation, ...]
 
     def with_role(self, *roles: str) -> list[Entry]:
         return [entry for entry in self.builtins if entry.role in roles]
@@ -88,7 +88,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     @property
     def is_legible(self) -> bool:
         """Whether every tool could be read."""
-        return not any(fault.severity is None for fault in self.malformed)
+        return not any(violation.severity is None for violation in self.malformed)
 
     @cached_property
     def defers(self) -> bool:

@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from toolcat.catalog.model import Catalog, Group, Target, Tool
-from toolcat.data import JsonObject
 from toolcat.facts.profiles import is_sent
-from toolcat.schema.lower import Lowered, lower
+from toolcat.lowering.lower import Lowered, lower
 from toolcat.schema.signature import says_something, signature
+from toolcat.util.data import JsonObject
 
 MOST_LOADED_TOOLS = 20
 
@@ -30,7 +30,11 @@ class Planned(Struct, frozen=True, eq=False):
 
     def description(self, *, with_result: bool = False) -> str | None:
         text, returns = self.tool.description, self.tool.returns
-        result = signature(returns.plain.root) if with_result and returns and says_something(returns.plain.root) else ""
+        result = (
+            signature(returns.normalized.root)
+            if with_result and returns and says_something(returns.normalized.root)
+            else ""
+        )
         if self.lowered.remark or result:
             return "\n\n".join(filter(None, ((text or "").rstrip(), self.lowered.remark, result)))
         return text or None
@@ -69,7 +73,7 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
         group_of = {member: group.name for group in chosen for member in group.tools}
     tools = [t.on(target.name) for t in catalog.tools.values() if target.groups is None or t.name in group_of]
     sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)
-    plain = profile.dialect("openapi" if target.schema_dialect == "openapi" else "plain")
+    plain = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
 
     planned = []
     for tool in tools:
@@ -77,7 +81,7 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
         if profile.api == "mcp":
             lowered = Lowered(tool.parameters.written)
         else:
-            lowered = lower(tool.parameters.plain, profile.dialect("strict") if strict else plain, tool.name)
+            lowered = lower(tool.parameters.normalized, profile.dialect("strict") if strict else plain, tool.name)
         deferred = _is_deferred(tool, programmatic, target, len(tools))
         planned.append(Planned(tool, group_of.get(tool.name), lowered, deferred, strict, programmatic))
     used = {entry.group for entry in planned}

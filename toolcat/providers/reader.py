@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Literal
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
 from toolcat.facts.profiles import EntryKind, Profile
-from toolcat.findings import Fault, Severity
+from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload
 from toolcat.providers.recognize import api_of_tool
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import kind_of
-from toolcat.wording import code, names, suggest
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
+from toolcat.util.wording import code, names, suggest
 
 _TEXT, _FLAG, _LIST, _MAPPING = (str, "text"), (bool, "true or false"), (list, "a list"), (dict, "a mapping")
 _FIELD_TYPES = {
@@ -35,7 +35,7 @@ class Reader:
         self.choice = Choice()
         self.serial: KeyPath | None = None
         self.thinking: tuple[KeyPath, str] | None = None
-        self.malformed: list[Fault] = []
+        self.malformed: list[Violation] = []
         self._dialect = cache(profile.dialect)
         self._known_fields = {
             kind: frozenset(("type", *spec.needs, *spec.takes, *(("name",) if spec.name else ())))
@@ -61,7 +61,7 @@ class Reader:
 
     def complain(self, path: KeyPath, message: str, help: str, severity: Severity | None = None) -> None:
         """A severity is given for a fault that leaves the request legible."""
-        self.malformed.append(Fault(message, path, help, severity=severity))
+        self.malformed.append(Violation(message, path, help, severity=severity))
 
     def tools(self, *path: str) -> Iterator[tuple[KeyPath, JsonObject]]:
         """The request's tool list, which may also be the whole file."""
@@ -92,7 +92,7 @@ class Reader:
         schema: Json,
         schema_steps: KeyPath,
         *,
-        mode: str = "plain",
+        mode: str = "default",
         returns: Json = None,
         namespace: str | None = None,
     ) -> None:

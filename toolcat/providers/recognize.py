@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from toolcat.data import Json, JsonObject, as_list, as_object, as_text, dig
 from toolcat.facts import table
+from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, dig
 
 _TELLING_KEYS = {
     "toolSpec": "bedrock",

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from toolcat.data import Json, as_text, dig
-from toolcat.errors import UsageError
 from toolcat.facts.profiles import Profile, platforms_of, profile_for
 from toolcat.providers import provider
 from toolcat.providers.payload import Payload
 from toolcat.providers.reader import Reader
 from toolcat.providers.recognize import api_of_file
 from toolcat.schema.survey import Survey, survey
-from toolcat.wording import code, names
+from toolcat.util.data import Json, as_text, dig
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, names
 
 
 def request_profile(request: Json, api: str, model: str | None, platform: str | None) -> Profile:

@@ -9,11 +9,11 @@ from rich.console import Console, OverflowMethod
 from rich.table import Table
 from rich.text import Text
 
-from toolcat.report.inert import markdown, plain
+from toolcat.report.inert import markdown, printable
 from toolcat.tokens import LARGE_GROUP_TOKENS
 from toolcat.tokens.bill import Bill, GroupLine, Saving
 from toolcat.tokens.prices import Cost
-from toolcat.wording import code, dollars, plural, series
+from toolcat.util.wording import code, dollars, plural, series
 
 _WIDTH, _BAR = 80, 16
 
@@ -25,8 +25,8 @@ def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
     console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
     console.print(_table(*_answers(bills), has_bars=False))
     for bill in bills:
-        console.print("", Text(plain(_title(bill)), "bold"), sep="\n")
-        console.print(Text("\n".join(map(plain, _summary(bill)))))
+        console.print("", Text(printable(_title(bill)), "bold"), sep="\n")
+        console.print(Text("\n".join(map(printable, _summary(bill)))))
         for headings, rows, hidden in _tables(bill, top):
             console.print("", _table(headings, rows, has_bars=True))
             if hidden:
@@ -34,7 +34,7 @@ def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
         for heading, lines in _lists(bill):
             grid = Table.grid(padding=(0, 1))
             for line in lines:
-                grid.add_row(" -", Text(plain(line), overflow="fold"))
+                grid.add_row(" -", Text(printable(line), overflow="fold"))
             console.print("", Text(heading, "bold"), grid, sep="\n")
     return "\n".join(line.rstrip() for line in output.getvalue().split("\n")).rstrip()
 
@@ -51,7 +51,7 @@ def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
     largest = max([1, *(size for _, _, size in rows)])
     for name, figures, size in rows:
         bar = [Text("█" * round(_BAR * size / largest) or "▏", "cyan")] if has_bars else []
-        table.add_row(Text(plain(name)), *map(Text, figures), *bar)
+        table.add_row(Text(printable(name)), *map(Text, figures), *bar)
     return table
 
 

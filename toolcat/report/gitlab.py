@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import Json
 from toolcat.diff.change import Change
 from toolcat.diff.review import Gate, Review
 from toolcat.findings import Finding
-from toolcat.report.inert import plain
+from toolcat.report.inert import printable
 from toolcat.report.machine import finding_lines, fingerprints, repository_path
+from toolcat.util.data import Json
 
 _SEVERITIES = {"error": "major", "warning": "minor", "info": "info"}
 
@@ -39,12 +39,12 @@ def _of_finding(finding: Finding) -> _Issue:
 
 def _of_change(head: Catalog, change: Change, gate: Gate) -> _Issue:
     """What the catalog no longer has is placed at the top of its first file."""
-    spot = head.spot(("tools", change.renamed_to or change.tool or ""))
+    position = head.position(("tools", change.renamed_to or change.tool or ""))
     description, severity = change.message, "critical" if change in gate.failing else "info"
     if change in gate.allowed:
         description, severity = f"{description} (allowed)", "minor"
-    file, line = spot.document.name, spot.document.line_at(spot.offset)
-    return _Issue(change.kind, (change.tool or "",), plain(description), severity, file, line)
+    file, line = position.document.name, position.document.line_at(position.offset)
+    return _Issue(change.kind, (change.tool or "",), printable(description), severity, file, line)
 
 
 def _report(issues: Sequence[_Issue]) -> Json:

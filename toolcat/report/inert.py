@@ -2,14 +2,14 @@
 
 import re
 
-from toolcat.data import Json
+from toolcat.util.data import Json
 
 # Controls, line separators, and the marks that reorder text.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _UNSAFE_IN_JSON = _UNSAFE.replace("\x00-\x1f", "")
 
 
-def plain(text: str) -> str:
+def printable(text: str) -> str:
     """One line that neither a terminal nor a GitHub runner takes for a command."""
     if not text.isprintable():
         text = re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
@@ -19,7 +19,7 @@ def plain(text: str) -> str:
 
 def markdown(message: str, *, in_table: bool = False) -> str:
     """A message for a list item or table cell. Users' text is in its code spans, which hold no backtick."""
-    pieces = plain(message).split("`")
+    pieces = printable(message).split("`")
     is_paired = len(pieces) % 2 == 1
     bar = "\\|" if in_table else "|"  # Outside a table, a code span would show the backslash.
     return "".join(

@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from toolcat import __version__
-from toolcat.data import JsonObject
-from toolcat.errors import UsageError
 from toolcat.findings import Finding
-from toolcat.report.inert import plain
-from toolcat.rules.registry import RULES
+from toolcat.report.inert import printable
+from toolcat.rules.ruleset import RULES
 from toolcat.source.document import Span
+from toolcat.util.data import JsonObject
+from toolcat.util.errors import UsageError
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -36,7 +36,7 @@ def finding_json(finding: Finding) -> JsonObject:
 
 
 def finding_lines(finding: Finding) -> list[str]:
-    return [plain(line) for line in (finding.message, *finding.notes, f"help: {finding.help}")]
+    return [printable(line) for line in (finding.message, *finding.notes, f"help: {finding.help}")]
 
 
 def repository_path(file: str) -> Path:
@@ -75,7 +75,7 @@ def annotation(finding: Finding) -> str:
 
     span = finding.spans[0]
     properties = {
-        "file": escaped(plain(repository_path(span.file).as_posix()), "[%:,]"),
+        "file": escaped(printable(repository_path(span.file).as_posix()), "[%:,]"),
         "line": span.line,
         "col": span.column,
         "endColumn": span.column + span.width,

@@ -1,9 +1,9 @@
 """The rules' documentation, from their docstrings."""
 
 import toolcat.rules  # noqa: F401
-from toolcat.errors import UsageError
-from toolcat.rules.registry import RULES, Rule
-from toolcat.wording import code, suggest
+from toolcat.rules.ruleset import RULES, Rule
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, suggest
 
 _INTRODUCTION = """\
 # Rules

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
-from toolcat.data import JsonObject, compact
 from toolcat.diff.change import KINDS, Change, Topic
 from toolcat.diff.costs import TargetCost
 from toolcat.diff.review import Gate, Review
 from toolcat.findings import Finding
-from toolcat.report.inert import markdown, plain
+from toolcat.report.inert import markdown, printable
 from toolcat.report.machine import finding_json
 from toolcat.report.text import paint, render_findings
-from toolcat.wording import code, dollars, names, plural
+from toolcat.util.data import JsonObject, compact
+from toolcat.util.wording import code, dollars, names, plural
 
 _TOPICS: dict[Topic, str] = {
     "risk": "Risk",
@@ -63,11 +63,11 @@ def review_text(review: Review, gate: Gate, colour: bool) -> str:
         title = f"{section.heading}: {section.topic.lower()}" if section.topic else section.heading
         lines = [paint(title, "bold" if section.topic else "error", colour)]
         for line in section.lines:
-            lines += [f"  - {plain(line.text)}", *(f"    {plain(detail)}" for detail in line.details)]
+            lines += [f"  - {printable(line.text)}", *(f"    {printable(detail)}" for detail in line.details)]
         blocks.append("\n".join(lines))
     costs = [paint("Tools up front, and their cost for 1,000 requests", "bold", colour)]
     for cost in review.targets:
-        costs.append(plain(f"  - {cost.name}: {_tokens(cost)} tokens, {_dollars(cost)}; cache {_cache(cost)}"))
+        costs.append(printable(f"  - {cost.name}: {_tokens(cost)} tokens, {_dollars(cost)}; cache {_cache(cost)}"))
         if _loaded(cost):
             costs.append(f"    deferred tools that changed, when loaded: {_loaded(cost)} tokens")
     blocks.append("\n".join(costs))

@@ -4,11 +4,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from toolcat.credentials import masked
 from toolcat.findings import Finding
-from toolcat.report.inert import plain
+from toolcat.report.inert import printable
 from toolcat.source.document import Span
-from toolcat.wording import plural
+from toolcat.util.credentials import masked
+from toolcat.util.wording import plural
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "bold": "1"}
 _BEFORE, _WIDTH = 40, 120
@@ -27,13 +27,13 @@ def cell_width(text: str) -> int:
 def render_finding(finding: Finding, colour: bool = False) -> str:
     gutter = " " * max(2, *(len(str(span.line)) for span in finding.spans))
     heading = paint(f"{finding.severity}[{finding.rule}]", finding.severity, colour)
-    lines = [f"{heading}: {paint(plain(finding.message), 'bold', colour)}"]
+    lines = [f"{heading}: {paint(printable(finding.message), 'bold', colour)}"]
     previous = None
     for span in sorted(finding.spans, key=lambda span: (span.file != finding.file, span.file, span.line)):
         is_primary = span is finding.spans[0]
         if previous is None or span.file != previous.file:
             first = finding.spans[0] if previous is None else span
-            lines.append(f"{gutter}{paint('-->', 'frame', colour)} {plain(first.file)}:{first.line}:{first.column}")
+            lines.append(f"{gutter}{paint('-->', 'frame', colour)} {printable(first.file)}:{first.line}:{first.column}")
         if span.text.strip():
             source, underline = _excerpt(span, "^" if is_primary else "-")
             if previous is None or (span.file, span.line) != (previous.file, previous.line) or len(span.text) > _WIDTH:
@@ -42,7 +42,7 @@ def render_finding(finding: Finding, colour: bool = False) -> str:
             lines.append(f"{gutter} {paint('|', 'frame', colour)} {marked}")
         previous = span
     notes = [*finding.notes, f"help: {finding.help}"]
-    return "\n".join([*lines, *(f"{gutter} {paint('=', 'frame', colour)} {plain(note)}" for note in notes)])
+    return "\n".join([*lines, *(f"{gutter} {paint('=', 'frame', colour)} {printable(note)}" for note in notes)])
 
 
 def _excerpt(span: Span, mark: str) -> tuple[str, str]:
@@ -53,7 +53,9 @@ def _excerpt(span: Span, mark: str) -> tuple[str, str]:
     text = masked(span.text[context : start + _WIDTH + 200])[start - context :][:_WIDTH].replace("\t", " ")
     lead, tail = "..." * bool(start), "..." * (len(span.text) > start + _WIDTH)
     before, inside = lead + text[: column - start], text[column - start :][: span.width]
-    return plain(lead + text + tail), " " * cell_width(plain(before)) + mark * max(1, cell_width(plain(inside)))
+    return printable(lead + text + tail), " " * cell_width(printable(before)) + mark * max(
+        1, cell_width(printable(inside))
+    )
 
 
 def render_findings(findings: Sequence[Finding], colour: bool = False) -> Iterator[str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Function, Payload
-from toolcat.rules.registry import rule
-from toolcat.wording import code, suggest
+from toolcat.rules.ruleset import rule
+from toolcat.util.wording import code, suggest
 
 
 @rule("payload", "error")
-def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
+def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
     """The tool choice names a tool that is not there, or forces a call where that is not allowed.
 
     Claude refuses a forced call with manual thinking; with adaptive thinking it has both refused and accepted
@@ -38,23 +38,23 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Fault]:
         entry = tools.get(name)
         if entry is None:
             help = suggest(name, tools, "name one of the tools that are sent")
-            yield Fault(f"the tool choice names {code(name)}, which is not among the tools", choice.path, help)
-        elif _is_hidden(entry) and (level := payload.profile.faults.get("forced-hidden")):
+            yield Violation(f"the tool choice names {code(name)}, which is not among the tools", choice.path, help)
+        elif _is_hidden(entry) and (level := payload.profile.conflicts.get("forced-hidden")):
             message = f"the tool choice names {code(name)}, which is deferred or in a namespace"
-            yield Fault(message, choice.path, "send it at the top level, loaded", severity=level)
+            yield Violation(message, choice.path, "send it at the top level, loaded", severity=level)
     for kind in choice.builtins:
         if not any(entry.kind.split("_")[:2] == kind.split("_")[:2] for entry in payload.builtins):
             message = f"the tool choice names the built-in {code(kind)}, which is not among the tools"
-            yield Fault(message, choice.path, "add it, or choose another", severity="warning")
+            yield Violation(message, choice.path, "add it, or choose another", severity="warning")
     if choice.is_forced and not payload.entries:
-        yield Fault("a tool call is forced, and there are no tools", choice.path, "remove the tool choice")
+        yield Violation("a tool call is forced, and there are no tools", choice.path, "remove the tool choice")
     if choice.is_forced and payload.profile.is_claude and payload.thinking and payload.thinking[1] != "disabled":
-        place, mode = payload.thinking
-        yield Fault(
+        location, mode = payload.thinking
+        yield Violation(
             "a tool call is forced while thinking is on",
             choice.path,
             "use `auto`, or turn thinking off",
-            related=((place, "thinking here"),),
+            related=((location, "thinking here"),),
             because="rejects this" if mode == "enabled" else "either rejects this or skips thinking",
             severity=None if mode == "enabled" else "warning",
         )

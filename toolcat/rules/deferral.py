@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import msgspec
 
-from toolcat.data import KeyPath, canonical
-from toolcat.findings import Fault
-from toolcat.providers.compiler import Compiled
+from toolcat.compiler.compile import Compiled
+from toolcat.findings import Violation
 from toolcat.providers.payload import Function, Payload
 from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
-from toolcat.rules.registry import also, rule
+from toolcat.rules.ruleset import also, rule
 from toolcat.tokens import LARGE_GROUP_TOKENS
-from toolcat.wording import code, plural
+from toolcat.util.data import KeyPath, canonical
+from toolcat.util.wording import code, plural
 
 _SURELY_WORTH_DEFERRING, _SURELY_WORTH_DEFERRING_BYTES = 100, 12_000
 _FEWEST_BYTES_A_TOKEN = 2
 
 
 @rule("target", "warning")
-def too_many_loaded_tools(compiled: Compiled) -> Iterator[Fault]:
+def too_many_loaded_tools(compiled: Compiled) -> Iterator[Violation]:
     """More than 20 tools are loaded up front.
 
     Each is billed on every request, and a model chooses less well among many. This is info on a target that
@@ -52,20 +52,20 @@ def too_many_loaded_tools(compiled: Compiled) -> Iterator[Fault]:
     else:
         help = "defer more of them, or give the target fewer `groups`"
     message = f"{code(target.name)} loads {loaded:,} tools up front; providers advise at most {MOST_LOADED_TOOLS}"
-    yield Fault(message, target.at(), help, severity=None if can_defer(target) else "info")
+    yield Violation(message, target.at(), help, severity=None if can_defer(target) else "info")
 
 
 @also("request", too_many_loaded_tools)
-def _in_a_request(payload: Payload) -> Iterator[Fault]:
+def _in_a_request(payload: Payload) -> Iterator[Violation]:
     if (loaded := len(payload.loaded)) > MOST_LOADED_TOOLS and payload.profile.api != "mcp":
         message = f"{loaded:,} tools are loaded up front; providers advise at most {MOST_LOADED_TOOLS}"
         could = payload.profile.tool_search == "yes"
         help = "defer most of them, and add tool search" if could else "send only those that this request needs"
-        yield Fault(message, payload.tools_path, help, severity=None if could else "info")
+        yield Violation(message, payload.tools_path, help, severity=None if could else "info")
 
 
 @rule("payload", "warning")
-def needless_deferral(payload: Payload) -> Iterator[Fault]:
+def needless_deferral(payload: Payload) -> Iterator[Violation]:
     """Tool search costs more than deferring saves.
 
     The search tool is billed on every request, and each search is one more step.
@@ -94,7 +94,7 @@ def needless_deferral(payload: Payload) -> Iterator[Fault]:
 
     count = estimate(payload)
     if count.tool_tokens > count.flat_tool_tokens:
-        yield Fault(
+        yield Violation(
             f"deferring {plural(deferred, 'tool')} costs more than it saves: about {count.tool_tokens:,} tokens "
             f"up front, against {count.flat_tool_tokens:,} with all loaded",
             search[0].path,
@@ -103,7 +103,7 @@ def needless_deferral(payload: Payload) -> Iterator[Fault]:
 
 
 @rule("target", "warning")
-def oversized_deferred_group(compiled: Compiled) -> Iterator[Fault]:
+def oversized_deferred_group(compiled: Compiled) -> Iterator[Violation]:
     """The deferred tools of one group come to more than 20,000 tokens.
 
     Deferring only puts the cost off. What is loaded is billed outside the cached prefix, and stays in the
@@ -140,7 +140,7 @@ def oversized_deferred_group(compiled: Compiled) -> Iterator[Fault]:
 
 
 @also("request", oversized_deferred_group)
-def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
+def _in_a_namespace(payload: Payload) -> Iterator[Violation]:
     members: dict[str | None, list[Function]] = {}
     for function in payload.functions:
         if function.deferred:
@@ -149,23 +149,23 @@ def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
         yield from _oversized(payload, namespace.name, members.get(namespace.name, []), namespace.at("name"))
 
 
-def _oversized(payload: Payload, group: str, deferred: list[Function], place: KeyPath) -> Iterator[Fault]:
+def _oversized(payload: Payload, group: str, deferred: list[Function], location: KeyPath) -> Iterator[Violation]:
     if len(msgspec.json.encode([f.fields for f in deferred])) < LARGE_GROUP_TOKENS * _FEWEST_BYTES_A_TOKEN:
         return
     from toolcat.tokens.bounds import estimate_loading
 
     if (tokens := estimate_loading(payload, deferred)) > LARGE_GROUP_TOKENS:
         loads = "loads them all to use one" if payload.namespaces else "loads those that a search finds"
-        yield Fault(
+        yield Violation(
             f"the deferred tools of {code(group)} come to more than {LARGE_GROUP_TOKENS:,} tokens",
-            place,
+            location,
             "trim its largest tools, or split it; `toolcat tokens` prices loading it",
             because=f"{loads}: roughly {round(tokens, -3):,} tokens for the group",
         )
 
 
 @rule("payload", "error")
-def broken_deferral(payload: Payload) -> Iterator[Fault]:
+def broken_deferral(payload: Payload) -> Iterator[Violation]:
     """Deferred tools and tool search do not fit together.
 
     Deferred tools need a search tool, a hosted search needs something deferred, and something must stay
@@ -179,11 +179,11 @@ def broken_deferral(payload: Payload) -> Iterator[Fault]:
 
         [{"type": "function", "name": "ping", "strict": false, "defer_loading": true}, {"type": "tool_search"}]
     """
-    for kind, message, place, help in _mismatches(payload):
-        if level := payload.profile.faults.get(kind):
+    for kind, message, location, help in _mismatches(payload):
+        if level := payload.profile.conflicts.get(kind):
             # Whether a namespace with nothing deferred satisfies the search is disputed.
             is_disputed = kind == "search-without-deferred" and payload.namespaces
-            yield Fault(message, place, help, severity="warning" if is_disputed else level)
+            yield Violation(message, location, help, severity="warning" if is_disputed else level)
 
 
 def _mismatches(payload: Payload) -> Iterator[tuple[str, str, KeyPath, str]]:

@@ -5,22 +5,22 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from toolcat.compiler.compile import Compiled
 from toolcat.facts import exceeded
 from toolcat.facts.dialects import Dialect, objections
-from toolcat.findings import Fault, Severity
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import Severity, Violation
+from toolcat.lowering.constructs import describe
+from toolcat.lowering.context import MERGED_UNION
+from toolcat.lowering.lower import Moved
 from toolcat.providers.payload import Function, Payload
 from toolcat.providers.plan import Planned
-from toolcat.rules.constructs import describe
-from toolcat.rules.registry import rule
+from toolcat.rules.ruleset import rule
 from toolcat.schema.inline import MAX_INLINED_NODES
 from toolcat.schema.keywords import CONSTRAINTS, SCHEMA_KEYWORDS
-from toolcat.schema.lower import Moved
-from toolcat.schema.site import MERGED_UNION
 from toolcat.schema.sizes import sizes
 from toolcat.schema.survey import survey
 from toolcat.schema.walk import keywords_along
-from toolcat.wording import code, names
+from toolcat.util.wording import code, names
 
 _HAVE_OWN_RULES = frozenset({"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"})
 _OUTCOMES: dict[str, tuple[Severity, str]] = {
@@ -32,12 +32,14 @@ _OUTCOMES: dict[str, tuple[Severity, str]] = {
 
 
 @lru_cache(maxsize=4096)
-def _reportable(dialect: Dialect, marks: frozenset[str]) -> tuple[str, ...]:
-    return tuple(m for m in objections(dialect, marks) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower")
+def _reportable(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]:
+    return tuple(
+        m for m in objections(dialect, constructs) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower"
+    )
 
 
 @rule("payload", "error")
-def unsupported_schema(payload: Payload) -> Iterator[Fault]:
+def unsupported_schema(payload: Payload) -> Iterator[Violation]:
     """A schema uses something that the provider rejects, ignores or mishandles.
 
     `build` rewrites most such constructs, so in a catalog this reports only what no rewrite can carry, such as
@@ -62,38 +64,40 @@ def unsupported_schema(payload: Payload) -> Iterator[Fault]:
               properties: {tags: {type: array, items: {type: string}}}
     """
     for function in payload.functions:
-        if function.schema and (marks := _reportable(function.dialect, function.schema.marks)):
-            yield from _constructs(function, marks, is_compiled=payload.target is not None)
+        if function.schema and (constructs := _reportable(function.dialect, function.schema.constructs)):
+            yield from _constructs(function, constructs, is_compiled=payload.target is not None)
         if "response" in function.fields and payload.profile.api == "gemini":  # It is in the OpenAPI subset too.
             schema, dialect = survey(function.returns), payload.profile.dialect("openapi")
             result = replace(function, schema=schema, schema_path=function.at("response"), dialect=dialect)
-            marks = tuple(mark for mark in _reportable(dialect, schema.marks) if "root" not in mark)
-            yield from _constructs(result, marks, is_compiled=False)
+            constructs = tuple(
+                construct for construct in _reportable(dialect, schema.constructs) if "root" not in construct
+            )
+            yield from _constructs(result, constructs, is_compiled=False)
 
 
-def _constructs(function: Function, marks: tuple[str, ...], *, is_compiled: bool) -> Iterator[Fault]:
+def _constructs(function: Function, constructs: tuple[str, ...], *, is_compiled: bool) -> Iterator[Violation]:
     dialect, seen = function.dialect, set()
     assert function.schema
-    for mark in sorted(marks, key=lambda mark: dialect.verdict(mark) != "error"):
-        level, outcome = _OUTCOMES[dialect.verdict(mark)]
-        for path, node in function.schema.sites(mark):
-            what, keyword, help = describe(mark, node)
-            place = (*path, keyword) if keyword in node else path
-            if dialect.untouched_below in keywords_along(path) or (place in seen and keyword in node):
+    for construct in sorted(constructs, key=lambda construct: dialect.verdict(construct) != "error"):
+        level, outcome = _OUTCOMES[dialect.verdict(construct)]
+        for path, node in function.schema.nodes_with(construct):
+            what, keyword, help = describe(construct, node)
+            location = (*path, keyword) if keyword in node else path
+            if dialect.untouched_below in keywords_along(path) or (location in seen and keyword in node):
                 continue
-            seen.add(place)
-            yield Fault(
+            seen.add(location)
+            yield Violation(
                 f"{code(function.name)} has {what}",
-                function.schema_path + place,
+                function.schema_path + location,
                 f"{help}; or drop `strict`" if function.strict and is_compiled else help,
                 because=f"{outcome} in a strict tool" if function.strict else outcome,
                 severity=level,
-                subject=mark,
+                subject=construct,
             )
 
 
 @rule("payload", "error")
-def schema_too_large(payload: Payload) -> Iterator[Fault]:
+def schema_too_large(payload: Payload) -> Iterator[Violation]:
     """A schema is past a provider's limit on properties, nesting or enum values.
 
     OpenAI's strict mode takes 5,000 properties, 10 levels of objects and 1,000 enum values. Azure documents
@@ -123,7 +127,7 @@ def schema_too_large(payload: Payload) -> Iterator[Fault]:
     for function in payload.functions:
         for key, (size, unit) in sizes(function.schema).items() if function.dialect.limits and function.schema else ():
             if over := exceeded(function.dialect.limits.get(key), size):
-                yield Fault(
+                yield Violation(
                     f"the schema of {code(function.name)} has {size:,} {unit}",
                     function.schema_path,
                     "simplify it" + (", or drop `strict`" if function.strict else ""),
@@ -133,7 +137,7 @@ def schema_too_large(payload: Payload) -> Iterator[Fault]:
 
 
 @rule("target", "error", mandatory=True)
-def reference_explosion(compiled: Compiled) -> Iterator[Fault]:
+def reference_explosion(compiled: Compiled) -> Iterator[Violation]:
     """A target needs references written out, and they expand without bound.
 
     The limits are 20,000 schema nodes, and 100 levels, for one tool.
@@ -162,7 +166,7 @@ def reference_explosion(compiled: Compiled) -> Iterator[Fault]:
     """
     for planned in compiled.plan.tools:
         if planned.lowered.too_large:
-            yield Fault(
+            yield Violation(
                 f"the references of {code(planned.name)} expand past {MAX_INLINED_NODES:,} nodes or 100 levels",
                 planned.tool.at("parameters"),
                 "simplify the schema, or override it for this target",
@@ -171,7 +175,7 @@ def reference_explosion(compiled: Compiled) -> Iterator[Fault]:
 
 
 @rule("target", "warning")
-def moved_constraint(compiled: Compiled) -> Iterator[Fault]:
+def moved_constraint(compiled: Compiled) -> Iterator[Violation]:
     """A target cannot carry a constraint, so it is sent as words in the description.
 
     The provider will not enforce it; `toolcat.runtime` still does. This is a warning where `strict` promised
@@ -206,19 +210,19 @@ def moved_constraint(compiled: Compiled) -> Iterator[Fault]:
             )
 
 
-def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) -> Fault:
+def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) -> Violation:
     paths = [(*item.path, item.keyword) for item in items[:4]]
     first, *others = dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", path) for path in paths)
-    return Fault(
+    return Violation(
         f"in {code(planned.name)}, {what} will be sent only as words in a description",
         first,
         "validate arguments when they arrive, as `toolcat.runtime` does",
-        related=tuple((place, "") for place in others),
+        related=tuple((location, "") for location in others),
     )
 
 
 @rule("target", "warning")
-def narrowed_schema(compiled: Compiled) -> Iterator[Fault]:
+def narrowed_schema(compiled: Compiled) -> Iterator[Violation]:
     """A target's form of a schema refuses arguments that the schema declares and takes.
 
     Strict mode closes every object, so open alternatives of an `anyOf` can no longer be mixed. It is an error if
@@ -248,7 +252,7 @@ def narrowed_schema(compiled: Compiled) -> Iterator[Fault]:
     """
     for planned in compiled.plan.tools:
         for loss in planned.lowered.narrowed:
-            yield Fault(
+            yield Violation(
                 f"in {code(planned.name)}, {loss.message}",
                 compiled.catalog.in_schema(planned.tool, "parameters", loss.path),
                 loss.help,
@@ -258,7 +262,7 @@ def narrowed_schema(compiled: Compiled) -> Iterator[Fault]:
 
 
 @rule("request", "warning")
-def implicit_strict(payload: Payload) -> Iterator[Fault]:
+def implicit_strict(payload: Payload) -> Iterator[Violation]:
     """A Responses function with optional arguments leaves `strict` out.
 
     The server then rewrites the schema into strict form, which makes every argument required, and the model
@@ -275,7 +279,7 @@ def implicit_strict(payload: Payload) -> Iterator[Fault]:
           "parameters": {"type": "object", "properties": {"author": {"type": "string"}}}}]
     """
     for function in payload.functions:
-        marks = function.schema.marks if function.schema else ()
-        if function.dialect.name == "openai-implicit" and "shape:optional-property" in marks:
+        constructs = function.schema.constructs if function.schema else ()
+        if function.dialect.name == "openai-implicit" and "shape:optional-property" in constructs:
             message = f"{code(function.name)} leaves `strict` out, so its optional arguments become required"
-            yield Fault(message, function.at("name"), 'write `"strict": false`')
+            yield Violation(message, function.at("name"), 'write `"strict": false`')

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from toolcat.data import KeyPath
+from toolcat.compiler.compile import Compiled
 from toolcat.facts.profiles import Support
-from toolcat.findings import Fault
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import Violation
 from toolcat.providers.gemini import MIXING_FLAG, spelled
 from toolcat.providers.payload import Payload
 from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
-from toolcat.rules.registry import rule
-from toolcat.wording import code, names
+from toolcat.rules.ruleset import rule
+from toolcat.util.data import KeyPath
+from toolcat.util.wording import code, names
 
 
 @rule("payload", "error")
-def unsupported_feature(payload: Payload) -> Iterator[Fault]:
+def unsupported_feature(payload: Payload) -> Iterator[Violation]:
     """The model or platform lacks something that the request uses.
 
     This covers function tools, tool search, calling from code, `strict`, forcing a call, cache markers and
@@ -35,13 +35,13 @@ def unsupported_feature(payload: Payload) -> Iterator[Fault]:
         tools:
           get_hours: {allowed_callers: [code_execution], returns: {type: number}}
     """
-    for support, feature, message, place, help in _uses(payload):
+    for support, feature, message, location, help in _uses(payload):
         if support not in ("no", "disputed"):
             continue
         is_certain = support == "no" and not payload.profile.names_deployments
-        yield Fault(
+        yield Violation(
             f"{message}, which {'is not' if is_certain else 'may not be'} supported here",
-            place,
+            location,
             help + (", or confirm it under `capabilities`" if payload.target and not is_certain else ""),
             because=f"{'does not' if is_certain else 'is not confirmed to'} support {feature}",
             severity=None if is_certain else "warning",
@@ -53,14 +53,20 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
     """Each feature in use: its support, its name, what uses it, where, and the remedy."""
     profile, choice = payload.profile, payload.choice
     if payload.functions:
-        place = ("model",) if payload.target else payload.tools_path
+        location = ("model",) if payload.target else payload.tools_path
         message = f"function tools are sent to {code(profile.api)}"
-        yield (profile.function_tools, "them", message, place, "use another model, or another API such as Responses")
+        yield (profile.function_tools, "them", message, location, "use another model, or another API such as Responses")
         yield from _reasoning(payload)
         yield from _mixing(payload)
     if searching := payload.with_role("search") or [entry for entry in payload.entries if entry.deferred]:
-        place = searching[0].path
-        yield (profile.tool_search, "tool search", "tools are deferred", place, "load them all, or use another model")
+        location = searching[0].path
+        yield (
+            profile.tool_search,
+            "tool search",
+            "tools are deferred",
+            location,
+            "load them all, or use another model",
+        )
     if scripted := [entry for entry in payload.entries if entry.programmatic]:
         message = f"code may call {names(entry.title for entry in scripted)}"
         help = "set `allowed_callers: [direct]`" + (" in an override for this target" if payload.target else "")
@@ -105,13 +111,13 @@ def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
 
 def _reasoning(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
     need = payload.profile.tools_need
-    place, effort = payload.thinking or (("reasoning_effort",) if payload.target else payload.tools_path, None)
+    location, effort = payload.thinking or (("reasoning_effort",) if payload.target else payload.tools_path, None)
     if need and effort != "none" and (effort or need != "no-reasoning"):
         yield (
             "disputed" if need == "disputed" else "no",
             "the two together in Chat Completions",
             f"function tools are sent with reasoning on{'' if effort else ', as it is by default'}",
-            place,
+            location,
             "set `reasoning_effort: none`, or use `openai-responses`",
         )
 
@@ -124,23 +130,29 @@ def _mixing(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]
     start = payload.tools_path[:-1]
     flag_path, flag = spelled(payload.body, *map(str, start), "toolConfig", MIXING_FLAG)
     if payload.builtins:
-        message, place = "built-in tools stand beside functions", payload.builtins[0].path
+        message, location = "built-in tools stand beside functions", payload.builtins[0].path
         support = profile.mixed_tools if profile.platform == "direct" or profile.mixed_tools == "yes" else "disputed"
-        yield support, "both in one request", message, place, "send one kind, or use Gemini 3 or later"
+        yield support, "both in one request", message, location, "send one kind, or use Gemini 3 or later"
         if support == "yes" and profile.platform == "direct" and not flag:
-            yield "no", "that without a flag", message, place, f"set `toolConfig.{MIXING_FLAG}` to true"
+            yield "no", "that without a flag", message, location, f"set `toolConfig.{MIXING_FLAG}` to true"
     elif flag and profile.platform == "direct":
         yield profile.mixed_tools, "it", f"`{MIXING_FLAG}` is set", flag_path, "remove it"
-    place, mime_type = spelled(payload.body, "generationConfig", "responseMimeType")
+    location, mime_type = spelled(payload.body, "generationConfig", "responseMimeType")
     if mime_type == "application/json":
-        yield (profile.mixed_tools, "both", "JSON output is asked for beside functions", place, "use Gemini 3 or later")
-    place, cached = spelled(payload.body, "cachedContent")
+        yield (
+            profile.mixed_tools,
+            "both",
+            "JSON output is asked for beside functions",
+            location,
+            "use Gemini 3 or later",
+        )
+    location, cached = spelled(payload.body, "cachedContent")
     if cached:
-        yield ("no", "both", "tools are sent beside `cachedContent`", place, "put the tools in the cached content")
+        yield ("no", "both", "tools are sent beside `cachedContent`", location, "put the tools in the cached content")
 
 
 @rule("target", "error")
-def unsupported_setting(compiled: Compiled) -> Iterator[Fault]:
+def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
     """A target has a setting that its API has no place for.
 
     OpenAI and Gemini have no cache marker on tools, for one: there `cache` is `none` or `auto`.
@@ -176,11 +188,11 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Fault]:
         if key == "cache":
             what = "automatic caching" if target.cache == "auto" else "cache marker on tools"
             help = f"use {names(caches, 'or')}"
-        yield Fault(f"{code(profile.api)} has no {what}", target.at(key), help)
+        yield Violation(f"{code(profile.api)} has no {what}", target.at(key), help)
 
 
 @rule("target", "warning")
-def lost_feature(compiled: Compiled) -> Iterator[Fault]:
+def lost_feature(compiled: Compiled) -> Iterator[Violation]:
     """A target cannot carry something that tools ask for, so they are sent in the plain form.
 
     Losing `strict`, or a code-only tool becoming direct, changes behaviour: that is one warning a target, which
@@ -210,12 +222,12 @@ def lost_feature(compiled: Compiled) -> Iterator[Fault]:
         help = f"accept it on each tool: {code(f'overrides: {{{target.name}: {{{settings}}}}}', 200)}"
         supports = {target.profile.strict if loose else "", target.profile.programmatic if exposed else ""}
         help += "; if the model can, say so under `capabilities`" if supports & {"unknown", "disputed"} else ""
-        yield Fault(f"on {code(target.name)}, {', and '.join(losses)}", target.at(), help)
+        yield Violation(f"on {code(target.name)}, {', and '.join(losses)}", target.at(), help)
     asks = target.defer == "always" or any(planned.tool.defer_loading for planned in tools)
     # Past that many tools, `too-many-loaded-tools` says the same.
     if asks and target.defer != "never" and not can_defer(target) and len(tools) <= MOST_LOADED_TOOLS:
         message = f"{code(target.name)} cannot defer, so it loads every tool"
-        yield Fault(message, target.at("defer"), "set `defer: never` to accept it", severity="info")
+        yield Violation(message, target.at("defer"), "set `defer: never` to accept it", severity="info")
     if target.profile.examples == "absent" and (shown := [planned.name for planned in tools if planned.tool.examples]):
         message = f"{code(target.name)} has no field for the `examples` of {names(shown)}"
-        yield Fault(message, target.at(), "put what matters in the descriptions", severity="info")
+        yield Violation(message, target.at(), "put what matters in the descriptions", severity="info")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog, Group
-from toolcat.data import KeyPath
-from toolcat.findings import Fault, Severity
-from toolcat.providers.compiler import Compiled
+from toolcat.compiler.compile import Compiled
+from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
 from toolcat.rules.hints import unhinted_tools
-from toolcat.rules.registry import also, rule
+from toolcat.rules.ruleset import also, rule
 from toolcat.source.edits import Remove, Replace
-from toolcat.wording import closest, code, names
+from toolcat.util.data import KeyPath
+from toolcat.util.wording import closest, code, names
 
 MOST_GROUP_TOOLS = 15
 _MOST_SUGGESTIONS = 20  # Each one compares against every name.
@@ -36,7 +36,7 @@ def _members(catalog: Catalog) -> Iterator[tuple[Group, str, KeyPath]]:
 def _unknown_members(catalog: Catalog) -> list[tuple[Group, str, KeyPath]]:
     if not catalog.has_all("tools"):
         return []
-    return [(group, member, place) for group, member, place in _members(catalog) if member not in catalog.tools]
+    return [(group, member, location) for group, member, location in _members(catalog) if member not in catalog.tools]
 
 
 def _meant_tools(catalog: Catalog) -> dict[str, str]:
@@ -51,7 +51,7 @@ def _meant_tools(catalog: Catalog) -> dict[str, str]:
 
 
 @rule("catalog", "error")
-def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
+def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
     """A tool is in no group.
 
     A model finds a deferred tool through its group, and a target's `groups` selects by it.
@@ -80,11 +80,11 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Fault]:
     misspelt = set(_meant_tools(catalog).values()) if is_reported else set()
     for name in catalog.tools:
         if name not in catalog.group_of and name not in misspelt:
-            yield Fault(f"{code(name)} is in no group", ("tools", name), help)
+            yield Violation(f"{code(name)} is in no group", ("tools", name), help)
 
 
 @rule("catalog", "error")
-def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Fault]:
+def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Violation]:
     """A tool is in more than one group.
 
     A call comes back with one namespace, so a tool has one home.
@@ -105,22 +105,22 @@ def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Fault]:
           get_label: {effect: read}
     """
     homes: dict[str, dict[str, KeyPath]] = {}
-    for group, member, place in _members(catalog):
-        homes.setdefault(member, {}).setdefault(group.name, place)
-    for member, places in homes.items():
-        if len(places) > 1 and member in catalog.tools:
-            *earlier, last = places.values()
-            yield Fault(
-                f"{code(member)} is in {len(places)} groups: {names(places)}",
+    for group, member, location in _members(catalog):
+        homes.setdefault(member, {}).setdefault(group.name, location)
+    for member, locations in homes.items():
+        if len(locations) > 1 and member in catalog.tools:
+            *earlier, last = locations.values()
+            yield Violation(
+                f"{code(member)} is in {len(locations)} groups: {names(locations)}",
                 last,
                 "keep it in the group that users would look in",
                 label="listed here",
-                related=tuple((place, "and here") for place in earlier),
+                related=tuple((location, "and here") for location in earlier),
             )
 
 
 @rule("catalog", "error")
-def unknown_group_member(catalog: Catalog) -> Iterator[Fault]:
+def unknown_group_member(catalog: Catalog) -> Iterator[Violation]:
     """A group lists a name that is no tool.
 
     Bad:
@@ -138,14 +138,14 @@ def unknown_group_member(catalog: Catalog) -> Iterator[Fault]:
           get_mark: {effect: read}
     """
     meant = _meant_tools(catalog)
-    for group, member, place in _unknown_members(catalog):
+    for group, member, location in _unknown_members(catalog):
         match = meant.get(member)
         help = f"did you mean {code(match)}?" if match else "define the tool, or remove it from the list"
-        yield Fault(f"the group {code(group.name)} lists {code(member)}, which is not a tool", place, help)
+        yield Violation(f"the group {code(group.name)} lists {code(member)}, which is not a tool", location, help)
 
 
 @rule("catalog", "warning")
-def repeated_group_member(catalog: Catalog) -> Iterator[Fault]:
+def repeated_group_member(catalog: Catalog) -> Iterator[Violation]:
     """A group lists a tool twice.
 
     `--fix` removes the repeat.
@@ -165,15 +165,15 @@ def repeated_group_member(catalog: Catalog) -> Iterator[Fault]:
           get_mark: {effect: read}
     """
     seen = set()
-    for group, member, place in _members(catalog):
+    for group, member, location in _members(catalog):
         if (group.name, member) in seen:
             message = f"the group {code(group.name)} lists {code(member)} twice"
-            yield Fault(message, place, "remove the repeat", fix=(Remove(),))
+            yield Violation(message, location, "remove the repeat", fix=(Remove(),))
         seen.add((group.name, member))
 
 
 @rule("catalog", "warning")
-def empty_group(catalog: Catalog) -> Iterator[Fault]:
+def empty_group(catalog: Catalog) -> Iterator[Violation]:
     """A group has no tools.
 
     It is left out of every payload.
@@ -195,11 +195,13 @@ def empty_group(catalog: Catalog) -> Iterator[Fault]:
     """
     for group in catalog.groups.values():
         if not group.tools and catalog.has_all("groups"):
-            yield Fault(f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it")
+            yield Violation(
+                f"the group {code(group.name)} has no tools", ("groups", group.name), "add some, or remove it"
+            )
 
 
 @rule("target", "warning")
-def group_too_large(compiled: Compiled) -> Iterator[Fault]:
+def group_too_large(compiled: Compiled) -> Iterator[Violation]:
     """A group has more than 15 tools.
 
     Loading a namespace loads all of it. OpenAI advises fewer than 10 functions in each. This is info
@@ -224,7 +226,7 @@ def group_too_large(compiled: Compiled) -> Iterator[Fault]:
     sent = {namespace.name for namespace in compiled.payload.namespaces}
     for group in compiled.plan.groups:
         if (size := len({*group.tools})) > MOST_GROUP_TOOLS:
-            yield Fault(
+            yield Violation(
                 f"the group {code(group.name)} has {size} tools",
                 ("groups", group.name),
                 "split it into groups of about ten, by the questions that users ask",
@@ -234,7 +236,7 @@ def group_too_large(compiled: Compiled) -> Iterator[Fault]:
 
 
 @rule("target", "warning")
-def uninformative_group_description(compiled: Compiled) -> Iterator[Fault]:
+def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description gives no hint of some of its tools.
 
     A model picks a group by its description alone. The test is by words: a tool is hinted at if a noun of
@@ -265,7 +267,7 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Fault]:
     for group in catalog.groups.values():
         tools = tuple(catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools)
         if group.description and (unhinted := unhinted_tools(group, tools)):
-            yield Fault(
+            yield Violation(
                 f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
                 ("groups", group.name, "description"),
                 "name what these tools work on; a model picks a group by its description alone",
@@ -274,7 +276,7 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Fault]:
 
 
 @rule("target", "error")
-def non_ascii_group_description(compiled: Compiled) -> Iterator[Fault]:
+def non_ascii_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description has characters outside ASCII.
 
     OpenAI was measured to bill Korean namespace descriptions at 3.7 times their plain count, as if each
@@ -303,12 +305,12 @@ def non_ascii_group_description(compiled: Compiled) -> Iterator[Fault]:
 
 
 @also("request", non_ascii_group_description)
-def _in_a_namespace(payload: Payload) -> Iterator[Fault]:
+def _in_a_namespace(payload: Payload) -> Iterator[Violation]:
     for namespace in payload.namespaces:
         yield from _non_ascii(namespace.name, namespace.description, namespace.at("description"), "error")
 
 
-def _non_ascii(name: str, description: str, place: KeyPath, severity: Severity) -> Iterator[Fault]:
+def _non_ascii(name: str, description: str, location: KeyPath, severity: Severity) -> Iterator[Violation]:
     if description.isascii():
         return
     from toolcat.tokens.openai import escaped
@@ -318,10 +320,10 @@ def _non_ascii(name: str, description: str, place: KeyPath, severity: Severity) 
     save_counts()
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
     swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
-    yield Fault(
+    yield Violation(
         f"the description of {code(name)} is not ASCII: as a namespace it costs about {billed:,} tokens, "
         f"{billed / plain:.1f} times its plain count of {plain:,}",
-        place,
+        location,
         "use plain punctuation" if len(swaps) == len(others) else "write it in English; only the model reads it",
         because="sends it with every request" if severity == "error" else "",
         severity=severity,

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import KeyPath
+from toolcat.compiler.compile import Compiled
 from toolcat.facts.profiles import model_ids, profile_for
-from toolcat.findings import Fault
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.registry import RULES, also, rule
-from toolcat.source.document import Document, Spot
-from toolcat.wording import code, suggest
+from toolcat.rules.ruleset import RULES, also, rule
+from toolcat.source.document import Document, Position
+from toolcat.util.data import KeyPath
+from toolcat.util.wording import code, suggest
 
 
 @rule("catalog", "error", mandatory=True)
-def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
+def invalid_syntax(catalog: Catalog) -> Iterable[Violation]:
     """A file is not well-formed YAML or JSON, or is past a limit.
 
     Files are UTF-8, hold one document, and hold only what JSON can.
@@ -29,11 +29,11 @@ def invalid_syntax(catalog: Catalog) -> Iterable[Fault]:
         tools:
           ping: {description: "Usage: call it first."}
     """
-    return catalog.faults["invalid-syntax"]
+    return catalog.violations["invalid-syntax"]
 
 
 @rule("catalog", "error")
-def cut_text(catalog: Catalog) -> Iterable[Fault]:
+def cut_text(catalog: Catalog) -> Iterable[Violation]:
     """YAML ends an unquoted text early, at a comma inside braces or at a `#`.
 
     The model would get the first part only. A `#` that reads as part of the text, as in `desk #2` or
@@ -49,11 +49,11 @@ def cut_text(catalog: Catalog) -> Iterable[Fault]:
         tools:
           refund: {description: "Refund an order, in full."}
     """
-    return catalog.faults["cut-text"]
+    return catalog.violations["cut-text"]
 
 
 @rule("catalog", "warning")
-def unread_file(catalog: Catalog) -> Iterator[Fault]:
+def unread_file(catalog: Catalog) -> Iterator[Violation]:
     """A JSON file in the catalog's folder seems to hold tools.
 
     Only `.yaml` and `.yml` files are read, so those tools are not checked and reach no payload. JSON is valid YAML:
@@ -61,11 +61,13 @@ def unread_file(catalog: Catalog) -> Iterator[Fault]:
     """
     for name in catalog.unread_files:
         help = "rename it to `.yaml`; convert a provider's list with `toolcat import`; or move it out of the folder"
-        yield Fault(f"{code(name, limit=300)} seems to hold tools, and is not read", Spot(Document(name), 0), help)
+        yield Violation(
+            f"{code(name, limit=300)} seems to hold tools, and is not read", Position(Document(name), 0), help
+        )
 
 
 @rule("catalog", "error", mandatory=True)
-def unknown_key(catalog: Catalog) -> Iterable[Fault]:
+def unknown_key(catalog: Catalog) -> Iterable[Violation]:
     """A key is not part of the catalog format.
 
     A misspelt key would otherwise do nothing. Keys that start with `x-` are your own.
@@ -80,11 +82,11 @@ def unknown_key(catalog: Catalog) -> Iterable[Fault]:
         tools:
           ping: {description: Check the line., x-owner: platform}
     """
-    return catalog.faults["unknown-key"]
+    return catalog.violations["unknown-key"]
 
 
 @rule("catalog", "error", mandatory=True)
-def invalid_value(catalog: Catalog) -> Iterable[Fault]:
+def invalid_value(catalog: Catalog) -> Iterable[Violation]:
     """A value has the wrong type or is not one of those allowed, or a needed key is missing.
 
     Bad:
@@ -97,11 +99,11 @@ def invalid_value(catalog: Catalog) -> Iterable[Fault]:
         tools:
           ping: {strict: true}
     """
-    return catalog.faults["invalid-value"]
+    return catalog.violations["invalid-value"]
 
 
 @rule("catalog", "error", mandatory=True)
-def duplicate_definition(catalog: Catalog) -> Iterable[Fault]:
+def duplicate_definition(catalog: Catalog) -> Iterable[Violation]:
     """A key stands twice in a mapping, or a name is defined in two files.
 
     One of the two would silently win.
@@ -118,11 +120,11 @@ def duplicate_definition(catalog: Catalog) -> Iterable[Fault]:
           ping_line: {description: Check the line.}
           ping_host: {description: Check the host.}
     """
-    return catalog.faults["duplicate-definition"]
+    return catalog.violations["duplicate-definition"]
 
 
 @rule("catalog", "error", mandatory=True)
-def unknown_name(catalog: Catalog) -> Iterator[Fault]:
+def unknown_name(catalog: Catalog) -> Iterator[Violation]:
     """A setting names a group, target, rule or model that does not exist.
 
     Bad:
@@ -140,14 +142,14 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
           ping: {overrides: {claude: {strict: true}}}
     """
 
-    def unknown(kind: str, name: str, place: KeyPath, known: Iterable[str], otherwise: str) -> Fault:
-        return Fault(f"there is no {kind} {code(name)}", place, suggest(name, known, otherwise))
+    def unknown(kind: str, name: str, location: KeyPath, known: Iterable[str], otherwise: str) -> Violation:
+        return Violation(f"there is no {kind} {code(name)}", location, suggest(name, known, otherwise))
 
     for name, level in catalog.levels.items():
         if name not in RULES:
             yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
         elif RULES[name].is_mandatory and level != "error":
-            yield Fault(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
+            yield Violation(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
             if group not in catalog.groups and catalog.has_all("groups"):
@@ -166,7 +168,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Fault]:
 
 
 @rule("catalog", "error", mandatory=True)
-def no_tools(catalog: Catalog) -> Iterator[Fault]:
+def no_tools(catalog: Catalog) -> Iterator[Violation]:
     """There is nothing to check.
 
     Finding no tools is never a pass. It is an error for a catalog or a target, and a warning for a request,
@@ -184,15 +186,15 @@ def no_tools(catalog: Catalog) -> Iterator[Fault]:
     if not catalog.tools and catalog.has_all("tools"):
         found = "defines no tools" if catalog.documents else "holds no `.yaml` or `.yml` file"
         help = "add `tools`, or start with `toolcat init` or `toolcat import`"
-        yield Fault(f"the catalog {code(catalog.root, limit=300)} {found}", (), help)
+        yield Violation(f"the catalog {code(catalog.root, limit=300)} {found}", (), help)
     elif catalog.tools:
         for document in catalog.documents:
             if not document.text.strip() and not document.error:
-                yield Fault("this file is empty", Spot(document, 0), "delete it", severity="warning")
+                yield Violation("this file is empty", Position(document, 0), "delete it", severity="warning")
 
 
 @also("target", no_tools)
-def _on_a_target(compiled: Compiled) -> Iterator[Fault]:
+def _on_a_target(compiled: Compiled) -> Iterator[Violation]:
     catalog, target = compiled.catalog, compiled.target
     if (
         catalog.tools
@@ -200,18 +202,20 @@ def _on_a_target(compiled: Compiled) -> Iterator[Fault]:
         and not compiled.plan.tools
         and catalog.groups.keys() >= {*(target.groups or ())}
     ):
-        yield Fault(f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does")
+        yield Violation(
+            f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does"
+        )
 
 
 @also("request", no_tools)
-def _in_a_request(payload: Payload) -> Iterator[Fault]:
+def _in_a_request(payload: Payload) -> Iterator[Violation]:
     if not payload.entries and not payload.malformed:
         help = "give a request that has tools, or a list of tools"
-        yield Fault("this request has no tools", payload.tools_path, help, severity="warning")
+        yield Violation("this request has no tools", payload.tools_path, help, severity="warning")
 
 
 @rule("payload", "error")
-def malformed_request(payload: Payload) -> Iterable[Fault]:
+def malformed_request(payload: Payload) -> Iterable[Violation]:
     """A request, or a built-in tool, is not in the API's shape.
 
     A tool written for another API is recognised as such. An unknown field is only a warning where the API
@@ -229,7 +233,7 @@ def malformed_request(payload: Payload) -> Iterable[Fault]:
 
 
 @rule("catalog", "warning")
-def unused_ignore(_catalog: Catalog) -> Iterable[Fault]:
+def unused_ignore(_catalog: Catalog) -> Iterable[Violation]:
     """An ignore comment silences nothing.
 
     It would hide the next real finding in its place.
@@ -248,7 +252,7 @@ def unused_ignore(_catalog: Catalog) -> Iterable[Fault]:
 
 
 @rule("catalog", "error", mandatory=True)
-def provider_rejection(_catalog: Catalog) -> Iterable[Fault]:
+def provider_rejection(_catalog: Catalog) -> Iterable[Violation]:
     """The provider refused the request that `toolcat measure` sent.
 
     The finding quotes the provider, and stands at the tool that caused it. If `toolcat check` passes that tool, the

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from datetime import date
 
+from toolcat.compiler.compile import Compiled
 from toolcat.facts.profiles import bare_id, model_ids
-from toolcat.findings import Fault
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.registry import rule
-from toolcat.wording import closest, code
+from toolcat.rules.ruleset import rule
+from toolcat.util.wording import closest, code
 
 
 @rule("target", "warning")
-def unknown_model(compiled: Compiled) -> Iterator[Fault]:
+def unknown_model(compiled: Compiled) -> Iterator[Violation]:
     """A target's model is not in this release's table.
 
     It gets the API's cautious defaults: no tool search, no calling from code, and a cache minimum of 1,024.
@@ -37,7 +37,7 @@ def unknown_model(compiled: Compiled) -> Iterator[Fault]:
     if profile.model and not profile.entry and model_ids(profile.api) and not written.get("capabilities"):
         match = closest(bare_id(profile.model), model_ids(profile.api), cutoff=0.8)
         describe = "describe it under `capabilities`"
-        yield Fault(
+        yield Violation(
             f"the model {code(profile.model)} is not known, so it gets cautious defaults",
             target.at("model"),
             f"did you mean {code(match)}? If not, {describe}" if match else f"to use more of it, {describe}",
@@ -46,7 +46,7 @@ def unknown_model(compiled: Compiled) -> Iterator[Fault]:
 
 
 @rule("payload", "warning")
-def retired_model(payload: Payload) -> Iterator[Fault]:
+def retired_model(payload: Payload) -> Iterator[Violation]:
     """A model is retired, or has a retirement date.
 
     The date is the vendor's own; another platform may keep the model for longer.
@@ -68,5 +68,5 @@ def retired_model(payload: Payload) -> Iterator[Fault]:
     profile = payload.profile
     if profile.retires:
         verb = "was retired by its vendor" if profile.retires <= date.today().isoformat() else "retires"
-        place = ("modelId",) if "modelId" in payload.body else ("model",)
-        yield Fault(f"{code(profile.model)} {verb} on {profile.retires}", place, "move to a newer model")
+        location = ("modelId",) if "modelId" in payload.body else ("model",)
+        yield Violation(f"{code(profile.model)} {verb} on {profile.retires}", location, "move to a newer model")

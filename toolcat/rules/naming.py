@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
-from toolcat.data import KeyPath, as_object, dig
 from toolcat.facts import exceeded
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
-from toolcat.rules.registry import rule
+from toolcat.rules.ruleset import rule
 from toolcat.schema.sizes import strict_budget_use
-from toolcat.wording import code
+from toolcat.util.data import KeyPath, as_object, dig
+from toolcat.util.wording import code
 
 
 def _named(payload: Payload) -> list[Entry]:
@@ -19,7 +19,7 @@ def _named(payload: Payload) -> list[Entry]:
 
 
 @rule("payload", "error")
-def invalid_name(payload: Payload) -> Iterator[Fault]:
+def invalid_name(payload: Payload) -> Iterator[Violation]:
     """A tool, namespace or argument has a name that the provider refuses.
 
     Letters, digits, `_` and `-`, up to 64 and with a letter first, pass everywhere. A dot is legal in MCP and
@@ -42,19 +42,19 @@ def invalid_name(payload: Payload) -> Iterator[Fault]:
         if not is_valid(name):
             because = f"takes only {profile.names.allows}"
             message = f"{code(name)} is not a valid name"
-            yield Fault(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
+            yield Violation(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
         elif len(name) > 60 and (over := exceeded(limit, len(name))):
             message, because = (f"the name {code(name)} is {len(name)} characters long", f"takes at most {over[1]}")
             level = "warning" if type(entry) is Namespace else over[0]
-            yield Fault(message, entry.at("name"), "shorten it", because=because, severity=level)
+            yield Violation(message, entry.at("name"), "shorten it", because=because, severity=level)
         elif (risky := profile.risky_names) and re.fullmatch(risky.pattern, name):
             message = f"{code(name)} is a risky name"
-            yield Fault(message, entry.at("name"), "use `_` instead", because=risky.why, severity="warning")
+            yield Violation(message, entry.at("name"), "use `_` instead", because=risky.why, severity="warning")
     for function in payload.functions:
         if function.schema and (keys := function.dialect.property_keys):
             arguments = as_object(dig(function.schema.root, "properties"))
             for key in filterfalse(re.compile(keys.pattern).fullmatch, arguments):
-                yield Fault(
+                yield Violation(
                     f"{code(function.name)} has an argument named {code(key)}",
                     (*function.schema_path, "properties", key),
                     "rename the argument",
@@ -64,7 +64,7 @@ def invalid_name(payload: Payload) -> Iterator[Fault]:
 
 
 @rule("payload", "error")
-def duplicate_name(payload: Payload) -> Iterator[Fault]:
+def duplicate_name(payload: Payload) -> Iterator[Violation]:
     """Two tools in a request have the same name.
 
     Built-in tools have names too. This is a warning where the provider's answer is not known.
@@ -88,7 +88,7 @@ def duplicate_name(payload: Payload) -> Iterator[Fault]:
             kind = profile.entries.get(entry.kind)
             key = "namespaces" if type(entry) is Namespace else None, (kind and kind.claims) or entry.name
         if key[1] and (first := seen.setdefault(key, entry)) is not entry:
-            yield Fault(
+            yield Violation(
                 f"two tools are named {code(key[1])}",
                 entry.at("name"),
                 "rename or remove one",
@@ -98,7 +98,7 @@ def duplicate_name(payload: Payload) -> Iterator[Fault]:
 
 
 @rule("payload", "error")
-def reserved_name(payload: Payload) -> Iterator[Fault]:
+def reserved_name(payload: Payload) -> Iterator[Violation]:
     """A namespace or function has a name that OpenAI keeps for itself.
 
     There is no official list. Names with a recorded rejection are errors, and reported ones are warnings.
@@ -134,11 +134,13 @@ def reserved_name(payload: Payload) -> Iterator[Fault]:
             level = namespaces.get(entry.name) if type(entry) is Namespace else None
         if level:
             message = f"the name {code(entry.name)} is reserved"
-            yield Fault(message, entry.at("name"), "rename it", because="keeps it for its own tools", severity=level)
+            yield Violation(
+                message, entry.at("name"), "rename it", because="keeps it for its own tools", severity=level
+            )
 
 
 @rule("payload", "error")
-def limit_exceeded(payload: Payload) -> Iterator[Fault]:
+def limit_exceeded(payload: Payload) -> Iterator[Violation]:
     """A request has too many tools, or a description is too long.
 
     Claude also limits strict tools, and their optional and union-typed parameters, over the whole request.
@@ -175,7 +177,7 @@ def limit_exceeded(payload: Payload) -> Iterator[Fault]:
         yield from _over(payload, "description_length", size, message, function.at("description"), "shorten it")
 
 
-def _strict_limits(payload: Payload) -> Iterator[Fault]:
+def _strict_limits(payload: Payload) -> Iterator[Violation]:
     strict = [function for function in payload.functions if function.strict]
     if not strict or not payload.profile.is_claude:
         return
@@ -193,11 +195,11 @@ def _strict_limits(payload: Payload) -> Iterator[Fault]:
             yield from _over(payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}")
 
 
-def _over(payload: Payload, key: str, value: int, message: str, place: KeyPath, help: str) -> Iterator[Fault]:
+def _over(payload: Payload, key: str, value: int, message: str, location: KeyPath, help: str) -> Iterator[Violation]:
     if over := exceeded(payload.profile.limits.get(key), value):
         verbs = {
             "error": "takes at most",
             "warning": "is reported to take at most",
             "info": "has clients that keep only",
         }
-        yield Fault(message, place, help, because=f"{verbs[over[0]]} {over[1]:,}", severity=over[0])
+        yield Violation(message, location, help, because=f"{verbs[over[0]]} {over[1]:,}", severity=over[0])

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import Json, KeyPath, as_object
-from toolcat.findings import Fault, Severity
+from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Function, Payload
-from toolcat.rules.registry import also, rule
+from toolcat.rules.ruleset import also, rule
 from toolcat.schema.signature import states_shape
-from toolcat.wording import code, names
+from toolcat.util.data import Json, KeyPath, as_object
+from toolcat.util.wording import code, names
 
 if TYPE_CHECKING:
     from toolcat.schema.prose import Verdict
 
 
 @rule("catalog", "error")
-def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
+def missing_result_shape(catalog: Catalog) -> Iterator[Violation]:
     """A tool that is callable from code does not say what it returns.
 
     The script has to parse the result before the model has seen one. Give `returns`, or spell the structure
@@ -42,17 +42,17 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Fault]:
             returns: {type: object, properties: {hours: {type: number}}}
     """
     for tool in catalog.variants:
-        returns = tool.returns.plain.root if tool.returns else None
+        returns = tool.returns.normalized.root if tool.returns else None
         if not tool.programmatic or not tool.is_sound or states_shape(returns):
             continue
-        verdict = _judge(tool.description or "", tool.parameters.plain.root if tool.parameters else None, returns)
+        verdict = _judge(tool.description or "", tool.parameters.normalized.root if tool.parameters else None, returns)
         if verdict != "stated":
             severity: Severity = "error" if verdict == "missing" else "warning"
             yield _shapeless(tool.name, verdict, tool.at, "returns", returns, severity)
 
 
 @also("request", missing_result_shape)
-def _in_a_request(payload: Payload) -> Iterator[Fault]:
+def _in_a_request(payload: Payload) -> Iterator[Violation]:
     key = "output_schema" if "output_schema" in (payload.profile.entries["function"].takes or ()) else None
     for function in payload.functions:
         if not function.programmatic or states_shape(function.returns):
@@ -72,7 +72,7 @@ def _judge(description: str, parameters: Json, returns: Json) -> "Verdict":
 
 def _shapeless(
     name: str, verdict: "Verdict", at: Callable[[str], KeyPath], key: str | None, returns: Json, severity: Severity
-) -> Fault:
+) -> Violation:
     """`key` is where a result's schema goes, if the format has such a place, and `returns` is what stands there."""
     problem = "does not say what its result looks like"
     if verdict == "unreadable":
@@ -84,7 +84,7 @@ def _shapeless(
         related = ((at(key), "this does not say what is inside"),)
     elif key:
         help = f"add {code(key)}, or {help}"
-    return Fault(
+    return Violation(
         f"{code(name)} is callable from code, but {problem}",
         at("allowed_callers"),
         help,
@@ -95,7 +95,7 @@ def _shapeless(
 
 
 @rule("payload", "error")
-def strict_programmatic(payload: Payload) -> Iterator[Fault]:
+def strict_programmatic(payload: Payload) -> Iterator[Violation]:
     """A tool is both strict and callable from code, on a target that forbids it.
 
     Anthropic does; OpenAI does not. An override lets a tool be strict on one and programmatic on the other.
@@ -120,9 +120,9 @@ def strict_programmatic(payload: Payload) -> Iterator[Fault]:
     help = "drop `strict`, or the code caller"
     if payload.target:
         help = f"drop `strict` for that target: {code(f'overrides: {{{payload.target}: {{strict: false}}}}', 200)}"
-    for function in payload.functions if "programmatic-strict" in payload.profile.faults else ():
+    for function in payload.functions if "programmatic-strict" in payload.profile.conflicts else ():
         if function.strict and function.programmatic:
-            yield Fault(
+            yield Violation(
                 f"{code(function.name)} is strict and callable from code",
                 function.at("strict"),
                 help,
@@ -133,7 +133,7 @@ def strict_programmatic(payload: Payload) -> Iterator[Fault]:
 
 
 @rule("payload", "error")
-def programmatic_conflict(payload: Payload) -> Iterator[Fault]:
+def programmatic_conflict(payload: Payload) -> Iterator[Violation]:
     """Calling from code is combined with something that rules it out.
 
     On Anthropic these are: parallel calls turned off, forcing a tool that only code may call, and a recursive
@@ -155,12 +155,12 @@ def programmatic_conflict(payload: Payload) -> Iterator[Fault]:
           get_hours: {allowed_callers: [code_execution], returns: {type: number}}
     """
     scripted = [function for function in payload.functions if function.programmatic]
-    for kind, message, place, help in _conflicts(payload, scripted):
-        if level := payload.profile.faults.get(kind):
+    for kind, message, location, help in _conflicts(payload, scripted):
+        if level := payload.profile.conflicts.get(kind):
             because = "does not support this" if level == "error" else ""
-            yield Fault(message, place, help, because=because, severity=level)
+            yield Violation(message, location, help, because=because, severity=level)
     if hidden := [function for function in scripted if function.deferred and not function.direct]:
-        yield Fault(
+        yield Violation(
             f"only code may call the deferred {names(function.name for function in hidden)}",
             hidden[0].at("allowed_callers"),
             "a running script cannot search for tools; set `defer_loading: false`",
@@ -188,14 +188,14 @@ def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[tuple[str
             yield "forced-code-only", message, payload.choice.path, "add `direct` to its `allowed_callers`"
         if function.fields.get("async"):
             yield ("programmatic-async", f"{name} is async and callable from code", function.at("async"), "drop one")
-        if function.schema and "shape:any-recursion" in function.schema.marks:
-            place = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
+        if function.schema and "shape:any-recursion" in function.schema.constructs:
+            location = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
             message = f"{name} is callable from code, and its schema is recursive"
-            yield "programmatic-recursive", message, place, "unroll the recursion, or call the tool directly"
+            yield "programmatic-recursive", message, location, "unroll the recursion, or call the tool directly"
 
 
 @rule("catalog", "warning")
-def destructive_from_code(catalog: Catalog) -> Iterator[Fault]:
+def destructive_from_code(catalog: Catalog) -> Iterator[Violation]:
     """A script may call a tool that destroys things.
 
     A loop can call it many times with nobody reading the arguments. A tool that declares no `effect` is info.
@@ -211,10 +211,12 @@ def destructive_from_code(catalog: Catalog) -> Iterator[Fault]:
           drop_table: {effect: destructive}
     """
     for tool in catalog.variants:
-        place = tool.at("allowed_callers") if tool.programmatic else ()
+        location = tool.at("allowed_callers") if tool.programmatic else ()
         if tool.programmatic and tool.effect == "destructive":
             message = f"{code(tool.name)} is destructive and callable from code"
-            yield Fault(message, place, "let only the model call it", related=((tool.at("effect"), "destructive"),))
+            yield Violation(
+                message, location, "let only the model call it", related=((tool.at("effect"), "destructive"),)
+            )
         elif tool.programmatic and tool.effect is None:
             message = f"{code(tool.name)} is callable from code and declares no `effect`"
-            yield Fault(message, place, "declare `effect: read` if it changes nothing", severity="info")
+            yield Violation(message, location, "declare `effect: read` if it changes nothing", severity="info")

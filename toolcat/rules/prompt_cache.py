@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from toolcat.data import KeyPath, canonical
+from toolcat.compiler.compile import Compiled
 from toolcat.facts import exceeded
-from toolcat.findings import Fault
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.registry import also, rule
-from toolcat.wording import code, series
+from toolcat.rules.ruleset import also, rule
+from toolcat.util.data import KeyPath, canonical
+from toolcat.util.wording import code, series
 
 # The token counter is imported only where a threshold is set, so that a plain check starts fast.
 
@@ -17,7 +17,7 @@ _WORTH_CACHING, _BYTES_A_TOKEN = 2000, 4
 
 
 @rule("target", "error")
-def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
+def cache_prefix_too_short(compiled: Compiled) -> Iterator[Violation]:
     """A target caches, and the prefix is under the model's minimum.
 
     The provider then caches nothing and says nothing. The minimum is 1,024 tokens on Sonnet 5, from 512 to
@@ -47,39 +47,39 @@ def cache_prefix_too_short(compiled: Compiled) -> Iterator[Fault]:
 
 
 @also("request", cache_prefix_too_short)
-def _in_a_request(payload: Payload) -> Iterator[Fault]:
+def _in_a_request(payload: Payload) -> Iterator[Violation]:
     on_tools = [marker for marker in payload.markers if marker.on == "tools"]
     if payload.markers and payload.profile.is_claude:
         yield from _short_prefix(payload, "", (on_tools or payload.markers)[-1].path)
 
 
-def _short_prefix(payload: Payload, system_prompt: str, place: KeyPath) -> Iterator[Fault]:
+def _short_prefix(payload: Payload, system_prompt: str, location: KeyPath) -> Iterator[Violation]:
     from toolcat.tokens.bounds import short_prefix
 
     if not (prefix := short_prefix(payload, system_prompt)):
         return
-    minimum, places = payload.profile.least_cached, {marker.on for marker in payload.markers}
+    minimum, locations = payload.profile.least_cached, {marker.on for marker in payload.markers}
     if prefix.most >= minimum:
         verdict, help = "too near to be sure of", "lengthen the prefix, or look for cache reads in `usage`"
-    elif "tools" in places:
+    elif "tools" in locations:
         verdict = "under"
         help = "nothing is cached here; cache the messages too" + (", with `cache: auto`" if payload.target else "")
         help += ", or load more tools up front" if len(payload.loaded) < len(payload.functions) else ""
     else:
         verdict, help = "under", "nothing is cached until messages fill the prefix"
         help += "; count the system prompt with `system_prompt`" if payload.target and not system_prompt else ""
-    is_certain = prefix.most < minimum and places == {"tools"} and bool(payload.target or payload.profile.model)
+    is_certain = prefix.most < minimum and locations == {"tools"} and bool(payload.target or payload.profile.model)
     stated = "the model's" if payload.profile.cache_minimum is not None else "the assumed"
-    yield Fault(
+    yield Violation(
         f"the cached prefix is about {prefix.tokens:,} tokens, {verdict} {stated} minimum of {minimum:,}",
-        place,
+        location,
         help,
         severity=None if is_certain else "warning",
     )
 
 
 @rule("target", "warning")
-def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
+def uncached_prefix(compiled: Compiled) -> Iterator[Violation]:
     """A long, stable prefix is not cached.
 
     Claude caches only on request, and a cache read costs a tenth of the input price or less. `toolcat tokens`
@@ -107,14 +107,14 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Fault]:
             "auto" if target.profile.auto_cache == "yes" and (compiled.plan.defers or target.system_prompt) else "5m"
         )
         message = f"{code(target.name)} pays full price for the same long prefix on every request"
-        yield Fault(message, target.at("cache"), f"set `cache: {setting}`")
+        yield Violation(message, target.at("cache"), f"set `cache: {setting}`")
 
 
 @also("request", uncached_prefix)
-def _uncached_request(payload: Payload) -> Iterator[Fault]:
+def _uncached_request(payload: Payload) -> Iterator[Violation]:
     if "messages" in payload.body and _is_worth_caching(payload, ""):
         message = "this request pays full price for a long list of tools"
-        yield Fault(message, payload.tools_path, "put a cache marker on the last tool that is loaded")
+        yield Violation(message, payload.tools_path, "put a cache marker on the last tool that is loaded")
 
 
 def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
@@ -125,7 +125,7 @@ def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
 
 
 @rule("payload", "error")
-def invalid_cache_marker(payload: Payload) -> Iterator[Fault]:
+def invalid_cache_marker(payload: Payload) -> Iterator[Violation]:
     """There are more than four cache markers, a `1h` one follows a `5m` one, or a deferred tool has one.
 
     Markers count in the order tools, system, messages. One without `ttl` lasts five minutes.
@@ -143,24 +143,24 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Fault]:
     markers = payload.markers
     if over := exceeded(payload.profile.limits.get("cache_markers"), len(markers)):
         message = f"there are {len(markers)} cache markers; the limit is {over[1]}"
-        yield Fault(message, markers[over[1]].path, "keep the last one on the tools; it covers those before it")
+        yield Violation(message, markers[over[1]].path, "keep the last one on the tools; it covers those before it")
     for earlier, later in pairwise(markers):
         if later.ttl == "1h" and earlier.ttl != "1h":
-            yield Fault(
+            yield Violation(
                 "a `1h` cache marker follows a `5m` one",
                 later.path,
                 "make the earlier one `1h` too, or this one `5m`",
                 related=((earlier.path, "five minutes here"),),
             )
-    for marker in markers if "deferred-marker" in payload.profile.faults else ():
+    for marker in markers if "deferred-marker" in payload.profile.conflicts else ():
         entry = payload.entries[marker.entries_before - 1] if marker.entries_before else None
         if entry and entry.deferred and marker.path[:-1] == entry.path:
             message = f"{code(entry.title)} is deferred and has a cache marker"
-            yield Fault(message, marker.path, "move the marker to the last tool that is loaded")
+            yield Violation(message, marker.path, "move the marker to the last tool that is loaded")
 
 
 @rule("target", "error")
-def over_budget(compiled: Compiled) -> Iterator[Fault]:
+def over_budget(compiled: Compiled) -> Iterator[Violation]:
     """A target's tools cost more tokens up front than its `budget`.
 
     The `system_hint` of a Claude target that defers counts. This is a warning while the budget lies within the
@@ -194,7 +194,7 @@ def over_budget(compiled: Compiled) -> Iterator[Fault]:
         (part for part in count.parts if part.entry or part.kind == "hint"), key=lambda part: -part.tokens
     )[:3]
     sizes = [f"{code(part.name) if part.entry else 'the system hint'} ({part.tokens:,})" for part in largest]
-    yield Fault(
+    yield Violation(
         f"the tools cost about {count.tool_tokens:,} tokens up front, "
         f"{'over' if is_certain else 'too near to be sure of'} the budget of {target.budget:,}; "
         f"the largest are {series(sizes)}",

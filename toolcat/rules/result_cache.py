@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog, ResultCache, Tool
 from toolcat.catalog.words import deleting_verb
-from toolcat.findings import Fault
-from toolcat.rules.registry import rule
-from toolcat.wording import code, suggest
+from toolcat.findings import Violation
+from toolcat.rules.ruleset import rule
+from toolcat.util.wording import code, suggest
 
 _SHORTEST_TTL, _LONGEST_TTL = 0.001, 30 * 86400
 
@@ -16,7 +16,7 @@ def _cached(catalog: Catalog) -> Iterator[tuple[Tool, ResultCache]]:
 
 
 @rule("catalog", "error")
-def cached_side_effect(catalog: Catalog) -> Iterator[Fault]:
+def cached_side_effect(catalog: Catalog) -> Iterator[Violation]:
     """A tool that is not `effect: read` has a result cache.
 
     A hit would skip the write. A tool without `effect` counts as one that writes.
@@ -35,11 +35,11 @@ def cached_side_effect(catalog: Catalog) -> Iterator[Fault]:
         if tool.effect != "read":
             effect = f"is `effect: {tool.effect}`" if tool.effect else "declares no `effect`"
             help = "remove `result_cache`, or declare `effect: read` if it changes nothing"
-            yield Fault(f"{code(tool.name)} is cached, but {effect}", tool.at("result_cache"), help)
+            yield Violation(f"{code(tool.name)} is cached, but {effect}", tool.at("result_cache"), help)
 
 
 @rule("catalog", "warning")
-def misdeclared_effect(catalog: Catalog) -> Iterator[Fault]:
+def misdeclared_effect(catalog: Catalog) -> Iterator[Violation]:
     """A tool is declared `effect: read`, but its name says that it deletes.
 
     MCP clients run a read without asking, a read outdates no cached result, and a cache hit would skip the call.
@@ -58,11 +58,11 @@ def misdeclared_effect(catalog: Catalog) -> Iterator[Fault]:
         if tool.effect == "read" and (verb := deleting_verb(tool.name)):
             declared = "is cached as a read" if tool.result_cache else "is `effect: read`"
             help = "declare `effect: destructive`" + (", and remove `result_cache`" if tool.result_cache else "")
-            yield Fault(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
+            yield Violation(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
 
 
 @rule("catalog", "error")
-def cached_volatile(catalog: Catalog) -> Iterator[Fault]:
+def cached_volatile(catalog: Catalog) -> Iterator[Violation]:
     """A tool that returns clock, random or live values has a result cache.
 
     Bad:
@@ -81,11 +81,11 @@ def cached_volatile(catalog: Catalog) -> Iterator[Fault]:
                 f"{code(tool.name)} is cached, but is volatile",
                 ((tool.at("volatile"), "volatile here"),),
             )
-            yield Fault(message, tool.at("result_cache"), "remove `result_cache`", related=related)
+            yield Violation(message, tool.at("result_cache"), "remove `result_cache`", related=related)
 
 
 @rule("catalog", "error")
-def invalid_ttl(catalog: Catalog) -> Iterator[Fault]:
+def invalid_ttl(catalog: Catalog) -> Iterator[Violation]:
     """A result cache has no `ttl`, or one that makes no sense.
 
     A lifetime of more than 30 days is a warning.
@@ -101,21 +101,21 @@ def invalid_ttl(catalog: Catalog) -> Iterator[Fault]:
           get_order: {effect: read, result_cache: {ttl: 30s}}
     """
     for tool, cache in _cached(catalog):
-        name, place = code(tool.name), tool.at("result_cache", "ttl")
+        name, location = code(tool.name), tool.at("result_cache", "ttl")
         help = "give a duration such as `500ms`, `30s`, `5m`, `2h` or `1d`"
         if cache.ttl is None:
-            yield Fault(f"the result cache of {name} has no `ttl`", place, help)
+            yield Violation(f"the result cache of {name} has no `ttl`", location, help)
         elif (cache.seconds or 0) < _SHORTEST_TTL:
-            yield Fault(f"{name} cannot be cached for {code(cache.ttl)}", place, help)
+            yield Violation(f"{name} cannot be cached for {code(cache.ttl)}", location, help)
         elif (cache.seconds or 0) > _LONGEST_TTL:
             message = f"{name} is cached for {code(cache.ttl)}, which is more than 30 days"
-            yield Fault(
-                message, place, "shorten it; a change made elsewhere stays unseen that long", severity="warning"
+            yield Violation(
+                message, location, "shorten it; a change made elsewhere stays unseen that long", severity="warning"
             )
 
 
 @rule("catalog", "error")
-def invalid_invalidation(catalog: Catalog) -> Iterator[Fault]:
+def invalid_invalidation(catalog: Catalog) -> Iterator[Violation]:
     """`invalidates` names an unknown tool or argument, or a tool that is not cached.
 
     The result that was meant would stay stale. An uncached tool is a warning.
@@ -135,23 +135,25 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Fault]:
     cached = {tool.name for tool, _ in _cached(catalog)}
     for tool in catalog.variants if catalog.has_all("tools") else ():
         for index, entry in enumerate(tool.invalidates or ()):
-            place, says = tool.at("invalidates", index), f"{code(tool.name)} invalidates {code(entry.tool)}"
+            location, says = tool.at("invalidates", index), f"{code(tool.name)} invalidates {code(entry.tool)}"
             if entry.tool not in catalog.tools:
-                yield Fault(f"{says}, which is not a tool", place, suggest(entry.tool, cached, "remove it"))
+                yield Violation(f"{says}, which is not a tool", location, suggest(entry.tool, cached, "remove it"))
                 continue
             if entry.tool not in cached:
-                yield Fault(f"{says}, which is not cached", place, "remove it, or cache that tool", severity="warning")
+                yield Violation(
+                    f"{says}, which is not cached", location, "remove it, or cache that tool", severity="warning"
+                )
             for theirs, ours in entry.match.items():
                 for owner, argument in ((catalog.tools[entry.tool], theirs), (tool, ours)):
                     if owner.is_sound and argument not in owner.parameters.arguments:
                         help = suggest(argument, owner.parameters.arguments, "write `{its_argument: my_argument}`")
-                        yield Fault(
-                            f"{code(owner.name)} has no argument {code(argument)}", (*place, "match", theirs), help
+                        yield Violation(
+                            f"{code(owner.name)} has no argument {code(argument)}", (*location, "match", theirs), help
                         )
 
 
 @rule("catalog", "warning", needs_reason=True)
-def global_cache_scope(catalog: Catalog) -> Iterator[Fault]:
+def global_cache_scope(catalog: Catalog) -> Iterator[Violation]:
     """A result is shared among all users.
 
     If it depends on who asks, one user sees another's data. The finding stays until an ignore comment gives
@@ -174,4 +176,4 @@ def global_cache_scope(catalog: Catalog) -> Iterator[Fault]:
     for tool, cache in _cached(catalog):
         if cache.scope == "global":
             help = "use `scope: user`, or give the reason: `# toolcat: ignore[global-cache-scope] why`"
-            yield Fault(f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help)
+            yield Violation(f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help)

@@ -6,29 +6,29 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
-from toolcat.data import Json, KeyPath, as_list, as_object, as_text
-from toolcat.findings import Fault, Severity
+from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Function, Payload
-from toolcat.rules.registry import also, rule
+from toolcat.rules.ruleset import also, rule
+from toolcat.schema.detection import undefined_required as undeclared_names
 from toolcat.schema.drafts import modernize
-from toolcat.schema.faults import broken_defaults, broken_example, endless_reference, invalidity
 from toolcat.schema.identifiers import localize
-from toolcat.schema.marks import undefined_required as undeclared_names
+from toolcat.schema.invalidity import broken_defaults, broken_example, endless_reference, invalidity
 from toolcat.schema.survey import Survey, survey
-from toolcat.schema.validate import Violation
+from toolcat.schema.validate import Mismatch
 from toolcat.schema.walk import types_of
-from toolcat.wording import code, suggest
+from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text
+from toolcat.util.wording import code, suggest
 
 _HEADER_TOKEN = r"[!#$%&'*+.^_`|~0-9A-Za-z-]+"
 
 
-def _level(function: Function, mark: str) -> Severity | None:
-    verdict = function.dialect.verdict(mark)
+def _level(function: Function, construct: str) -> Severity | None:
+    verdict = function.dialect.verdict(construct)
     return verdict if verdict in ("error", "warning", "info") else None
 
 
 @rule("catalog", "error", mandatory=True)
-def invalid_schema(catalog: Catalog) -> list[Fault]:
+def invalid_schema(catalog: Catalog) -> list[Violation]:
     """A schema is not valid JSON Schema 2020-12.
 
     In a catalog, the tuples and boolean bounds of older drafts are mended silently. `--fix` mends Python's type
@@ -51,11 +51,11 @@ def invalid_schema(catalog: Catalog) -> list[Fault]:
               properties: {symbol: {type: string}}
               required: [symbol]
     """
-    return catalog.faults["invalid-schema"]
+    return catalog.violations["invalid-schema"]
 
 
 @also("request", invalid_schema)
-def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         schemas = [(function.schema, function.schema_path)] if function.schema else []
         if payload.profile.api == "mcp":  # A schema there may declare an older draft.
@@ -64,13 +64,15 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Fault]:
                 (modernize(s, {}) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
             ]
         for schema, path in schemas:
-            for fault in invalidity(schema, path):
+            for violation in invalidity(schema, path):
                 level = _level(function, "shape:invalid")
-                yield replace(fault, message=f"in {code(function.name)}, {fault.message}", severity=level, fix=())
+                yield replace(
+                    violation, message=f"in {code(function.name)}, {violation.message}", severity=level, fix=()
+                )
 
 
 @rule("catalog", "error", mandatory=True)
-def dangling_ref(catalog: Catalog) -> list[Fault]:
+def dangling_ref(catalog: Catalog) -> list[Violation]:
     """A `$ref` leads nowhere.
 
     A reference may name a shared schema, or a part of its own schema by pointer, `$id` or anchor. Files and
@@ -90,27 +92,29 @@ def dangling_ref(catalog: Catalog) -> list[Fault]:
           get_mark:
             parameters: {type: object, properties: {symbol: {$ref: "#/schemas/Symbol"}}}
     """
-    return catalog.faults["dangling-ref"]
+    return catalog.violations["dangling-ref"]
 
 
 @also("payload", dangling_ref)
-def _dangling_in_a_payload(payload: Payload) -> Iterator[Fault]:
+def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if not function.schema or not function.schema.distant:
             continue
         for path in function.schema.distant.get("shape:ref-loop", ()):
             yield endless_reference((*function.schema_path, *path, "$ref"))
         schema = localize(function.schema)
-        for mark in ("shape:dangling-ref", "shape:external-ref"):
-            if mark not in schema.distant or not (level := _level(function, mark)):
+        for construct in ("shape:dangling-ref", "shape:external-ref"):
+            if construct not in schema.distant or not (level := _level(function, construct)):
                 continue
-            for path, node in schema.sites(mark):
+            for path, node in schema.nodes_with(construct):
                 message = f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
-                yield Fault(message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level)
+                yield Violation(
+                    message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level
+                )
 
 
 @rule("catalog", "warning")
-def undefined_required(catalog: Catalog) -> Iterator[Fault]:
+def undefined_required(catalog: Catalog) -> Iterator[Violation]:
     """`required` names a property that is not declared.
 
     The model is told nothing about it. This is an error on a closed object, which no value then fits, and
@@ -129,25 +133,27 @@ def undefined_required(catalog: Catalog) -> Iterator[Fault]:
             parameters: {type: object, properties: {symbol: {type: string}}, required: [symbol]}
     """
     for tool in catalog.variants:
-        for path, fault in _undeclared(tool.name, tool.parameters.plain):
-            yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
+        for path, violation in _undeclared(tool.name, tool.parameters.normalized):
+            yield replace(violation, location=catalog.in_schema(tool, "parameters", path))
 
 
 @also("payload", undefined_required)
-def _undefined_in_a_payload(payload: Payload) -> Iterator[Fault]:
+def _undefined_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
-        for path, fault in _undeclared(function.name, function.schema) if function.schema else ():
+        for path, violation in _undeclared(function.name, function.schema) if function.schema else ():
             level = _level(function, "shape:undefined-required") or "warning"
             because = "rejects this" if level == "error" else ""
-            yield replace(fault, place=function.schema_path + path, severity=level, because=because)
+            yield replace(violation, location=function.schema_path + path, severity=level, because=because)
 
 
-def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
-    for path, node in schema.sites("shape:undefined-required") if "shape:undefined-required" in schema.marks else ():
+def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violation]]:
+    for path, node in (
+        schema.nodes_with("shape:undefined-required") if "shape:undefined-required" in schema.constructs else ()
+    ):
         for missing in undeclared_names(node):
             yield (
                 (*path, "required"),
-                Fault(
+                Violation(
                     f"in {code(name)}, `required` names {code(missing)}, which is not among the properties",
                     (),
                     suggest(missing, as_object(node.get("properties")), "declare it, or remove it from `required`"),
@@ -158,7 +164,7 @@ def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
 
 
 @rule("catalog", "error")
-def invalid_example(catalog: Catalog) -> Iterator[Fault]:
+def invalid_example(catalog: Catalog) -> Iterator[Violation]:
     """An example does not fit its tool's schema.
 
     Anthropic rejects the request, and any other reader is misled.
@@ -179,33 +185,35 @@ def invalid_example(catalog: Catalog) -> Iterator[Fault]:
     """
     for tool in catalog.variants:
         if tool.examples and tool.is_sound:
-            for fault, _ in _misfits(tool.name, tool.parameters.plain, list(tool.examples), tool.at("examples")):
-                yield fault
+            for violation, _ in _misfits(
+                tool.name, tool.parameters.normalized, list(tool.examples), tool.at("examples")
+            ):
+                yield violation
 
 
 @also("payload", invalid_example)
-def _examples_in_a_payload(payload: Payload) -> Iterator[Fault]:
+def _examples_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         examples = as_list(function.fields.get("input_examples"))
         if not examples or not function.schema or not function.schema.nodes:
             continue
-        for fault, violation in _misfits(function.name, function.schema, examples, function.at("input_examples")):
+        for violation, mismatch in _misfits(function.name, function.schema, examples, function.at("input_examples")):
             # Nothing shows that a provider checks formats.
-            yield replace(fault, severity="warning") if violation.keyword == "format" else fault
+            yield replace(violation, severity="warning") if mismatch.keyword == "format" else violation
 
 
-def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[tuple[Fault, Violation]]:
-    if "shape:ref-loop" in schema.marks:
+def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> Iterator[tuple[Violation, Mismatch]]:
+    if "shape:ref-loop" in schema.constructs:
         return
     for index, example in enumerate(examples):
-        if violation := broken_example(schema, example):
-            message = f"an example of {code(name)} does not fit its schema: {violation}"
-            place = (*at, index, *violation.path)
-            yield Fault(message, place, "mend the example, or the schema", subject="misfit"), violation
+        if mismatch := broken_example(schema, example):
+            message = f"an example of {code(name)} does not fit its schema: {mismatch}"
+            location = (*at, index, *mismatch.path)
+            yield Violation(message, location, "mend the example, or the schema", subject="misfit"), mismatch
 
 
 @rule("catalog", "warning")
-def invalid_default(catalog: Catalog) -> Iterator[Fault]:
+def invalid_default(catalog: Catalog) -> Iterator[Violation]:
     """A default does not fit its own schema.
 
     A model that copies it sends a value that is then refused. A null default, which generators write for
@@ -224,27 +232,27 @@ def invalid_default(catalog: Catalog) -> Iterator[Fault]:
             parameters: {type: object, properties: {limit: {type: integer, default: 10}}}
     """
     for tool in catalog.variants:
-        for path, fault in _bad_defaults(tool.name, tool.parameters.plain):
-            yield replace(fault, place=catalog.in_schema(tool, "parameters", path))
+        for path, violation in _bad_defaults(tool.name, tool.parameters.normalized):
+            yield replace(violation, location=catalog.in_schema(tool, "parameters", path))
 
 
 @also("request", invalid_default)
-def _defaults_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _defaults_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
-        if function.schema and function.schema.marks.isdisjoint(("shape:invalid", "shape:ref-loop")):
-            for path, fault in _bad_defaults(function.name, function.schema):
-                yield replace(fault, place=function.schema_path + path)
+        if function.schema and function.schema.constructs.isdisjoint(("shape:invalid", "shape:ref-loop")):
+            for path, violation in _bad_defaults(function.name, function.schema):
+                yield replace(violation, location=function.schema_path + path)
 
 
-def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Fault]]:
-    for path, value, violation in broken_defaults(schema):
-        message = f"in {code(name)}, the default {code(value)} does not fit its schema: {violation}"
+def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violation]]:
+    for path, value, mismatch in broken_defaults(schema):
+        message = f"in {code(name)}, the default {code(value)} does not fit its schema: {mismatch}"
         level: Severity | None = "info" if value is None else None
-        yield path, Fault(message, (), "mend it, or remove it", severity=level, subject="default")
+        yield path, Violation(message, (), "mend it, or remove it", severity=level, subject="default")
 
 
 @rule("payload", "error")
-def invalid_mcp_header(payload: Payload) -> Iterator[Fault]:
+def invalid_mcp_header(payload: Payload) -> Iterator[Violation]:
     """An `x-mcp-header` breaks MCP's rules, so HTTP clients silently drop the tool.
 
     It must be a token, unique in its schema, on a string, integer or boolean reached through `properties` alone.
@@ -267,7 +275,7 @@ def invalid_mcp_header(payload: Payload) -> Iterator[Fault]:
     """
     for function in payload.functions if payload.profile.api == "mcp" else ():
         seen = set()
-        for path, node in function.schema.sites("keyword:x-mcp-header") if function.schema else ():
+        for path, node in function.schema.nodes_with("keyword:x-mcp-header") if function.schema else ():
             header = as_text(node["x-mcp-header"])
             if not re.fullmatch(_HEADER_TOKEN, header) or header.lower() in seen:
                 problem = "is not a header name of its own"
@@ -279,4 +287,4 @@ def invalid_mcp_header(payload: Payload) -> Iterator[Fault]:
                 seen.add(header.lower())
                 continue
             message = f"in {code(function.name)}, the header {code(node['x-mcp-header'])} {problem}"
-            yield Fault(message, (*function.schema_path, *path, "x-mcp-header"), "mend it, or remove it")
+            yield Violation(message, (*function.schema_path, *path, "x-mcp-header"), "mend it, or remove it")

@@ -7,47 +7,53 @@ from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
 from toolcat.comparison.emptiness import contradictory_parts
-from toolcat.data import KeyPath
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.registry import also, rule
+from toolcat.rules.ruleset import also, rule
 from toolcat.schema.contradictions import inapplicable_keywords, unsatisfiable_keywords
 from toolcat.schema.survey import Survey
 from toolcat.schema.typos import misspelt_keywords, stray_arguments
-from toolcat.wording import code
+from toolcat.util.data import KeyPath
+from toolcat.util.wording import code
 
-SchemaCheck = Callable[[Survey], Iterator[Fault]]
+SchemaCheck = Callable[[Survey], Iterator[Violation]]
 
 
-def _in_catalog(catalog: Catalog, check: SchemaCheck) -> Iterator[Fault]:
+def _in_catalog(catalog: Catalog, check: SchemaCheck) -> Iterator[Violation]:
     for name, schema in catalog.shared_schemas.items():
-        for fault in check(schema):
-            yield _placed(fault, name, ("schemas", name))
+        for violation in check(schema):
+            yield _placed(violation, name, ("schemas", name))
     for tool in catalog.variants:
-        for fault in check(tool.parameters.source):
-            yield _placed(fault, tool.name, tool.at("parameters"))
+        for violation in check(tool.parameters.source):
+            yield _placed(violation, tool.name, tool.at("parameters"))
         if tool.returns:
-            for fault in check(tool.returns.source):
-                yield _placed(fault, tool.name, tool.at("returns"))
+            for violation in check(tool.returns.source):
+                yield _placed(violation, tool.name, tool.at("returns"))
 
 
-def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Fault]:
+def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Violation]:
     """Providers accept these, so they are warnings at most."""
     for function in payload.functions:
         if function.schema:
-            for fault in check(function.schema):
-                yield replace(_placed(fault, function.name, function.schema_path), severity="warning", fix=())
+            for violation in check(function.schema):
+                yield replace(_placed(violation, function.name, function.schema_path), severity="warning", fix=())
 
 
-def _placed(fault: Fault, owner: str, at: KeyPath) -> Fault:
-    assert isinstance(fault.place, tuple)
-    related = tuple((at + place, label) for place, label in fault.related if isinstance(place, tuple))
-    message = f"in {code(owner)}, {fault.message}"
-    return replace(fault, message=message, place=at + fault.place, related=related, subject=str(fault.place[-1]))
+def _placed(violation: Violation, owner: str, at: KeyPath) -> Violation:
+    assert isinstance(violation.location, tuple)
+    related = tuple((at + location, label) for location, label in violation.related if isinstance(location, tuple))
+    message = f"in {code(owner)}, {violation.message}"
+    return replace(
+        violation,
+        message=message,
+        location=at + violation.location,
+        related=related,
+        subject=str(violation.location[-1]),
+    )
 
 
 @rule("catalog", "error")
-def missing_properties(catalog: Catalog) -> Iterator[Fault]:
+def missing_properties(catalog: Catalog) -> Iterator[Violation]:
     """Arguments stand in a schema with no `properties` around them.
 
     They are taken for unknown keywords, so the tool has no such arguments. `--fix` adds the missing level. In a
@@ -72,12 +78,12 @@ def missing_properties(catalog: Catalog) -> Iterator[Fault]:
 
 
 @also("request", missing_properties)
-def _stray_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _stray_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, stray_arguments)
 
 
 @rule("catalog", "error")
-def misspelt_keyword(catalog: Catalog) -> Iterator[Fault]:
+def misspelt_keyword(catalog: Catalog) -> Iterator[Violation]:
     """A key in a schema is a near miss of a keyword, so what it asks for does not happen.
 
     This covers slips (`requried`), other spellings (`min_length`) and other libraries' names (`min`, `regex`),
@@ -100,12 +106,12 @@ def misspelt_keyword(catalog: Catalog) -> Iterator[Fault]:
 
 
 @also("request", misspelt_keyword)
-def _misspelt_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _misspelt_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, misspelt_keywords)
 
 
 @rule("catalog", "error")
-def unsatisfiable_schema(catalog: Catalog) -> Iterator[Fault]:
+def unsatisfiable_schema(catalog: Catalog) -> Iterator[Violation]:
     """No value can fit a schema's bounds, `enum` or `const`, or the parts that it combines.
 
     Every call that uses the argument is refused. It is a warning if only some values of an `enum` are ruled out,
@@ -129,14 +135,14 @@ def unsatisfiable_schema(catalog: Catalog) -> Iterator[Fault]:
 
 
 @also("request", unsatisfiable_schema)
-def _unsatisfiable_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _unsatisfiable_in_a_request(payload: Payload) -> Iterator[Violation]:
     # Gemini's OpenAPI subset writes the values of a numeric enum as text.
     functions = tuple(function for function in payload.functions if not function.dialect.openapi)
     return _in_request(replace(payload, functions=functions), unsatisfiable_keywords)
 
 
 @rule("catalog", "warning")
-def inapplicable_keyword(catalog: Catalog) -> Iterator[Fault]:
+def inapplicable_keyword(catalog: Catalog) -> Iterator[Violation]:
     """A keyword is for another type than the one beside it, so it has no effect.
 
     Bad:
@@ -155,5 +161,5 @@ def inapplicable_keyword(catalog: Catalog) -> Iterator[Fault]:
 
 
 @also("request", inapplicable_keyword)
-def _inapplicable_in_a_request(payload: Payload) -> Iterator[Fault]:
+def _inapplicable_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, inapplicable_keywords)

@@ -9,7 +9,7 @@ import msgspec
 
 from toolcat.runtime import problems
 from toolcat.runtime.errors import ToolboxError, invalid_arguments
-from toolcat.validator import validator
+from toolcat.util.validator import validator
 
 Schema: TypeAlias = dict[str, Any]
 

@@ -6,17 +6,17 @@ from functools import partial
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, Target, Tool, ToolSchema
-from toolcat.data import Json, KeyPath, dig
+from toolcat.compiler.compile import Compiled, compile_target
+from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding
-from toolcat.lint import lint_catalog
-from toolcat.providers.compiler import Compiled, compile_target
 from toolcat.providers.plan import can_defer
 from toolcat.savings.changes import Change, edited, trims
 from toolcat.savings.trials import Trial, largest_loaded, with_savings
 from toolcat.schema.survey import survey
 from toolcat.tokens.bill import Bill, Traffic, bill_target
 from toolcat.tokens.count import Progress
-from toolcat.wording import code
+from toolcat.util.data import Json, KeyPath, dig
+from toolcat.util.wording import code
 
 # A cache read costs a tenth of the input price or less, so a flat list this much longer may still be cheaper.
 _CACHE_DISCOUNT = 20

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from toolcat.data import Json, KeyPath, as_list, as_object, as_text, dig, has, without
 from toolcat.schema.walk import walk
-from toolcat.wording import code
+from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text, dig, has, without
+from toolcat.util.wording import code
 
 _LONG_ENUM = 20
 _PARAGRAPH_END = r"\n\s*\n"

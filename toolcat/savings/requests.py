@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from toolcat.data import Json, as_list, dig
-from toolcat.lint import lint_request
+from toolcat.engine.lint import lint_request
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
 from toolcat.savings.changes import Change, trims
@@ -12,7 +11,8 @@ from toolcat.savings.trials import Trial, largest_loaded, with_savings
 from toolcat.source.document import Document
 from toolcat.tokens.bill import Bill, Traffic, bill_request
 from toolcat.tokens.count import Progress
-from toolcat.wording import code
+from toolcat.util.data import Json, as_list, dig
+from toolcat.util.wording import code
 
 
 def request_bill(document: Document, payload: Payload, traffic: Traffic, progress: Progress = iter) -> Bill:

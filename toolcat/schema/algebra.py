@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import combinations
 
-from toolcat.data import Json, JsonObject, as_list, canonical, distinct, type_name, without
+from toolcat.schema.detection import COMBINATORS, has_type
 from toolcat.schema.keywords import CONSTRAINTS, KEYWORDS_OF_TYPE, TYPE_KEYWORDS, UNEVALUATED
-from toolcat.schema.marks import COMBINATORS, has_type
-from toolcat.schema.validate import first_violation
+from toolcat.schema.validate import first_mismatch
 from toolcat.schema.walk import ANNOTATIONS, APPLICATORS, UNIONS, literals_of, spelled_out, types_of
+from toolcat.util.data import Json, JsonObject, as_list, canonical, distinct, type_name, without
 
 NULL: JsonObject = {"type": "null"}
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties", "minContains")
@@ -119,7 +119,7 @@ def _intersect_objects(first: JsonObject, second: JsonObject) -> JsonObject | No
         if name in node.get("properties", ()):
             return node["properties"][name]
         patterns = node.get("patternProperties", ())
-        is_matched = any(not first_violation({}, {"pattern": pattern}, name) for pattern in patterns)
+        is_matched = any(not first_mismatch({}, {"pattern": pattern}, name) for pattern in patterns)
         return True if is_matched else node.get("additionalProperties", True)
 
     names = first.get("properties", {}) | second.get("properties", {})

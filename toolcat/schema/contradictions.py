@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from toolcat.data import Json, JsonObject, KeyPath, as_object, is_among
-from toolcat.findings import Fault
+from toolcat.findings import Violation
+from toolcat.schema.detection import fitting_literals, has_type
 from toolcat.schema.keywords import KEYWORDS_OF_TYPE, TYPE_KEYWORDS, bound_keyword
-from toolcat.schema.marks import fitting_literals, has_type
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import TYPES
 from toolcat.schema.walk import literals_of, types_of
-from toolcat.wording import code, names
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, is_among
+from toolcat.util.wording import code, names
 
 _COUNT_BOUNDS = tuple((f"min{unit}", f"max{unit}") for unit in ("Length", "Items", "Properties", "Contains"))
 _UPPER_BOUNDS = frozenset({"maximum", "exclusiveMaximum", *(upper for _, upper in _COUNT_BOUNDS)})
@@ -18,7 +18,7 @@ _SUSPECTS = _UPPER_BOUNDS | {"enum", "const", "pattern", "minProperties"}
 _FOREIGN_TO = {name: TYPE_KEYWORDS.difference(KEYWORDS_OF_TYPE.get(name, ())) for name in TYPES}
 
 
-def unsatisfiable_keywords(schema: Survey) -> Iterator[Fault]:
+def unsatisfiable_keywords(schema: Survey) -> Iterator[Violation]:
     if _SUSPECTS.isdisjoint(schema.keywords):
         return
     for path, node in schema.nodes:
@@ -32,14 +32,14 @@ def unsatisfiable_keywords(schema: Survey) -> Iterator[Fault]:
             yield from _too_few_properties(path, node)
         if type(node.get("pattern")) is str and "\b" in node["pattern"]:
             message = "this `pattern` holds a backspace, which is what `\\b` means inside double quotes"
-            yield Fault(message, (*path, "pattern"), "use single quotes, or write `\\\\b`", severity="warning")
+            yield Violation(message, (*path, "pattern"), "use single quotes, or write `\\\\b`", severity="warning")
 
 
 def _numbers(node: JsonObject, *keywords: str) -> list[str]:
     return [keyword for keyword in keywords if type(node.get(keyword)) in (int, float)]
 
 
-def _empty_ranges(path: KeyPath, node: JsonObject) -> Iterator[Fault]:
+def _empty_ranges(path: KeyPath, node: JsonObject) -> Iterator[Violation]:
     pairs = [
         (lower, upper)
         for lower in _numbers(node, "minimum", "exclusiveMinimum")
@@ -49,7 +49,7 @@ def _empty_ranges(path: KeyPath, node: JsonObject) -> Iterator[Fault]:
     for lower, upper in pairs:
         if _applies(lower, node) and _is_empty(node, lower, upper):
             message = f"no value can fit both {code(f'{lower}: {node[lower]}')} and {code(f'{upper}: {node[upper]}')}"
-            yield Fault(message, (*path, lower), "mend one of them", related=(((*path, upper), ""),))
+            yield Violation(message, (*path, lower), "mend one of them", related=(((*path, upper), ""),))
             return
 
 
@@ -70,14 +70,14 @@ def _applies(keyword: str, node: JsonObject) -> bool:
     return any(keyword not in _FOREIGN_TO.get(name, ()) for name in types_of(node) or TYPES)
 
 
-def _refused_literals(path: KeyPath, node: JsonObject) -> Iterator[Fault]:
+def _refused_literals(path: KeyPath, node: JsonObject) -> Iterator[Violation]:
     keyword = "const" if "const" in node else "enum"
     values = literals_of(node)
     if node[keyword] == [] and keyword == "enum":
-        yield Fault("`enum` is empty, so no value can fit", (*path, "enum"), "list the values, or remove it")
+        yield Violation("`enum` is empty, so no value can fit", (*path, "enum"), "list the values, or remove it")
         return
     if keyword == "const" and type(node.get("enum")) is list and not is_among(node["const"], node["enum"]):
-        yield Fault("`const` is not in `enum`, so no value can fit", (*path, "const"), "keep one of the two")
+        yield Violation("`const` is not in `enum`, so no value can fit", (*path, "const"), "keep one of the two")
         return
     if not set(types_of(node)).issubset(TYPES):
         return
@@ -88,10 +88,10 @@ def _refused_literals(path: KeyPath, node: JsonObject) -> Iterator[Fault]:
     refused = [value for value in values if value is not None and not is_among(value, fitting)]
     if not fitting and not (node.get("nullable") is True and None in values):
         message = f"no value of this {code(keyword)} fits the rest of its schema"
-        yield Fault(message, (*path, keyword), _literal_help(node, values))
+        yield Violation(message, (*path, keyword), _literal_help(node, values))
     elif refused:
         message = f"the rest of this schema refuses {names(refused)}, which `enum` lists"
-        yield Fault(message, (*path, keyword), _literal_help(node, refused), severity="warning")
+        yield Violation(message, (*path, keyword), _literal_help(node, refused), severity="warning")
 
 
 def _literal_help(node: JsonObject, refused: list[Json]) -> str:
@@ -105,14 +105,14 @@ def _literal_help(node: JsonObject, refused: list[Json]) -> str:
     return "change the values, or `type`"
 
 
-def _too_few_properties(path: KeyPath, node: JsonObject) -> Iterator[Fault]:
+def _too_few_properties(path: KeyPath, node: JsonObject) -> Iterator[Violation]:
     is_closed = node.get("additionalProperties") is False and "patternProperties" not in node
     if is_closed and _numbers(node, "minProperties") and node["minProperties"] > len(as_object(node.get("properties"))):
         message = "`minProperties` is more than this closed object declares, so no value can fit"
-        yield Fault(message, (*path, "minProperties"), "lower it, or declare more properties")
+        yield Violation(message, (*path, "minProperties"), "lower it, or declare more properties")
 
 
-def inapplicable_keywords(schema: Survey) -> Iterator[Fault]:
+def inapplicable_keywords(schema: Survey) -> Iterator[Violation]:
     for path, node in schema.nodes:
         declared = node.get("type")
         if declared is None or (type(declared) is str and _FOREIGN_TO.get(declared, frozenset()).isdisjoint(node)):
@@ -120,7 +120,7 @@ def inapplicable_keywords(schema: Survey) -> Iterator[Fault]:
         for keyword in node:
             if keyword in TYPE_KEYWORDS and not _applies(keyword, node) and _says_something(keyword, node[keyword]):
                 message = f"{code(keyword)} has no effect on {names(types_of(node), 'or')}"
-                yield Fault(message, (*path, keyword), _inapplicable_help(node, keyword))
+                yield Violation(message, (*path, keyword), _inapplicable_help(node, keyword))
 
 
 def _says_something(keyword: str, value: Json) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 
-from toolcat.data import Json, JsonObject, KeyPath, dig, without
 from toolcat.schema.identifiers import localize
 from toolcat.schema.refs import SHARED, pointer, reference_to
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import DRAFT_2020
 from toolcat.schema.walk import rewrite_nodes
+from toolcat.util.data import Json, JsonObject, KeyPath, dig, without
 
 
 def modernize(schema: Survey, shared: JsonObject) -> Survey:
@@ -30,7 +30,9 @@ def modernize(schema: Survey, shared: JsonObject) -> Survey:
 def _points_into_a_shared_tuple(schema: Survey) -> bool:
     if "shape:dangling-ref" not in schema.distant:
         return False
-    return any(re.search("/items/|/additionalItems", node["$ref"]) for _, node in schema.sites("shape:dangling-ref"))
+    return any(
+        re.search("/items/|/additionalItems", node["$ref"]) for _, node in schema.nodes_with("shape:dangling-ref")
+    )
 
 
 def _past_tuples(root: Json, ref: str) -> str:

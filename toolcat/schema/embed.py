@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from toolcat.data import JsonObject, KeyPath, compact, without
 from toolcat.schema.inline import TooLarge, inline
 from toolcat.schema.refs import LOCAL, gather
 from toolcat.schema.walk import APPLICATORS, walk
+from toolcat.util.data import JsonObject, KeyPath, compact, without
 
 _SMALL_SCHEMA_CHARACTERS = 400
 

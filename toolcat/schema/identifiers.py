@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from toolcat.data import JsonObject, KeyPath, as_list, as_text, dig, without
 from toolcat.schema.refs import SHARED, pointer, reference_to
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.walk import rewrite_nodes
+from toolcat.util.data import JsonObject, KeyPath, as_list, as_text, dig, without
 
 DYNAMIC_REFERENCES = ("$dynamicRef", "$recursiveRef")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from toolcat.data import JsonObject, KeyPath, without
 from toolcat.schema.algebra import intersect_all
 from toolcat.schema.keywords import UNEVALUATED
 from toolcat.schema.refs import LOCAL
 from toolcat.schema.walk import map_children, spelled_out
+from toolcat.util.data import JsonObject, KeyPath, without
 
 MAX_INLINED_NODES = 20_000
 MAX_INLINED_DEPTH = 100

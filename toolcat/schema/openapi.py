@@ -2,8 +2,8 @@
 
 import re
 
-from toolcat.data import Json, JsonObject, KeyPath, as_text
 from toolcat.schema.walk import rewrite
+from toolcat.util.data import Json, JsonObject, KeyPath, as_text
 
 _TYPE_NUMBERS = dict(enumerate(("string", "number", "integer", "boolean", "array", "object", "null"), 1))
 _COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")

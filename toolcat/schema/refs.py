@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from toolcat.data import Json, JsonObject, KeyPath, as_object, as_text, dig, has, without
 from toolcat.schema.walk import DEFINITIONS, MAPS, UNIONS, rewrite, spelled_out, walk
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, as_text, dig, has, without
 
 SHARED = "#/schemas/"
 LOCAL = "#/$defs/"
@@ -139,34 +139,34 @@ def target_of(everything: JsonObject, scope: KeyPath, ref: str) -> KeyPath | Non
 
 def trace(everything: JsonObject, scope: KeyPath, lowered: KeyPath) -> KeyPath:
     """The place in the source that a path in its lowered form came from, as near as can be told."""
-    place, steps = scope, list(lowered)
+    location, steps = scope, list(lowered)
     if steps[:1] == ["$defs"] and len(steps) > 1:
         homes = [(*scope, keyword, steps[1]) for keyword in DEFINITIONS] + [("schemas", steps[1])]
-        place = next((home for home in homes if dig(everything, *home) is not None), scope)
-        scope, steps = place if place[0] == "schemas" else scope, steps[2:]
+        location = next((home for home in homes if dig(everything, *home) is not None), scope)
+        scope, steps = location if location[0] == "schemas" else scope, steps[2:]
     while steps:
         is_container = steps[0] in MAPS or (len(steps) > 1 and type(steps[1]) is int)
         width = 2 if is_container and len(steps) > 1 else 1
         move, steps = tuple(steps[:width]), steps[width:]
-        if found := _step(everything, scope, place, move, set()):
-            place, scope = found
+        if found := _step(everything, scope, location, move, set()):
+            location, scope = found
         elif move[0] not in UNIONS:  # Lowering adds unions that the source lacks.
             break
-    return place
+    return location
 
 
 def _step(
-    everything: JsonObject, scope: KeyPath, place: KeyPath, move: KeyPath, seen: set[KeyPath]
+    everything: JsonObject, scope: KeyPath, location: KeyPath, move: KeyPath, seen: set[KeyPath]
 ) -> tuple[KeyPath, KeyPath] | None:
     """Take one step from a node, or else from whatever lowering may have merged into it."""
-    node = dig(everything, *place)
-    if type(node) is not dict or place in seen or len(seen) > 100:
+    node = dig(everything, *location)
+    if type(node) is not dict or location in seen or len(seen) > 100:
         return None
-    seen.add(place)
+    seen.add(location)
     for spelling in (move, (_OTHER_SPELLINGS.get(move[0], move[0]), *move[1:])):
         if has(dig(node, *spelling[:-1]), spelling[-1]):
-            return place + spelling, scope
-    merged = [((*place, key, i), scope) for key in ("allOf", *UNIONS) for i in range(len(node.get(key, ())))]
+            return location + spelling, scope
+    merged = [((*location, key, i), scope) for key in ("allOf", *UNIONS) for i in range(len(node.get(key, ())))]
     if target := target_of(everything, scope, as_text(node.get("$ref"))):
         merged.insert(0, (target, target[:2] if target[0] == "schemas" else scope))
     return next(filter(None, (_step(everything, inner, at, move, seen) for at, inner in merged)), None)

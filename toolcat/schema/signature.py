@@ -1,9 +1,9 @@
 """A result's shape as one line of text, and the test of whether a schema has one."""
 
-from toolcat.data import Json, JsonObject, compact
 from toolcat.schema.algebra import only_type
 from toolcat.schema.refs import LOCAL, resolve
 from toolcat.schema.walk import UNIONS, children, literals_of, spelled_out, types_of, union_keyword
+from toolcat.util.data import Json, JsonObject, compact
 
 PREFIX = "Returns JSON: "
 

@@ -1,9 +1,9 @@
 """A schema's size, counted as providers count it: without following references."""
 
-from toolcat.data import Json, as_list, as_object
-from toolcat.schema.marks import optional_properties
+from toolcat.schema.detection import optional_properties
 from toolcat.schema.survey import Survey
 from toolcat.schema.walk import DEFINITIONS, children, literals_of
+from toolcat.util.data import Json, as_list, as_object
 
 _LONG_ENUM = 250
 

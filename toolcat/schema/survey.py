@@ -6,12 +6,12 @@ from graphlib import TopologicalSorter
 
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, dig
+from toolcat.schema.detection import constructs_in, is_simple_scalar, shape_constructs
 from toolcat.schema.keywords import SCHEMA_KEYWORDS
-from toolcat.schema.marks import all_marks, is_plain, shape_marks
 from toolcat.schema.refs import MAX_REFERENCES, find_cycle, overlong_chain, pointer
 from toolcat.schema.validate import is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, IN_PLACE, children, types_of, walk
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 
 
 class Survey(Struct, frozen=True, eq=False, dict=True):
@@ -21,22 +21,22 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
     distant: dict[str, list[KeyPath]]  # Marks that no single node shows, with the nodes to blame.
 
     @cached_property
-    def marks(self) -> frozenset[str]:
-        marks = {*self.distant}
+    def constructs(self) -> frozenset[str]:
+        constructs = {*self.distant}
         for path, node in self.nodes:
-            if not path or not is_plain(node):
-                marks.update(shape_marks(node, path))
-        return _all_marks(self.keywords, frozenset(marks))
+            if not path or not is_simple_scalar(node):
+                constructs.update(shape_constructs(node, path))
+        return _all_constructs(self.keywords, frozenset(constructs))
 
-    def sites(self, mark: str) -> Iterator[tuple[KeyPath, JsonObject]]:
+    def nodes_with(self, construct: str) -> Iterator[tuple[KeyPath, JsonObject]]:
         """The nodes that have a mark."""
-        if mark in self.distant:
-            yield from ((path, as_object(dig(self.root, *path))) for path in self.distant[mark])
-        elif mark.startswith("keyword:"):
-            keyword = mark.removeprefix("keyword:")
+        if construct in self.distant:
+            yield from ((path, as_object(dig(self.root, *path))) for path in self.distant[construct])
+        elif construct.startswith("keyword:"):
+            keyword = construct.removeprefix("keyword:")
             yield from ((path, node) for path, node in self.nodes if keyword in node)
         else:
-            yield from ((path, node) for path, node in self.nodes if mark in all_marks(node, path))
+            yield from ((path, node) for path, node in self.nodes if construct in constructs_in(node, path))
 
 
 def survey(root: Json, *, is_valid: bool = False) -> Survey:
@@ -45,7 +45,7 @@ def survey(root: Json, *, is_valid: bool = False) -> Survey:
     if not nodes:
         return Survey(root, nodes, frozenset(), {"shape:root-not-object": [()]})
     keywords = frozenset[str]().union(*[node for _, node in nodes])
-    distant = _reference_marks(root, nodes) if "$ref" in keywords else {}
+    distant = _reference_constructs(root, nodes) if "$ref" in keywords else {}
     if "$ref" in keywords:
         keywords = keywords.union(*[node for _, node in nodes])
     if not is_valid and not is_valid_schema(root):
@@ -56,16 +56,16 @@ def survey(root: Json, *, is_valid: bool = False) -> Survey:
 
 
 @lru_cache(maxsize=4096)
-def _all_marks(keywords: frozenset[str], others: frozenset[str]) -> frozenset[str]:
+def _all_constructs(keywords: frozenset[str], others: frozenset[str]) -> frozenset[str]:
     return others.union(f"keyword:{keyword}" for keyword in keywords)
 
 
-def _reference_marks(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) -> dict[str, list[KeyPath]]:
+def _reference_constructs(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) -> dict[str, list[KeyPath]]:
     """Also adds to `nodes` what only a reference leads to, as under `components`."""
     may_be_long = len(nodes) > MAX_REFERENCES or not SCHEMA_KEYWORDS.issuperset(root)
     if may_be_long and (last := overlong_chain(root, (), set())) is not None:
         return {"shape:ref-loop": [last]}
-    marks: dict[str, list[KeyPath]] = {}
+    constructs: dict[str, list[KeyPath]] = {}
     known = {path for path, _ in nodes}
     targets: dict[str, KeyPath | None] = {}
     for path, node in nodes:
@@ -78,15 +78,15 @@ def _reference_marks(root: JsonObject, nodes: list[tuple[KeyPath, JsonObject]]) 
                 nodes += [entry for entry in found if entry[0] not in known]
                 known.update(at for at, _ in found)
                 if not is_valid_schema(dig(root, *target)):
-                    marks.setdefault("shape:invalid", []).append(target)
-        if mark := _target_mark(ref, targets[ref]):
-            marks.setdefault(mark, []).append(path)
+                    constructs.setdefault("shape:invalid", []).append(target)
+        if construct := _target_construct(ref, targets[ref]):
+            constructs.setdefault(construct, []).append(path)
 
     schemas = {ref: dig(root, *target) for ref, target in targets.items() if target is not None}
-    return marks | _graph_marks(nodes, targets, schemas)
+    return constructs | _graph_constructs(nodes, targets, schemas)
 
 
-def _graph_marks(
+def _graph_constructs(
     nodes: list[tuple[KeyPath, JsonObject]], targets: dict[str, KeyPath | None], schemas: dict[str, Json]
 ) -> dict[str, list[KeyPath]]:
     def site_of(refs: list[str]) -> list[KeyPath]:
@@ -98,18 +98,18 @@ def _graph_marks(
     def graph(edges: Callable[[Json], list[str]]) -> dict[str, list[str]]:
         return {ref: edges(schema) for ref, schema in schemas.items()}
 
-    marks = {}
+    constructs = {}
     if cycle := find_cycle(graph(_all_refs)):
         kind = "shape:root-recursion" if "#" in cycle else "shape:recursion"
-        marks["shape:any-recursion"] = marks[kind] = site_of(cycle)
+        constructs["shape:any-recursion"] = constructs[kind] = site_of(cycle)
         if cycle := find_cycle(graph(_required_refs)):
-            marks["shape:required-recursion"] = site_of(cycle)
+            constructs["shape:required-recursion"] = site_of(cycle)
         elif cycle := find_cycle(graph(partial(_required_refs, through_nullable=True))):
-            marks["shape:nullable-recursion"] = site_of(cycle)
+            constructs["shape:nullable-recursion"] = site_of(cycle)
     in_place = graph(_refs_in_place)
     if any(in_place.values()) and (endless := find_cycle(in_place) or _past_the_limit(in_place)):
-        marks["shape:ref-loop"] = site_of(endless)
-    return marks
+        constructs["shape:ref-loop"] = site_of(endless)
+    return constructs
 
 
 def _past_the_limit(graph: dict[str, list[str]]) -> list[str]:
@@ -122,7 +122,7 @@ def _past_the_limit(graph: dict[str, list[str]]) -> list[str]:
     return []
 
 
-def _target_mark(ref: str, target: KeyPath | None) -> str | None:
+def _target_construct(ref: str, target: KeyPath | None) -> str | None:
     if target is None:
         return "shape:dangling-ref" if ref.startswith("#") else "shape:external-ref"
     return None if not target or (len(target) == 2 and target[0] in DEFINITIONS) else "shape:deep-ref"

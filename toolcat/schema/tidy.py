@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache, partial
 
-from toolcat.data import JsonObject, KeyPath, without
 from toolcat.schema.refs import gather
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.walk import APPLICATORS, DEFINITIONS, rewrite
+from toolcat.util.data import JsonObject, KeyPath, without
 
 _SILENT = frozenset({"$schema", "$id", "$comment", "$dynamicAnchor", "$recursiveAnchor"})
 _LINKED = frozenset({"$ref", "$anchor", *DEFINITIONS})

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.keywords import KEYWORDS_OF_TYPE, SCHEMA_KEYWORDS, bound_keyword
 from toolcat.schema.refs import reference_to
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import TYPE_SPELLINGS, is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, types_of
 from toolcat.source.edits import Nest, Rename
-from toolcat.wording import code, names
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text
+from toolcat.util.wording import code, names
 
 # Keys of other dialects and of form builders, and words that only look like a keyword.
 _FOREIGN_KEYS = frozenset(
@@ -40,7 +40,7 @@ _WRAPPERS = frozenset({"schema", "parameters", "input_schema", "inputSchema"})
 _SHORTEST_MISSPELLABLE, _SHORTEST_WITH_TWO_SLIPS = 4, 8
 
 
-def stray_arguments(schema: Survey) -> Iterator[Fault]:
+def stray_arguments(schema: Survey) -> Iterator[Violation]:
     """Arguments that stand where keywords go."""
     for path, node in _nodes_with_unknown_keys(schema):
         strays = _strays(schema, path, node)
@@ -48,11 +48,11 @@ def stray_arguments(schema: Survey) -> Iterator[Fault]:
             continue
         if len(strays) == 1 and strays[0] in _WRAPPERS and "properties" in node[strays[0]]:
             message = f"{code(strays[0])} is no keyword, so the schema inside it is ignored"
-            yield Fault(message, (*path, strays[0]), f"remove {code(strays[0])}, and move its content up")
+            yield Violation(message, (*path, strays[0]), f"remove {code(strays[0])}, and move its content up")
             continue
         is_plain = "properties" not in node and all(type(node[key]) is dict for key in strays)
         verb = "is" if len(strays) == 1 else "are"
-        yield Fault(
+        yield Violation(
             f"{names(strays)} {verb} not under `properties`, and so {verb} ignored",
             (*path, strays[0]),
             "put each argument under `properties`, as in `properties: {city: {type: string}}`",
@@ -60,21 +60,23 @@ def stray_arguments(schema: Survey) -> Iterator[Fault]:
         )
 
 
-def misspelt_keywords(schema: Survey) -> Iterator[Fault]:
+def misspelt_keywords(schema: Survey) -> Iterator[Violation]:
     yield from _keywords_among_properties(schema)
     for path, node in _nodes_with_unknown_keys(schema):
         strays = _strays(schema, path, node)
         meanings = {key: meant for key in node if key not in strays and (meant := _meant_keyword(node, key))}
         for key, meant in meanings.items():
-            message, place = f"{code(key)} is no keyword, so it is ignored", (*path, key)
+            message, location = f"{code(key)} is no keyword, so it is ignored", (*path, key)
             if meant == "enum" and types_of(node) == ["array"]:
-                yield Fault(message, place, "did you mean `enum`, under `items`?")
+                yield Violation(message, location, "did you mean `enum`, under `items`?")
             elif meant not in node:
                 is_plain = _has_one_mend(node, key, meanings)
-                yield Fault(message, place, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_plain else ())
+                yield Violation(
+                    message, location, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_plain else ()
+                )
             elif node[key] != node[meant] and (_letters(key) not in _ALIASES or type(node[key]) in (int, float)):
                 # It may be there for another reader.
-                yield Fault(message, place, f"merge it into {code(meant)}", severity="warning")
+                yield Violation(message, location, f"merge it into {code(meant)}", severity="warning")
 
 
 def _has_one_mend(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
@@ -84,13 +86,13 @@ def _has_one_mend(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
     return not (is_for_any_type or has_rival or is_quoted_bound)
 
 
-def _keywords_among_properties(schema: Survey) -> Iterator[Fault]:
+def _keywords_among_properties(schema: Survey) -> Iterator[Violation]:
     """One level too deep, `additionalProperties: false` is still valid: it forbids a property of that name."""
     for path, node in schema.nodes:
         properties = node.get("properties")
         if type(properties) is dict and type(properties.get("additionalProperties")) is bool:
             message = "`additionalProperties` stands under `properties`, so it is taken for an argument's name"
-            yield Fault(message, (*path, "properties", "additionalProperties"), "move it up, beside `properties`")
+            yield Violation(message, (*path, "properties", "additionalProperties"), "move it up, beside `properties`")
 
 
 def _nodes_with_unknown_keys(schema: Survey) -> list[tuple[KeyPath, JsonObject]]:
@@ -144,7 +146,7 @@ def _is_for_objects(keyword: str | None) -> bool:
 def _is_referred_to(schema: Survey, key: str) -> bool:
     """A key that a reference passes through holds definitions. The reference may start from any `$id`."""
     step = reference_to((key,)).removeprefix("#/")
-    return any(step in as_text(node["$ref"]).split("/")[1:] for _, node in schema.sites("keyword:$ref"))
+    return any(step in as_text(node["$ref"]).split("/")[1:] for _, node in schema.nodes_with("keyword:$ref"))
 
 
 def _meant_keyword(node: JsonObject, key: str) -> str | None:

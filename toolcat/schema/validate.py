@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_text, compact, dig, type_name, without
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.walk import DEFINITIONS
 from toolcat.source.edits import Append, Remove, Replace
-from toolcat.validator import validator
-from toolcat.wording import code, series, suggest
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, compact, dig, type_name, without
+from toolcat.util.validator import validator
+from toolcat.util.wording import code, series, suggest
 
 DRAFT_2020 = "https://json-schema.org/draft/2020-12/schema"
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
@@ -35,7 +35,7 @@ _KINDS = {"object": "a mapping", "array": "a list", "string": "text", "integer":
 _KINDS |= {"number": "a number", "boolean": "true or false", "null": "nothing"}
 
 
-class Violation(Struct, frozen=True):
+class Mismatch(Struct, frozen=True):
     """How a value breaks a schema."""
 
     path: KeyPath
@@ -69,7 +69,7 @@ def kind_of(value: Json) -> str:
     return code(value) if type(value) is bool else _KINDS[type_name(value)]
 
 
-def mismatch(error: jsonschema_rs.ValidationError) -> str:
+def describe_error(error: jsonschema_rs.ValidationError) -> str:
     """What a value should have been, as the end of a sentence that starts with its name."""
     details = error.kind.as_dict()
     match error.kind.name:
@@ -97,7 +97,7 @@ def mismatch(error: jsonschema_rs.ValidationError) -> str:
     return f"breaks {code(keyword if bound is None else f'{keyword}: {bound}')}"
 
 
-def first_violation(root: JsonObject, node: JsonObject, value: Json) -> Violation | None:
+def first_mismatch(root: JsonObject, node: JsonObject, value: Json) -> Mismatch | None:
     """How a value breaks one node of a schema, if it does. A schema that cannot be compiled passes."""
     text = compact(without(node, "description", "title", "default", "$schema"))
     if '"$ref"' in text:
@@ -109,7 +109,7 @@ def first_violation(root: JsonObject, node: JsonObject, value: Json) -> Violatio
         return None
     # Providers do not check formats, so any other violation matters more.
     error = min(errors, key=lambda error: error.kind.name == "format", default=None)
-    return None if error is None else Violation(tuple(error.instance_path), error.kind.name, mismatch(error))
+    return None if error is None else Mismatch(tuple(error.instance_path), error.kind.name, describe_error(error))
 
 
 @lru_cache(maxsize=1024)
@@ -117,56 +117,56 @@ def _validator_of(text: str) -> jsonschema_rs.Validator:
     return validator(msgspec.json.decode(text))
 
 
-def schema_faults(schema: JsonObject, at: KeyPath) -> Iterator[Fault]:
+def schema_violations(schema: JsonObject, at: KeyPath) -> Iterator[Violation]:
     """Where and why the schema at a path breaks the 2020-12 meta-schema."""
     seen = set()
     for error in _meta_schema().iter_errors(schema):
         path = tuple(error.instance_path)
         if path not in seen:
             seen.add(path)
-            for fault in _explain(schema, path, error):
-                assert isinstance(fault.place, tuple)
-                yield replace(fault, place=at + fault.place)
+            for violation in _explain(schema, path, error):
+                assert isinstance(violation.location, tuple)
+                yield replace(violation, location=at + violation.location)
 
 
-def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationError) -> Iterator[Fault]:
+def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationError) -> Iterator[Violation]:
     value, key = error.instance, path[-1] if path else "schema"
     wants_schema = error.kind.name == "type" and {*as_list(error.kind.as_dict()["types"])} == {"boolean", "object"}
     if wants_schema and key == "items" and type(value) is list:
-        yield Fault("`items` is a list, as in draft 7", path, "write a tuple with `prefixItems`")
+        yield Violation("`items` is a list, as in draft 7", path, "write a tuple with `prefixItems`")
     elif wants_schema:
         help = f"write {code(f'{{type: {value}}}')}" if value in TYPES else "write a mapping, such as `{type: string}`"
         if key in ("type", "required", "additionalProperties", "description"):
             help = f"if {code(key)} is meant as a keyword, move it out of {code(path[-2] if path[1:] else key)}"
-        yield Fault(f"{code(key)} must be a schema, but is {kind_of(value)}", path, help)
+        yield Violation(f"{code(key)} must be a schema, but is {kind_of(value)}", path, help)
     elif path and type(value) is dict and value.get("type") in TYPES:
         help = f"if {code(key)} is meant as an argument, put it under `properties`"
-        yield Fault(f"{code(key)} is a keyword here, but holds a schema", path, help)
+        yield Violation(f"{code(key)} is a keyword here, but holds a schema", path, help)
     elif key == "type":
-        yield from _type_faults(path, value)
+        yield from _type_violations(path, value)
     elif key == "required" and type(value) is bool and len(path) > 2 and path[-3] == "properties":
         listed = path[-2] in as_list(dig(schema, *path[:-3], "required"))
         add = (Append(3, "required", str(path[-2])),) if value and not listed else ()
         help = "list required properties by name in the parent's `required`"
-        yield Fault(f"`required` is {code(value)} on a property", path, help, fix=(*add, Remove()))
+        yield Violation(f"`required` is {code(value)} on a property", path, help, fix=(*add, Remove()))
     elif str(key).startswith("exclusiveM") and type(value) is bool:
-        yield Fault(f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value")
+        yield Violation(f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value")
     else:
         name = code(key) if isinstance(key, str) else f"an item of {code(path[-2])}"
-        yield Fault(f"{name} {mismatch(error)}", path, "write it as JSON Schema 2020-12 defines it")
+        yield Violation(f"{name} {describe_error(error)}", path, "write it as JSON Schema 2020-12 defines it")
 
 
-def _type_faults(path: KeyPath, value: Json) -> Iterator[Fault]:
+def _type_violations(path: KeyPath, value: Json) -> Iterator[Violation]:
     listed = [((*path, index), name) for index, name in enumerate(value)] if type(value) is list else [(path, value)]
     unknown = [(at, name) for at, name in listed if name not in TYPES]
     if not unknown:
-        yield Fault("`type` is an empty list, or repeats a name", path, "name each type once")
+        yield Violation("`type` is an empty list, or repeats a name", path, "name each type once")
     for at, name in unknown:
         if name is None:
-            yield Fault("YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes')
+            yield Violation("YAML reads this type as nothing", at, 'name a type; for null, write `"null"` in quotes')
         elif meant := TYPE_SPELLINGS.get(as_text(name).lower()):
             fix = (Replace(((name, meant),)),)
-            yield Fault(f"{code(name)} is not a JSON Schema type", at, f"write {code(meant)}", fix=fix)
+            yield Violation(f"{code(name)} is not a JSON Schema type", at, f"write {code(meant)}", fix=fix)
         else:
             help = suggest(re.sub(r"\W", "", str(name)), TYPES)
-            yield Fault(f"{code(name)} is not a JSON Schema type", at, help)
+            yield Violation(f"{code(name)} is not a JSON Schema type", at, help)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list
 
 DEFINITIONS = ("$defs", "definitions")
 UNIONS = ("anyOf", "oneOf")

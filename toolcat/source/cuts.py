@@ -8,9 +8,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, MappingStartEvent, ScalarEvent
 
-from toolcat.data import KeyPath
 from toolcat.source.document import Document
 from toolcat.source.yaml_events import events
+from toolcat.util.data import KeyPath
 
 _PROSE_KEYS = frozenset({"description", "title", "$comment"})
 _VALUE_KEYS = frozenset({"default", "const", "example", "pattern", "$ref"})

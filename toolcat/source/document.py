@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import Json, KeyPath, has
+from toolcat.util.data import Json, KeyPath, has
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_NESTING = 100
@@ -73,7 +73,7 @@ class Document:
     def renamed(self, name: str) -> "Document":
         return Document(name, self.text, self.data, self.offsets, repeats=self.repeats, has_odd_keys=self.has_odd_keys)
 
-    def spot(self, path: KeyPath) -> "Spot":
+    def position(self, path: KeyPath) -> "Position":
         """Where the path leads, as far as it exists."""
         value, trail = self.data, list[int]()
         for step in path:
@@ -81,7 +81,7 @@ class Document:
                 break
             trail.append(self.offsets(value, trail[-1] if trail else 0)[step])
             value = value[step]
-        return Spot(self, trail[-1] if trail else 0, tuple(trail), path[: len(trail)])
+        return Position(self, trail[-1] if trail else 0, tuple(trail), path[: len(trail)])
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -102,7 +102,7 @@ class Document:
         return Span(self.name, line, start + 1, len(entry[0].rstrip()) if entry else 1, text, label)
 
 
-class Spot(Struct, frozen=True):
+class Position(Struct, frozen=True):
     document: Document
     offset: int
     trail: tuple[int, ...] = ()  # The offset of every key on the way here.

@@ -6,11 +6,11 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
-from toolcat.data import Json, KeyPath, canonical, compact, dig
 from toolcat.source.document import Document
 from toolcat.source.edits import Append, Edit, Nest, Quote, Remove, Rename, Replace
 from toolcat.source.splice import Editor, Splice, Unfixable, swapped
 from toolcat.source.yaml_reader import read_yaml
+from toolcat.util.data import Json, KeyPath, canonical, compact, dig
 
 
 class Fix(Struct, frozen=True):

@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import NoReturn
 
-from toolcat.errors import UsageError
-from toolcat.wording import code
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code
 
 _DEEPEN = "run `git fetch --unshallow` (with actions/checkout, set `fetch-depth: 0`; on GitLab, `GIT_DEPTH: 0`)"
 

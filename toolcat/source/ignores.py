@@ -7,9 +7,9 @@ from typing import Any
 from msgspec import Struct
 from yaml.events import AliasEvent, CollectionStartEvent, ScalarEvent
 
-from toolcat.data import dig
-from toolcat.source.document import Document, Spot
+from toolcat.source.document import Document, Position
 from toolcat.source.yaml_events import events
+from toolcat.util.data import dig
 
 _COMMENT = r"(?<!\S)#[ \t]*toolcat:[ \t]*ignore\b(?:[ \t]*\[([^\]\n]*)\])?[ \t:-]*([^\r\n]*)"
 
@@ -17,7 +17,7 @@ _COMMENT = r"(?<!\S)#[ \t]*toolcat:[ \t]*ignore\b(?:[ \t]*\[([^\]\n]*)\])?[ \t:-
 class Ignore(Struct, frozen=True):
     rule: str
     reason: str
-    spot: Spot
+    position: Position
     line: int  # Of the key or item that the comment stands on, or above.
 
 
@@ -38,7 +38,7 @@ def read_ignores(document: Document) -> list[Ignore]:
         index = following if alone and following < len(nodes) else following - 1
         line = document.line_at(starts[index] if nodes else offset)
         for rule in (comment[1] or "").split(","):
-            ignores.append(Ignore(rule.strip(), comment[2].strip(), Spot(document, offset), line))
+            ignores.append(Ignore(rule.strip(), comment[2].strip(), Position(document, offset), line))
     return ignores
 
 
@@ -49,11 +49,11 @@ def _inside(scalar: ScalarEvent, offset: int, text: str) -> bool:
     return offset < scalar.end_mark.index and not on_header
 
 
-def covering_lines(spot: Spot, *, with_children: bool) -> set[int]:
+def covering_lines(position: Position, *, with_children: bool) -> set[int]:
     """The lines on which a comment covers a spot: its own, and those of the keys that lead to it."""
-    document = spot.document
-    offsets = [spot.offset, *spot.trail]
-    value = dig(document.data, *spot.path)
-    if with_children and spot.path and isinstance(value, dict):
-        offsets += document.offsets(value, spot.offset).values()
+    document = position.document
+    offsets = [position.offset, *position.trail]
+    value = dig(document.data, *position.path)
+    if with_children and position.path and isinstance(value, dict):
+        offsets += document.offsets(value, position.offset).values()
     return set(map(document.line_at, offsets))

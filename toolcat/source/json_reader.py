@@ -6,9 +6,9 @@ import re
 from functools import cache
 from typing import Any
 
-from toolcat.data import Json, JsonObject, KeyPath
 from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
-from toolcat.wording import code
+from toolcat.util.data import Json, JsonObject, KeyPath
+from toolcat.util.wording import code
 
 _GAP = re.compile(r"[\s,:]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -71,7 +71,7 @@ def _refuse_lossy(value: Json, path: KeyPath, document: Document) -> None:
     kind = type(value)
     if kind is dict or kind is list:
         if len(path) >= MAX_NESTING:
-            raise too_deep(document.spot(path).offset)
+            raise too_deep(document.position(path).offset)
         if kind is dict:
             _refuse_lossy("".join(value), path, document)
         for step, item in value.items() if kind is dict else enumerate(value):
@@ -86,7 +86,7 @@ def _refuse_lossy(value: Json, path: KeyPath, document: Document) -> None:
         problem, help = "this text holds half of a surrogate pair", "remove the escape, or complete it"
     else:
         return
-    raise Unreadable(problem, document.spot(path).offset, help)
+    raise Unreadable(problem, document.position(path).offset, help)
 
 
 def _members(text: str, offset: int) -> dict[Any, int]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject, as_list, as_object, dig
 from toolcat.source.git import ask, changed_paths
 from toolcat.source.trees import read_file
 from toolcat.source.yaml_reader import read_yaml
+from toolcat.util.data import JsonObject, as_list, as_object, dig
 
 _CONFIG = Path(".pre-commit-config.yaml")
 _DEFAULT_ARGUMENTS = ["catalog"]  # As in .pre-commit-hooks.yaml.

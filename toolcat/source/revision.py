@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from toolcat.errors import UsageError
 from toolcat.source.git import ask, git, path_in, tree_id
 from toolcat.source.trees import JSON_SUFFIXES, YAML_SUFFIXES, Entry, Tree, entries_below, files_among
-from toolcat.wording import code
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _MOST_LINKS = 40  # As on Linux.

@@ -9,9 +9,9 @@ from msgspec import Struct
 from yaml import CBaseLoader, compose
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from toolcat.data import KeyPath
 from toolcat.source.edits import Edit, Nest, Quote, Remove, Rename, Replace
 from toolcat.source.yaml_events import with_stand_ins
+from toolcat.util.data import KeyPath
 
 
 class Splice(Struct, frozen=True):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from toolcat.errors import UsageError
 from toolcat.source.document import MAX_FILE_BYTES
+from toolcat.util.errors import UsageError
 
 YAML_SUFFIXES = (".yaml", ".yml")
 JSON_SUFFIXES = (".json", ".jsonc", ".json5", ".jsonl")

@@ -10,7 +10,7 @@ from yaml.events import ScalarEvent
 from yaml.tokens import KeyToken
 
 from toolcat.source.document import Unreadable
-from toolcat.wording import code
+from toolcat.util.wording import code
 
 # YAML 1.1 breaks lines at these, and 1.2 does not.
 _OLD_LINE_BREAKS = "\x85\u2028\u2029"

@@ -15,10 +15,10 @@ from yaml.events import (
     SequenceStartEvent,
 )
 
-from toolcat.data import Json
 from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
 from toolcat.source.yaml_events import events, refuse_cut_anchor, refuse_question_marks
-from toolcat.wording import code
+from toolcat.util.data import Json
+from toolcat.util.wording import code
 
 MAX_ALIASED_VALUES = 1_000_000
 _CHARACTERS_PER_VALUE = 50

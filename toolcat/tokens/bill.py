@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from toolcat.providers.compiler import Compiled
+from toolcat.compiler.compile import Compiled
 from toolcat.providers.payload import Function, Payload
 from toolcat.tokens.count import Count, Part, Progress, count
 from toolcat.tokens.messages import read_conversation, system_only

@@ -8,7 +8,6 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject
 from toolcat.facts import table
 from toolcat.facts.profiles import Profile
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
@@ -16,7 +15,8 @@ from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter
 from toolcat.tokens.rulers import Ruler, Tokenizers, languages
-from toolcat.wording import code
+from toolcat.util.data import JsonObject
+from toolcat.util.wording import code
 
 Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "hint", "messages"]
 Progress: TypeAlias = Callable[[Sequence[Entry]], Iterable[Entry]]

@@ -2,12 +2,12 @@
 
 import re
 
-from toolcat.data import Json, JsonObject, as_list, as_object, as_text, compact
 from toolcat.providers.payload import Function, Payload
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import APPLICATORS, DEFINITIONS, children, literals_of, walk
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter, plain_conversation
+from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, compact
 
 _STRUCTURAL = APPLICATORS | {"type", "description", "title", "required", "enum", "const", "$schema", "$ref"}
 _BILLED = APPLICATORS - {*DEFINITIONS, "additionalProperties"}

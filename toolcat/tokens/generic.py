@@ -1,9 +1,9 @@
 """For models whose rendering is not known at all: a scaling of the definition's JSON."""
 
-from toolcat.data import compact
 from toolcat.providers.payload import Function, Payload
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter, nothing, plain_conversation
+from toolcat.util.data import compact
 
 
 def _definition(function: Function, _payload: Payload, measure: Measure) -> Features:

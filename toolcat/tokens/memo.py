@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.errors import UsageError
-from toolcat.files import write_files
+from toolcat.util.errors import UsageError
+from toolcat.util.files import write_files
 
 _MOST_ENTRIES = 100_000
 

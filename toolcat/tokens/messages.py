@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, as_object, as_text, dig, present
-from toolcat.wording import code
+from toolcat.util.data import Json, JsonObject, as_object, as_text, dig, present
+from toolcat.util.wording import code
 
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _MESSAGE_KEYS = ("messages", "input", "contents")

@@ -2,12 +2,12 @@
 
 import json
 
-from toolcat.data import Json, JsonObject, as_list, as_object, as_text, compact
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import literals_of, types_of, union_keyword
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Measure, Meter
+from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, compact
 
 _CONSTRAINTS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "format"),

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from toolcat.data import compact
 from toolcat.facts import table
+from toolcat.util.data import compact
 
 if TYPE_CHECKING:
     import tiktoken

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.data import as_object, compact, dig
-from toolcat.errors import UsageError
-from toolcat.files import write_files
+from toolcat.util.data import as_object, compact, dig
+from toolcat.util.errors import UsageError
+from toolcat.util.files import write_files
 
 CONFIG = Path(".pre-commit-config.yaml")
 _USUAL_PAYLOADS = Path("payloads")

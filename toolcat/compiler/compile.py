@@ -6,14 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, Target
-from toolcat.data import Json, JsonObject, KeyPath, as_object, dig, without
-from toolcat.errors import UsageError
 from toolcat.providers import provider
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.providers.plan import Plan, Planned, make_plan
 from toolcat.providers.request import read_request
 from toolcat.schema.survey import Survey, survey
-from toolcat.wording import code, suggest
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, dig, without
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, suggest
 
 _TOOL_KEYS = {"input_examples": "examples", "output_schema": "returns", "outputSchema": "returns"}
 _TARGET_KEYS = {

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from toolcat.data import Json, JsonObject, distinct, without
+from toolcat.lowering.closing import close_object
+from toolcat.lowering.context import MERGED_UNION, Context
 from toolcat.schema import patterns
 from toolcat.schema.algebra import (
     NULL,
@@ -17,28 +18,27 @@ from toolcat.schema.algebra import (
     types_for,
     with_inclusive_bounds,
 )
-from toolcat.schema.closing import close_object
-from toolcat.schema.marks import fitting_literals, misplaced_keywords, undefined_required
-from toolcat.schema.site import MERGED_UNION, Site
+from toolcat.schema.detection import fitting_literals, misplaced_keywords, undefined_required
 from toolcat.schema.walk import ANNOTATIONS, NEVER, UNIONS, literals_of, spelled_out, types_of, union_keyword
+from toolcat.util.data import Json, JsonObject, distinct, without
 
-Rewrite: TypeAlias = Callable[[JsonObject, Site], JsonObject]
+Rewrite: TypeAlias = Callable[[JsonObject, Context], JsonObject]
 
 
 # Older spellings
 
 
-def nullable_to_type(node: JsonObject, site: Site) -> JsonObject:
+def nullable_to_type(node: JsonObject, context: Context) -> JsonObject:
     rest = without(node, "nullable")
-    return or_null(rest) if node["nullable"] is True and site.path else rest
+    return or_null(rest) if node["nullable"] is True and context.path else rest
 
 
-def drop_never_branches(node: JsonObject, _site: Site) -> JsonObject:
+def drop_never_branches(node: JsonObject, _context: Context) -> JsonObject:
     """Zod writes `{not: {}}` for undefined."""
     return {**node, "anyOf": [branch for branch in node["anyOf"] if branch != NEVER] or [NEVER]}
 
 
-def split_dependencies(node: JsonObject, _site: Site) -> JsonObject:
+def split_dependencies(node: JsonObject, _context: Context) -> JsonObject:
     result = without(node, "dependencies")
     for name, needs in node["dependencies"].items():
         keyword = "dependentRequired" if type(needs) is list else "dependentSchemas"
@@ -49,23 +49,25 @@ def split_dependencies(node: JsonObject, _site: Site) -> JsonObject:
 # References and unions
 
 
-def wrap_reference(node: JsonObject, site: Site) -> JsonObject:
+def wrap_reference(node: JsonObject, context: Context) -> JsonObject:
     """Set a reference apart from its siblings. Those that inlining could merge are gone by now."""
-    if site.dialect.strict and "properties" in node:
+    if context.dialect.strict and "properties" in node:
         message = "properties beside a recursive `$ref` would be forbidden as undeclared"
-        site.narrow("properties", message, "declare them in the schema that is referred to, or drop `strict`", "error")
-    node = site.move(node, *(keyword for keyword in node if keyword != "$ref" and keyword not in ANNOTATIONS))
+        context.narrow(
+            "properties", message, "declare them in the schema that is referred to, or drop `strict`", "error"
+        )
+    node = context.move(node, *(keyword for keyword in node if keyword != "$ref" and keyword not in ANNOTATIONS))
     siblings = without(node, "$ref")
     return {"anyOf": [{"$ref": node["$ref"]}], **siblings} if siblings else node
 
 
-def merge_union(node: JsonObject, site: Site) -> JsonObject:
+def merge_union(node: JsonObject, context: Context) -> JsonObject:
     """Make one object of the alternatives. It takes all that they took, and some mixtures besides."""
     while keyword := union_keyword(node):
         every_branch = flat_branches({keyword: node[keyword]})
         branches = [branch for branch in every_branch if "object" in (types_of(branch) or ["object"])]
         if not branches or (len(branches) < len(every_branch) and types_of(node) != ["object"]):
-            node = site.move(node, keyword)
+            node = context.move(node, keyword)
             continue
         node = without(node, keyword)
         if len(branches) == 1:
@@ -83,7 +85,7 @@ def merge_union(node: JsonObject, site: Site) -> JsonObject:
             merged["additionalProperties"] = True
         node = intersect(node, merged)
         choices = [_outline(branch, merged["properties"]) for branch in branches]
-        site.moved[MERGED_UNION if MERGED_UNION not in site.moved else f"and {MERGED_UNION}"] = choices
+        context.moved[MERGED_UNION if MERGED_UNION not in context.moved else f"and {MERGED_UNION}"] = choices
     return node
 
 
@@ -107,10 +109,10 @@ def _outline(branch: JsonObject, merged: JsonObject) -> JsonObject:
     return without(branch, "type", "title", "properties") | ({"properties": properties} if properties else {})
 
 
-def separate_union(node: JsonObject, site: Site) -> JsonObject:
+def separate_union(node: JsonObject, context: Context) -> JsonObject:
     """Leave a union with no constraints beside it."""
-    if "properties" in node or not site.path:
-        return merge_union(node, site)
+    if "properties" in node or not context.path:
+        return merge_union(node, context)
     keyword = union_keyword(node) or "anyOf"
     common, types = without(node, keyword, *ANNOTATIONS), types_of(node)
     branches = [intersect(spelled_out(branch), common) for branch in node[keyword]]
@@ -119,23 +121,23 @@ def separate_union(node: JsonObject, site: Site) -> JsonObject:
         for branch in branches
         if not any("type" in part for part in branch.get("allOf", ())) or not types
     ]
-    return {keyword: branches, **annotations_of(node)} if branches else site.move(node, keyword)
+    return {keyword: branches, **annotations_of(node)} if branches else context.move(node, keyword)
 
 
-def one_of_to_any_of(node: JsonObject, site: Site) -> JsonObject:
+def one_of_to_any_of(node: JsonObject, context: Context) -> JsonObject:
     if "anyOf" in node:
-        return site.move(node, "oneOf")
-    if not are_exclusive(node["oneOf"], site.resolve):
-        site.moved["oneOf"] = "exactly one alternative must fit"
+        return context.move(node, "oneOf")
+    if not are_exclusive(node["oneOf"], context.resolve):
+        context.moved["oneOf"] = "exactly one alternative must fit"
     return {"anyOf" if keyword == "oneOf" else keyword: value for keyword, value in node.items()}
 
 
-def union_to_enum(node: JsonObject, _site: Site) -> JsonObject:
+def union_to_enum(node: JsonObject, _context: Context) -> JsonObject:
     values = distinct(literals_of(branch)[0] for branch in node["anyOf"])
     return intersect({"type": "string", "enum": values}, without(node, "anyOf"))
 
 
-def to_openapi_union(node: JsonObject, _site: Site) -> JsonObject:
+def to_openapi_union(node: JsonObject, _context: Context) -> JsonObject:
     """OpenAPI has one type a node, `nullable` for null, and nothing beside `anyOf`."""
     if "anyOf" in node:
         branches = flat_branches({"anyOf": node["anyOf"]}, ("anyOf",))
@@ -155,12 +157,12 @@ def to_openapi_union(node: JsonObject, _site: Site) -> JsonObject:
 # Types and literals
 
 
-def infer_type(node: JsonObject, site: Site) -> JsonObject:
+def infer_type(node: JsonObject, context: Context) -> JsonObject:
     if values := literals_of(node):
         return _typed(node, types_for(values))
     for keyword, kind in (("properties", "object"), ("items", "array")):
         if keyword in node:
-            site.narrow(keyword, f"a value without a `type` is taken to be an {kind}", f"add `type: {kind}`", "info")
+            context.narrow(keyword, f"a value without a `type` is taken to be an {kind}", f"add `type: {kind}`", "info")
             return _typed(node, [kind])
     return node
 
@@ -169,12 +171,12 @@ def _typed(node: JsonObject, types: list[str]) -> JsonObject:
     return {"type": types if len(types) > 1 else types[0], **node} if types else node
 
 
-def spell_out_booleans(node: JsonObject, site: Site) -> JsonObject:
+def spell_out_booleans(node: JsonObject, context: Context) -> JsonObject:
     node = dict(node)
     if "properties" in node:
         forbidden = [name for name, schema in node["properties"].items() if schema is False]
-        if forbidden and not site.dialect.strict and node.get("additionalProperties") is not False:
-            site.moved["properties"] = dict.fromkeys(forbidden, False)
+        if forbidden and not context.dialect.strict and node.get("additionalProperties") is not False:
+            context.moved["properties"] = dict.fromkeys(forbidden, False)
         node["properties"] = {name: spelled_out(p) for name, p in node["properties"].items() if p is not False}
     if node.get("items") is False:
         node |= {"items": {}, "maxItems": min(len(node.get("prefixItems", ())), node.get("maxItems", math.inf))}
@@ -185,88 +187,88 @@ def spell_out_booleans(node: JsonObject, site: Site) -> JsonObject:
     return node
 
 
-def const_to_enum(node: JsonObject, _site: Site) -> JsonObject:
+def const_to_enum(node: JsonObject, _context: Context) -> JsonObject:
     return intersect(without(node, "const"), {"enum": [node["const"]]})
 
 
-def drop_unreachable_literals(node: JsonObject, site: Site) -> JsonObject:
+def drop_unreachable_literals(node: JsonObject, context: Context) -> JsonObject:
     values = fitting_literals(node)
-    return {**node, "enum": values} if values and "const" not in node else move_literals(node, site)
+    return {**node, "enum": values} if values and "const" not in node else move_literals(node, context)
 
 
-def drop_type_beside_enum(node: JsonObject, site: Site) -> JsonObject:
-    node = drop_unreachable_literals(node, site)
+def drop_type_beside_enum(node: JsonObject, context: Context) -> JsonObject:
+    node = drop_unreachable_literals(node, context)
     return without(node, "type") if "enum" in node else node
 
 
-def move_literals(node: JsonObject, site: Site) -> JsonObject:
-    return site.move(node if "type" in node else infer_type(node, site), "enum", "const")
+def move_literals(node: JsonObject, context: Context) -> JsonObject:
+    return context.move(node if "type" in node else infer_type(node, context), "enum", "const")
 
 
-def inclusive_bounds(node: JsonObject, site: Site) -> JsonObject:
-    return with_inclusive_bounds(node) if site.dialect.verdict("keyword:minimum") == "ok" else node
+def inclusive_bounds(node: JsonObject, context: Context) -> JsonObject:
+    return with_inclusive_bounds(node) if context.dialect.verdict("keyword:minimum") == "ok" else node
 
 
-def respell_pattern(node: JsonObject, _site: Site) -> JsonObject:
+def respell_pattern(node: JsonObject, _context: Context) -> JsonObject:
     return {**node, "pattern": patterns.respell(node["pattern"])}
 
 
 # Arrays and objects
 
 
-def move_prefix_items(node: JsonObject, site: Site) -> JsonObject:
+def move_prefix_items(node: JsonObject, context: Context) -> JsonObject:
     rest = node.get("items", True)
     if rest is False:
         node = intersect(without(node, "items"), {"maxItems": len(node["prefixItems"])})
     forms = distinct(map(spelled_out, node["prefixItems"]))
     if node.get("maxItems", math.inf) > len(node["prefixItems"]):
-        if rest is True and site.dialect.strict:  # Strict mode has no untyped values.
+        if rest is True and context.dialect.strict:  # Strict mode has no untyped values.
             message = "items after the tuple would have to be like those in it"
-            site.narrow("prefixItems", message, "add `items`, with their schema or `false`", "info")
+            context.narrow("prefixItems", message, "add `items`, with their schema or `false`", "info")
         else:
             forms = distinct([*forms, spelled_out(rest)])
     items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
-    rest_of_node = without(node, "prefixItems") if len(forms) == 1 else site.move(node, "prefixItems", "items")
+    rest_of_node = without(node, "prefixItems") if len(forms) == 1 else context.move(node, "prefixItems", "items")
     return {**rest_of_node, "items": items}
 
 
-def allow_any_items(node: JsonObject, site: Site) -> JsonObject:
-    return node if site.dialect.strict else {**node, "items": {}}
+def allow_any_items(node: JsonObject, context: Context) -> JsonObject:
+    return node if context.dialect.strict else {**node, "items": {}}
 
 
-def move_min_items(node: JsonObject, site: Site) -> JsonObject:
-    return {**site.move(node, "minItems"), "minItems": 1}
+def move_min_items(node: JsonObject, context: Context) -> JsonObject:
+    return {**context.move(node, "minItems"), "minItems": 1}
 
 
-def drop_misplaced_keywords(node: JsonObject, _site: Site) -> JsonObject:
+def drop_misplaced_keywords(node: JsonObject, _context: Context) -> JsonObject:
     return without(node, *misplaced_keywords(node))
 
 
-def drop_empty_properties(node: JsonObject, _site: Site) -> JsonObject:
+def drop_empty_properties(node: JsonObject, _context: Context) -> JsonObject:
     return without(node, "properties")
 
 
-def add_properties(node: JsonObject, _site: Site) -> JsonObject:
+def add_properties(node: JsonObject, _context: Context) -> JsonObject:
     return {**node, "properties": {}}
 
 
-def declare_required(node: JsonObject, site: Site) -> JsonObject:
+def declare_required(node: JsonObject, context: Context) -> JsonObject:
     others = node.get("additionalProperties", True)
-    if others is False or site.dialect.strict:
+    if others is False or context.dialect.strict:
         return node
-    if site.dialect.openapi or "patternProperties" in node:
-        missing = site.moved["required"] = undefined_required(node)
+    if context.dialect.openapi or "patternProperties" in node:
+        missing = context.moved["required"] = undefined_required(node)
         return {**node, "required": [name for name in node["required"] if name not in missing]}
     declared = dict.fromkeys(undefined_required(node), spelled_out(others))
     return {**node, "properties": node.get("properties", {}) | declared}
 
 
-def drop_implied_constraints(node: JsonObject, site: Site) -> JsonObject:
+def drop_implied_constraints(node: JsonObject, context: Context) -> JsonObject:
     if node.get("propertyNames") in ({"type": "string"}, {}, True):
         node = without(node, "propertyNames")
     if node.get("uniqueItems") is False:
         node = without(node, "uniqueItems")
-    if node.get("additionalProperties") in (True, {}) and not site.dialect.strict:
+    if node.get("additionalProperties") in (True, {}) and not context.dialect.strict:
         node = without(node, "additionalProperties")
     return node
 

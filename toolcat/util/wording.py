@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from toolcat.data import Json, compact
-from toolcat.hidden import revealed
+from toolcat.util.data import Json, compact
+from toolcat.util.hidden import revealed
 
 _LOOSE_CUTOFF = 0.7
 _SHORTEST_ABBREVIATION = 3

@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator
 
-from toolcat.data import Json, KeyPath, as_list, as_object, dig
-from toolcat.findings import Fault
+from toolcat.findings import Violation
 from toolcat.schema.patterns import compiles_in_python
 from toolcat.schema.refs import MAX_REFERENCES
 from toolcat.schema.survey import Survey
-from toolcat.schema.validate import Violation, first_violation, is_runnable_pattern, schema_faults
+from toolcat.schema.validate import Mismatch, first_mismatch, is_runnable_pattern, schema_violations
 from toolcat.schema.walk import UNIONS
-from toolcat.wording import code
+from toolcat.util.data import Json, KeyPath, as_list, as_object, dig
+from toolcat.util.wording import code
 
 _MOST_BRANCHES_TRIED = 20_000
 
 
-def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterator[Fault]:
+def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterator[Violation]:
     """Breaches of the meta-schema, and patterns that no engine compiles; with `must_run`, that the runtime cannot."""
     for path in schema.distant.get("shape:invalid", ()):
-        yield from schema_faults(dig(schema.root, *path), at + path)
+        yield from schema_violations(dig(schema.root, *path), at + path)
     for path, pattern in _patterns(schema):
         if (not must_run and compiles_in_python(pattern)) or is_runnable_pattern(pattern):
             continue
         if compiles_in_python(pattern):
             message = f"{code(pattern)} is a regular expression for Python, but not for JSON Schema"
-            yield Fault(message, at + path, "write it as JavaScript would")
+            yield Violation(message, at + path, "write it as JavaScript would")
         else:
             message = f"{code(pattern)} is not a regular expression"
-            yield Fault(message, at + path, "look for an open bracket, or a character to escape")
+            yield Violation(message, at + path, "look for an open bracket, or a character to escape")
 
 
 def _patterns(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
@@ -39,23 +39,23 @@ def _patterns(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
             yield (*path, "patternProperties", pattern), pattern
 
 
-def endless_reference(place: KeyPath) -> Fault:
+def endless_reference(location: KeyPath) -> Violation:
     message = f"this reference leads back to itself, or through more than {MAX_REFERENCES:,} others"
-    return Fault(message, place, "point it at a schema that says what the value is")
+    return Violation(message, location, "point it at a schema that says what the value is")
 
 
-def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, Violation]]:
+def broken_defaults(schema: Survey) -> Iterator[tuple[KeyPath, Json, Mismatch]]:
     """Each default that its own schema refuses: its path, its value and how."""
     if "default" in schema.keywords:
-        for path, node in schema.sites("keyword:default"):
+        for path, node in schema.nodes_with("keyword:default"):
             if _is_too_costly(schema, node["default"]):
                 continue
-            if violation := first_violation(schema.root, node, node["default"]):
-                yield (*path, "default"), node["default"], violation
+            if mismatch := first_mismatch(schema.root, node, node["default"]):
+                yield (*path, "default"), node["default"], mismatch
 
 
-def broken_example(schema: Survey, example: Json) -> Violation | None:
-    return None if _is_too_costly(schema, example) else first_violation(schema.root, schema.root, example)
+def broken_example(schema: Survey, example: Json) -> Mismatch | None:
+    return None if _is_too_costly(schema, example) else first_mismatch(schema.root, schema.root, example)
 
 
 def _is_too_costly(schema: Survey, value: Json) -> bool:

@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
+from toolcat.compiler.compile import Compiled, compile_targets
+from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding, new_findings
-from toolcat.lint import lint_catalog
-from toolcat.providers.compiler import Compiled, compile_targets
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request, request_profile
-from toolcat.rules.registry import RULES
+from toolcat.rules.ruleset import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree, read_file
-from toolcat.wording import plural
+from toolcat.util.wording import plural
 
 
 class Checked(Struct, frozen=True):

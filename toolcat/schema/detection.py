@@ -1,9 +1,9 @@
 """Names for the constructs that some provider objects to. Dialects judge them; rewrites remove them."""
 
-from toolcat.data import Json, JsonObject, KeyPath, as_list, as_object, type_name
 from toolcat.schema import patterns
-from toolcat.schema.validate import first_violation
+from toolcat.schema.validate import first_mismatch
 from toolcat.schema.walk import ANNOTATIONS, DEFINITIONS, NEVER, literals_of, types_of
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, type_name
 
 COMBINATORS = frozenset({"anyOf", "oneOf", "allOf"})
 TYPED_BY = frozenset({"type", "$ref", "ref", "enum", "const", *COMBINATORS})
@@ -22,62 +22,64 @@ _NULL = {"type": "null"}
 _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 
 
-def is_plain(node: JsonObject) -> bool:
+def is_simple_scalar(node: JsonObject) -> bool:
     """The commonest node by far: one scalar type, and keywords that say nothing about shape."""
     declared = node.get("type")
     return type(declared) is str and declared in _SCALARS and _HARMLESS.issuperset(node)
 
 
-def shape_marks(node: JsonObject, path: KeyPath) -> list[str]:
+def shape_constructs(node: JsonObject, path: KeyPath) -> list[str]:
     """The marks of one node, apart from its keywords."""
     if path and node == _NULL:
         return ["shape:null-type"]
     types = types_of(node)
-    marks = [] if path else _root_marks(node, types)
+    constructs = [] if path else _root_constructs(node, types)
     if not types:
         if "enum" in node or "const" in node:
-            marks.append("shape:untyped-enum")
+            constructs.append("shape:untyped-enum")
         elif path and TYPED_BY.isdisjoint(node) and _position(path) not in _FRAGMENTS:
-            marks.append("shape:untyped")
+            constructs.append("shape:untyped")
             if len(path) == 2 and path[0] == "properties" and "properties" not in node:
-                marks.append("shape:untyped-property")
+                constructs.append("shape:untyped-property")
     elif type(node["type"]) is list:
-        marks.append("shape:type-list")
+        constructs.append("shape:type-list")
     elif types == ["null"]:
-        marks.append("shape:null-type")
+        constructs.append("shape:null-type")
 
     if "object" in types or "properties" in node or "required" in node:
-        marks += _object_marks(node, path, types)
+        constructs += _object_constructs(node, path, types)
     if "array" in types or "items" in node:
-        marks += _array_marks(node, types)
+        constructs += _array_constructs(node, types)
     if "enum" in node or "const" in node:
-        marks += _literal_marks(node, types)
+        constructs += _literal_constructs(node, types)
     if not COMBINATORS.isdisjoint(node):
-        marks += _combinator_marks(node, types)
+        constructs += _combinator_constructs(node, types)
     if "$ref" in node and len(node) > 1:
         siblings = node.keys() - {"$ref", *DEFINITIONS}
         if siblings:
-            marks.append("shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints")
+            constructs.append(
+                "shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints"
+            )
     if types and not node.keys().isdisjoint(KEYWORD_TYPES) and misplaced_keywords(node):
-        marks.append("shape:misplaced-keyword")
-    return marks if _VALUE_KEYWORDS.isdisjoint(node) else marks + _value_marks(node, types)
+        constructs.append("shape:misplaced-keyword")
+    return constructs if _VALUE_KEYWORDS.isdisjoint(node) else constructs + _value_constructs(node, types)
 
 
-def _value_marks(node: JsonObject, types: list[str]) -> list[str]:
-    marks = []
+def _value_constructs(node: JsonObject, types: list[str]) -> list[str]:
+    constructs = []
     if type(node.get("exclusiveMinimum")) is bool or type(node.get("exclusiveMaximum")) is bool:
-        marks.append("shape:boolean-bound")
+        constructs.append("shape:boolean-bound")
     if type(name := node.get("format")) is str:
         is_numeric = "string" not in types and name.startswith(_NUMERIC_FORMATS)
-        marks.append("format:numeric" if is_numeric else f"format:{name}")
+        constructs.append("format:numeric" if is_numeric else f"format:{name}")
     if type(pattern := node.get("pattern")) is str:
-        marks += [f"pattern:{feature}" for feature in patterns.features(pattern)]
-    return marks
+        constructs += [f"pattern:{feature}" for feature in patterns.features(pattern)]
+    return constructs
 
 
-def all_marks(node: JsonObject, path: KeyPath) -> frozenset[str]:
+def constructs_in(node: JsonObject, path: KeyPath) -> frozenset[str]:
     keywords = [f"keyword:{keyword}" for keyword in node]
-    return frozenset(keywords if path and is_plain(node) else keywords + shape_marks(node, path))
+    return frozenset(keywords if path and is_simple_scalar(node) else keywords + shape_constructs(node, path))
 
 
 def misplaced_keywords(node: JsonObject) -> list[str]:
@@ -101,7 +103,7 @@ def fitting_literals(node: JsonObject) -> list[Json]:
     if types:
         values = [value for value in values if (type(value) is str and "string" in types) or has_type(value, types)]
     if constraints := {keyword: node[keyword] for keyword in _SCALAR_CONSTRAINTS if keyword in node}:
-        values = [value for value in values if not first_violation({}, constraints, value)]
+        values = [value for value in values if not first_mismatch({}, constraints, value)]
     return values
 
 
@@ -119,59 +121,61 @@ def _position(path: KeyPath) -> str | int | None:
     return path[-1] if path else None
 
 
-def _root_marks(node: JsonObject, types: list[str]) -> list[str]:
-    marks = [f"root:{keyword}" for keyword in node]
+def _root_constructs(node: JsonObject, types: list[str]) -> list[str]:
+    constructs = [f"root:{keyword}" for keyword in node]
     if "type" not in node:
-        marks.append("shape:root-untyped")
+        constructs.append("shape:root-untyped")
     elif node["type"] != "object":
-        marks.append("shape:root-not-object")
+        constructs.append("shape:root-not-object")
     if "object" in types and "properties" not in node:
-        marks.append("shape:root-without-properties")
-    return marks
+        constructs.append("shape:root-without-properties")
+    return constructs
 
 
-def _object_marks(node: JsonObject, path: KeyPath, types: list[str]) -> list[str]:
-    marks = []
+def _object_constructs(node: JsonObject, path: KeyPath, types: list[str]) -> list[str]:
+    constructs = []
     properties = as_object(node.get("properties"))
     is_composed = "$ref" in node or not COMBINATORS.isdisjoint(node)
     if "required" in node and undefined_required(node) and not is_composed:
         is_part = _position(path) in _FRAGMENTS | COMBINATORS
         whole = not is_part or node.get("additionalProperties") is False
-        marks.append("shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required")
+        constructs.append(
+            "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"
+        )
     if properties:
         if optional_properties(node):
-            marks.append("shape:optional-property")
+            constructs.append("shape:optional-property")
         if bool in map(type, properties.values()):
-            marks.append("shape:boolean-schema")
+            constructs.append("shape:boolean-schema")
     elif "properties" in node:
-        marks.append("shape:empty-properties")
+        constructs.append("shape:empty-properties")
     if "object" in types and not (is_composed and "properties" not in node):
         others = node.get("additionalProperties")
         if others is False:
             if "properties" not in node and path:
-                marks.append("shape:object-without-properties")
+                constructs.append("shape:object-without-properties")
         elif others is not None or "patternProperties" in node or (path and not properties):
-            marks.append("shape:free-form-map")
+            constructs.append("shape:free-form-map")
         else:
-            marks.append("shape:open-object")
-    return marks
+            constructs.append("shape:open-object")
+    return constructs
 
 
-def _array_marks(node: JsonObject, types: list[str]) -> list[str]:
-    marks = []
+def _array_constructs(node: JsonObject, types: list[str]) -> list[str]:
+    constructs = []
     items = node.get("items")
     if items is None and "array" in types:
-        marks.append("shape:array-without-items")
+        constructs.append("shape:array-without-items")
     elif type(items) is list:
-        marks.append("shape:tuple-items")
+        constructs.append("shape:tuple-items")
     elif type(items) is bool:
-        marks.append("shape:boolean-schema")
+        constructs.append("shape:boolean-schema")
     if type(least := node.get("minItems")) is int and least > 1:
-        marks.append("shape:min-items")
-    return marks
+        constructs.append("shape:min-items")
+    return constructs
 
 
-def _literal_marks(node: JsonObject, types: list[str]) -> list[str]:
+def _literal_constructs(node: JsonObject, types: list[str]) -> list[str]:
     values = literals_of(node)
     texts = [value for value in values if type(value) is str]
     joined = "".join(texts)
@@ -186,28 +190,28 @@ def _literal_marks(node: JsonObject, types: list[str]) -> list[str]:
         "shape:case-only-enum": len(set(map(str.lower, texts))) < len(set(texts)),
         "shape:enum-mismatch": len(fitting_literals(node)) < len(values),
     }
-    return [mark for mark, holds in conditions.items() if holds]
+    return [construct for construct, holds in conditions.items() if holds]
 
 
-def _combinator_marks(node: JsonObject, types: list[str]) -> list[str]:
-    marks = []
+def _combinator_constructs(node: JsonObject, types: list[str]) -> list[str]:
+    constructs = []
     if "allOf" in node and any("$ref" in as_object(part) for part in as_list(node["allOf"])):
-        marks.append("shape:ref-in-all-of")
+        constructs.append("shape:ref-in-all-of")
     branches = as_list(node.get("anyOf", node.get("oneOf")))
     if branches and (types or "properties" in node):
-        marks.append("shape:mixed-union")
+        constructs.append("shape:mixed-union")
     if bool in map(type, branches):
-        marks.append("shape:boolean-schema")
+        constructs.append("shape:boolean-schema")
     if "anyOf" in node:
         if len(node) > 1:
-            marks.append("shape:union-siblings")
+            constructs.append("shape:union-siblings")
         if len(branches) > 1 and NEVER in branches:
-            marks.append("shape:never-branch")
+            constructs.append("shape:never-branch")
         if _NULL in branches:
-            marks.append("shape:null-branch")
+            constructs.append("shape:null-branch")
         if len(branches) > 1 and _NULL not in branches and all(_is_one_text(as_object(branch)) for branch in branches):
-            marks.append("shape:enum-union")
-    return marks
+            constructs.append("shape:enum-union")
+    return constructs
 
 
 def _is_one_text(node: JsonObject) -> bool:

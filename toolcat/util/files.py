@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from io import FileIO
 from pathlib import Path
 
-from toolcat.errors import UsageError
+from toolcat.util.errors import UsageError
 
 
 def write_files(contents: Mapping[Path, bytes], *, keep_links: bool = False) -> None:

@@ -1,8 +1,8 @@
 """How each of a schema's marks is put into words: what it is, the keyword to point at, and the remedy."""
 
-from toolcat.data import JsonObject
-from toolcat.schema.marks import misplaced_keywords, optional_properties
-from toolcat.wording import code, names
+from toolcat.schema.detection import misplaced_keywords, optional_properties
+from toolcat.util.data import JsonObject
+from toolcat.util.wording import code, names
 
 _FLATTEN = "make the root one object, and state the alternatives in the description"
 _INLINE = "write the referenced schema in place"
@@ -64,8 +64,8 @@ _PATTERNS = {
 }
 
 
-def describe(mark: str, node: JsonObject) -> tuple[str, str, str]:
-    family, _, name = mark.partition(":")
+def describe(construct: str, node: JsonObject) -> tuple[str, str, str]:
+    family, _, name = construct.partition(":")
     if family == "keyword":
         remedies = {"oneOf": "use `anyOf`", "allOf": "merge the parts", "$ref": _INLINE, "const": "use `enum`"}
         return code(name), name, remedies.get(name, "remove it" if name.startswith("$") else _DESCRIBE)

@@ -3,28 +3,28 @@
 Merging or moving those subschemas would change it, so these keywords are settled before any other rewrite.
 """
 
-from toolcat.data import JsonObject, without
-from toolcat.schema.site import Site
+from toolcat.lowering.context import Context
 from toolcat.schema.walk import ALWAYS, DESCRIBING, parts_of
+from toolcat.util.data import JsonObject, without
 
 
-def settle_unevaluated(node: JsonObject, site: Site) -> JsonObject:
+def settle_unevaluated(node: JsonObject, context: Context) -> JsonObject:
     """Use the plain keyword where it is the same for every value what counts as evaluated; move the rest."""
     if "unevaluatedProperties" in node:
-        node = _settle_properties(node, site)
+        node = _settle_properties(node, context)
     if "unevaluatedItems" in node:
-        node = _settle_items(node, site)
+        node = _settle_items(node, context)
     return node
 
 
-def _settle_properties(node: JsonObject, site: Site) -> JsonObject:
+def _settle_properties(node: JsonObject, context: Context) -> JsonObject:
     rest = without(node, "unevaluatedProperties")
-    certain, possible = _parts(rest, site)
+    certain, possible = _parts(rest, context)
     if any(_evaluates_every_property(part) for part in certain):
         return rest
     evaluated = _declared(certain)
     if any(map(_evaluates_every_property, possible)) or _declared(possible) != evaluated:
-        return site.move(node, "unevaluatedProperties")
+        return context.move(node, "unevaluatedProperties")
     for keyword, keys in evaluated.items():
         rest[keyword] = {key: rest.get(keyword, {}).get(key, True) for key in keys}
     return {**rest, "additionalProperties": node["unevaluatedProperties"]}
@@ -42,21 +42,21 @@ def _declared(parts: list[JsonObject]) -> dict[str, dict[str, None]]:
     return declared
 
 
-def _settle_items(node: JsonObject, site: Site) -> JsonObject:
+def _settle_items(node: JsonObject, context: Context) -> JsonObject:
     rest = without(node, "unevaluatedItems")
-    certain, possible = _parts(rest, site)
+    certain, possible = _parts(rest, context)
     if any("items" in part or "unevaluatedItems" in part for part in certain):
         return rest
     length = max(len(part.get("prefixItems", ())) for part in certain)
     for part in possible:
         if part.keys() & {"items", "unevaluatedItems", "contains"} or len(part.get("prefixItems", ())) > length:
-            return site.move(node, "unevaluatedItems")
+            return context.move(node, "unevaluatedItems")
     if length:
         own = rest.get("prefixItems", [])
         rest["prefixItems"] = own + [True] * (length - len(own))
     return {**rest, "items": node["unevaluatedItems"]}
 
 
-def _parts(node: JsonObject, site: Site) -> tuple[list[JsonObject], list[JsonObject]]:
+def _parts(node: JsonObject, context: Context) -> tuple[list[JsonObject], list[JsonObject]]:
     """The subschemas that evaluate the node's own value: always, and at least for some values."""
-    return parts_of([node], site.resolve, ALWAYS), parts_of([node], site.resolve, (*DESCRIBING, "if"))
+    return parts_of([node], context.resolve, ALWAYS), parts_of([node], context.resolve, (*DESCRIBING, "if"))

@@ -1,4 +1,4 @@
-"""`import` and `init`."""
+"""`import`."""
 
 import os
 import re
@@ -11,23 +11,21 @@ from msgspec.structs import replace
 
 from toolcat.cli import common
 from toolcat.cli.common import say, tell
-from toolcat.errors import InputError, UsageError
+from toolcat.cli.hook_option import announce_hook, hook_option, require_hook_setup
 from toolcat.importer.assemble import Imported, import_sources, read_groups
 from toolcat.importer.grouping import unique
-from toolcat.importer.hook import CONFIG, committed_payloads, hook_obstacle, hook_snippet, install_hook, missing_folders
 from toolcat.importer.live import is_url, read_command, read_url
 from toolcat.importer.prefixes import with_prefixes
 from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source, read_source
-from toolcat.importer.starter import write_starter
-from toolcat.report.inert import plain
+from toolcat.report.inert import printable
+from toolcat.scaffold.hook import install_hook, missing_folders
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
-from toolcat.wording import plural
+from toolcat.util.errors import InputError, UsageError
+from toolcat.util.wording import plural
 
 _HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+ *:[\t -~]*"  # The HTTP client's own refusal would repeat the value.
-
-_hook_option = click.option("--hook", is_flag=True, help=f"Also write {CONFIG}, and install the hook.")
 
 
 @click.command("import")
@@ -47,7 +45,7 @@ _hook_option = click.option("--hook", is_flag=True, help=f"Also write {CONFIG}, 
     "--prefix", "prefixes", multiple=True, metavar="SOURCE=PREFIX", help="Start this source's names with PREFIX."
 )
 @click.option("--api", type=common.API, metavar="API", help="The files' API, where their shape does not show it.")
-@_hook_option
+@hook_option
 def import_command(
     given: tuple[str, ...],
     into: Path,
@@ -69,7 +67,7 @@ def import_command(
     if not all("=" in prefix for prefix in prefixes):
         raise UsageError("each `--prefix` needs a `=`")
     if hook:
-        _require_hook_setup(into)
+        require_hook_setup(into)
     sent = _stripped(header.partition(":") for header in headers)
     prefixed = _stripped(prefix.rpartition("=") for prefix in prefixes)
     new_folders = missing_folders(into)
@@ -82,9 +80,9 @@ def import_command(
         install_hook(into, result.files, new_folders)
     for note in result.notes:
         tell(f"note: {redactor.message(note)}")
-    say(plain(_summary(result, into)))
+    say(printable(_summary(result, into)))
     if hook:
-        _announce_hook()
+        announce_hook()
 
 
 @contextmanager
@@ -125,36 +123,3 @@ def _summary(result: Imported, into: Path) -> str:
     line = f"Imported {plural(result.tools, 'tool')} in {plural(result.groups, 'group')} into {into}."
     line += f" No group lists {result.ungrouped:,} of them." if result.ungrouped else ""
     return line + (" Review the group descriptions marked TODO." if result.drafts else "")
-
-
-@click.command("init")
-@common.catalog_argument
-@_hook_option
-def init_command(catalog: Path, hook: bool) -> None:
-    """Write a small catalog to start from."""
-    if hook:
-        _require_hook_setup(catalog)
-    new_folders = missing_folders(catalog)
-    written = write_starter(catalog)
-    if hook:
-        install_hook(catalog, written, new_folders)
-    for path in written:
-        say(plain(f"wrote {path}"))
-    if hook:
-        _announce_hook()
-    else:
-        say(f"\nTo check it on every commit, put this in {CONFIG}, and run `pre-commit install`:\n")
-        say(hook_snippet(catalog).rstrip())
-
-
-def _require_hook_setup(catalog: Path) -> None:
-    if obstacle := hook_obstacle():
-        say(hook_snippet(catalog))
-        raise UsageError(f"{obstacle}; nothing was written")
-
-
-def _announce_hook() -> None:
-    if payloads := committed_payloads():
-        say(plain(f"Wrote {CONFIG}, and installed both hooks. Build {payloads} again before you commit."))
-    else:
-        say(f"Wrote {CONFIG}, and installed the hook.")

@@ -13,10 +13,10 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from toolcat.findings import Fault, Severity
+from toolcat.findings import Severity, Violation
 
 Scope: TypeAlias = Literal["catalog", "target", "payload", "request"]
-Check: TypeAlias = Callable[[Any], Iterable[Fault]]
+Check: TypeAlias = Callable[[Any], Iterable[Violation]]
 CheckT = TypeVar("CheckT", bound=Check)
 
 

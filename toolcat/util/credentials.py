@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
-from toolcat.data import Json, KeyPath
+from toolcat.util.data import Json, KeyPath
 
 TextRange = tuple[int, int]
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from toolcat.catalog.format import schema_text
-from toolcat.errors import UsageError
-from toolcat.files import write_files
 from toolcat.importer.assemble import refuse_to_overwrite
 from toolcat.source.trees import disk_tree
+from toolcat.util.errors import UsageError
+from toolcat.util.files import write_files
 
 _SCHEMA_FILE = "catalog.schema.json"
 _EDITOR_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n"

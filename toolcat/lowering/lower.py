@@ -7,31 +7,31 @@ from functools import partial
 
 from msgspec import Struct
 
-from toolcat.data import JsonObject, KeyPath, compact, without
 from toolcat.facts.dialects import Dialect, objections
+from toolcat.lowering.closing import declare_contained, optional_to_nullable, report_closed_branches
+from toolcat.lowering.context import Context, Narrowed
+from toolcat.lowering.rewrites import REWRITES, Rewrite, one_of_to_any_of
+from toolcat.lowering.unevaluated import settle_unevaluated
 from toolcat.schema.algebra import are_exclusive
-from toolcat.schema.closing import declare_contained, optional_to_nullable, report_closed_branches
+from toolcat.schema.detection import constructs_in
 from toolcat.schema.inline import TooLarge, inline
 from toolcat.schema.keywords import CONSTRAINTS, UNEVALUATED
-from toolcat.schema.marks import all_marks
 from toolcat.schema.refs import LOCAL, resolve
-from toolcat.schema.rewrites import REWRITES, Rewrite, one_of_to_any_of
-from toolcat.schema.site import Narrowed, Site
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.tidy import tidy
-from toolcat.schema.unevaluated import settle_unevaluated
 from toolcat.schema.walk import APPLICATORS, UNIONS, keywords_along, rewrite, types_of, walk
+from toolcat.util.data import JsonObject, KeyPath, compact, without
 
 _STRUCTURE = frozenset({"type", "properties", "items", "$defs", "$ref"})
 _MOVABLE = ("keyword:", "root:", "format:", "pattern:")
 _INLINED = frozenset({"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints"})
 _MERGED = frozenset({"root:anyOf", "root:oneOf", "shape:mixed-union"})
-_REWRITTEN = frozenset({"shape:optional-property"}).union(*(marks for _, marks in REWRITES))
+_REWRITTEN = frozenset({"shape:optional-property"}).union(*(constructs for _, constructs in REWRITES))
 _MOST_ROUNDS = 6
 # Loosening what stands under one of these would tighten the whole.
 _CONDITIONS = frozenset({"not", "if"})
 # `dependencies` is only ever respelt.
-_SUBSCHEMA_MARKS = frozenset(
+_SUBSCHEMA_CONSTRUCTS = frozenset(
     f"{family}:{keyword}" for family in ("keyword", "root") for keyword in APPLICATORS - {"dependencies"}
 )
 
@@ -61,15 +61,15 @@ class _Losses(Struct, frozen=True):
 
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
-    objected = objections(dialect, schema.marks)
+    objected = objections(dialect, schema.constructs)
     root = schema.root
-    is_lowerable = any(mark in _REWRITTEN or mark.startswith(_MOVABLE) for mark in objected)
+    is_lowerable = any(construct in _REWRITTEN or construct.startswith(_MOVABLE) for construct in objected)
     if not is_lowerable and not (dialect.openapi and not root.get("properties")):
         return Lowered(schema)
     losses = _Losses()
     needs_flattening = not _INLINED.isdisjoint(objected) or not _MERGED.isdisjoint(objected)
     if not UNEVALUATED.isdisjoint(schema.keywords) and (
-        needs_flattening or dialect.strict or not _SUBSCHEMA_MARKS.isdisjoint(objected)
+        needs_flattening or dialect.strict or not _SUBSCHEMA_CONSTRUCTS.isdisjoint(objected)
     ):
         root = _apply(settle_unevaluated, root, dialect, losses)
     if needs_flattening:
@@ -78,7 +78,7 @@ def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
         except TooLarge:
             return Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}), too_large=True)
     root = _apply(_lower_node, root, dialect, losses)
-    if losses.moved and "keyword:oneOf" in schema.marks:
+    if losses.moved and "keyword:oneOf" in schema.constructs:
         root = _apply(_loosen_one_of, root, dialect, losses)
     if dialect.openapi and not root.get("properties"):
         root = _apply(_empty_root, root, dialect, losses)
@@ -101,23 +101,23 @@ def _apply(step: Rewrite, root: JsonObject, dialect: Dialect, losses: _Losses) -
     tested = _definitions_in_conditions(root, dialect)
 
     def visit(node: JsonObject, path: KeyPath) -> JsonObject:
-        site = Site(path, dialect, resolver, {}, [])
-        lowered = step(node, site)
-        if not site.moved and not site.narrowed:
+        context = Context(path, dialect, resolver, {}, [])
+        lowered = step(node, context)
+        if not context.moved and not context.narrowed:
             return lowered
         if path[:2] in tested or not _CONDITIONS.isdisjoint(keywords_along(path)):
             return node
-        losses.narrowed.extend(site.narrowed)
-        losses.moved.extend(Moved(path, keyword) for keyword in site.moved)
-        if not site.moved:
+        losses.narrowed.extend(context.narrowed)
+        losses.moved.extend(Moved(path, keyword) for keyword in context.moved)
+        if not context.moved:
             return lowered
         if not path:
-            remark = _describe({"description": site.moved.pop("description", "")}, site.moved)
+            remark = _describe({"description": context.moved.pop("description", "")}, context.moved)
             losses.remarks.append(remark["description"])
             return lowered
-        described = _describe(lowered, site.moved)
+        described = _describe(lowered, context.moved)
         # A description is not allowed everywhere, so the node may need another rewrite.
-        return _lower_node(described, site) if step is not settle_unevaluated else described
+        return _lower_node(described, context) if step is not settle_unevaluated else described
 
     return rewrite(root, visit)
 
@@ -136,19 +136,19 @@ def _definitions_in_conditions(root: JsonObject, dialect: Dialect) -> set[KeyPat
     return found
 
 
-def _empty_root(node: JsonObject, site: Site) -> JsonObject:
+def _empty_root(node: JsonObject, context: Context) -> JsonObject:
     """The OpenAPI subset has no object without properties, so such a root is not sent at all."""
-    if site.path:
+    if context.path:
         return node
     said = [key for key, value in node.items() if key in CONSTRAINTS and key != "type" and value not in ([], {})]
     if node.get("additionalProperties") is False:  # A function without a schema takes no arguments anyway.
         said.remove("additionalProperties")
-    return site.move(node, *said)
+    return context.move(node, *said)
 
 
 def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObject:
     """Inline the references, and merge the `allOf`s, that stand in the dialect's way."""
-    refuses = {mark for mark in _INLINED | _MERGED if dialect.verdict(mark) != "ok"}
+    refuses = {construct for construct in _INLINED | _MERGED if dialect.verdict(construct) != "ok"}
     mixed = {path for path, node in walk(root) if "properties" in node and not node.keys().isdisjoint(UNIONS)}
 
     def is_merged(path: KeyPath) -> bool:
@@ -160,7 +160,7 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
         return False
 
     def wanted(node: JsonObject, path: KeyPath) -> bool:
-        has_constraints = "shape:ref-constraints" in refuses and "shape:ref-constraints" in all_marks(node, path)
+        has_constraints = "shape:ref-constraints" in refuses and "shape:ref-constraints" in constructs_in(node, path)
         return "keyword:$ref" in refuses or not path or has_constraints or is_merged(path)
 
     def merge_all_of(path: KeyPath) -> bool:
@@ -178,38 +178,38 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
     return without(flat, "$defs") if "keyword:$ref" in refuses else flat
 
 
-def _lower_node(node: JsonObject, site: Site) -> JsonObject:
-    if site.dialect.strict and site.path and "anyOf" in node and "properties" not in node:
-        report_closed_branches(node, site)
-    if site.dialect.strict and "contains" in node:
-        node = declare_contained(node, site)
-    objected = objections(site.dialect, all_marks(node, site.path))
+def _lower_node(node: JsonObject, context: Context) -> JsonObject:
+    if context.dialect.strict and context.path and "anyOf" in node and "properties" not in node:
+        report_closed_branches(node, context)
+    if context.dialect.strict and "contains" in node:
+        node = declare_contained(node, context)
+    objected = objections(context.dialect, constructs_in(node, context.path))
     if not objected:
         return node
     for _ in range(_MOST_ROUNDS):  # One rewrite can uncover work for an earlier one.
         before = node
-        for rewrite_node, marks in REWRITES:
-            if not marks.isdisjoint(objected) and (rewritten := rewrite_node(node, site)) is not node:
-                node, objected = rewritten, objections(site.dialect, all_marks(rewritten, site.path))
+        for rewrite_node, constructs in REWRITES:
+            if not constructs.isdisjoint(objected) and (rewritten := rewrite_node(node, context)) is not node:
+                node, objected = rewritten, objections(context.dialect, constructs_in(rewritten, context.path))
         if not objected or node is before:
             break
-    keywords = {_keyword_of(mark) for mark in objected if mark.startswith(_MOVABLE)} - _STRUCTURE
+    keywords = {_keyword_of(construct) for construct in objected if construct.startswith(_MOVABLE)} - _STRUCTURE
     if "patternProperties" in keywords:
         # Without the patterns, `additionalProperties` would apply to keys that they allowed.
-        if site.dialect.strict and "object" in (types_of(node) or ["object"]):
+        if context.dialect.strict and "object" in (types_of(node) or ["object"]):
             return {"type": "object", "properties": {}, **node, "additionalProperties": True}  # A free-form map.
         keywords.add("additionalProperties")
-    return site.move(node, *(keyword for keyword in node if keyword in keywords))
+    return context.move(node, *(keyword for keyword in node if keyword in keywords))
 
 
-def _loosen_one_of(node: JsonObject, site: Site) -> JsonObject:
+def _loosen_one_of(node: JsonObject, context: Context) -> JsonObject:
     """With a constraint gone, a value may fit two branches, which `oneOf` would refuse."""
-    overlaps = "oneOf" in node and not are_exclusive(node["oneOf"], site.resolve)
-    return one_of_to_any_of(node, site) if overlaps else node
+    overlaps = "oneOf" in node and not are_exclusive(node["oneOf"], context.resolve)
+    return one_of_to_any_of(node, context) if overlaps else node
 
 
-def _keyword_of(mark: str) -> str:
-    family, _, name = mark.partition(":")
+def _keyword_of(construct: str) -> str:
+    family, _, name = construct.partition(":")
     return name if family in ("keyword", "root") else family
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
-from toolcat.checking import Checked, check_catalog
+from toolcat.engine.check import Checked, check_catalog
 from toolcat.source.edited import Fix, apply_fixes
 from toolcat.source.trees import Tree
 

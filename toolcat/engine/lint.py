@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 import toolcat.rules  # noqa: F401
 from toolcat.catalog.model import Catalog
-from toolcat.data import KeyPath, as_text, compact, dig
+from toolcat.compiler.compile import Compiled
 from toolcat.facts.profiles import Profile
-from toolcat.findings import RANK, Fault, Finding, Place, Severity
-from toolcat.providers.compiler import Compiled
+from toolcat.findings import RANK, Finding, Location, Severity, Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.registry import CHECKS, RULES, Rule, Scope
-from toolcat.source.document import Document, Spot
+from toolcat.rules.ruleset import CHECKS, RULES, Rule, Scope
+from toolcat.source.document import Document, Position
 from toolcat.source.ignores import Ignore, covering_lines, read_ignores
-from toolcat.wording import code, suggest
+from toolcat.util.data import KeyPath, as_text, compact, dig
+from toolcat.util.wording import code, suggest
 
 _NAME_PATHS = (("name",), ("function", "name"), ("toolSpec", "name"), ("server_label",), ("tool",), ("type",))
 
@@ -25,9 +25,9 @@ class _Sighting(Struct, frozen=True):
     """A fault, as one target has it."""
 
     rule: Rule
-    fault: Fault
+    violation: Violation
     severity: Severity
-    spots: list[Spot]
+    positions: list[Position]
     target: str
     who: str
 
@@ -35,28 +35,30 @@ class _Sighting(Struct, frozen=True):
 def _finding(sightings: list[_Sighting]) -> Finding:
     """The gravest sighting speaks for all."""
     first = max(sightings, key=lambda sighting: RANK[sighting.severity])
-    fault, path = first.fault, first.spots[0].path
-    labels = [fault.label, *(label for _, label in fault.related)]
-    spans = [spot.document.span(spot.offset, label) for spot, label in zip(first.spots, labels, strict=True)]
-    affected = [each for each in sightings if each.severity == first.severity or each.fault.because]
+    violation, path = first.violation, first.positions[0].path
+    labels = [violation.label, *(label for _, label in violation.related)]
+    spans = [
+        position.document.span(position.offset, label) for position, label in zip(first.positions, labels, strict=True)
+    ]
+    affected = [each for each in sightings if each.severity == first.severity or each.violation.because]
     return Finding(
         rule=first.rule.name,
         severity=first.severity,
-        message=fault.message,
-        help=fault.help,
-        spans=tuple(replace(span, text="") if fault.is_secret else span for span in spans),
+        message=violation.message,
+        help=violation.help,
+        spans=tuple(replace(span, text="") if violation.is_secret else span for span in spans),
         targets=tuple({each.target: None for each in affected if each.target}),
-        notes=tuple({f"{each.who} {each.fault.because}": None for each in affected if each.fault.because}),
+        notes=tuple({f"{each.who} {each.violation.because}": None for each in affected if each.violation.because}),
         path=path,
-        subject=(*_named_steps(first.spots[0]), fault.subject),
-        fix=fault.fix if isinstance(fault.place, Spot) or path == fault.place else (),
+        subject=(*_named_steps(first.positions[0]), violation.subject),
+        fix=violation.fix if isinstance(violation.location, Position) or path == violation.location else (),
     )
 
 
-def _named_steps(spot: Spot) -> Iterator[str]:
+def _named_steps(position: Position) -> Iterator[str]:
     """The key path, with a list's item named by its value or its name, since its index changes with its neighbours."""
-    value = spot.document.data
-    for step in spot.path:
+    value = position.document.data
+    for step in position.path:
         value = dig(value, step)
         if isinstance(step, str):
             yield step
@@ -68,7 +70,7 @@ def _named_steps(spot: Spot) -> Iterator[str]:
 
 
 class _Collector:
-    def __init__(self, locate: Callable[[KeyPath], Spot], levels: Mapping[str, Any]) -> None:
+    def __init__(self, locate: Callable[[KeyPath], Position], levels: Mapping[str, Any]) -> None:
         self._locate, self._levels = locate, levels
         self.sightings: dict[tuple[str, str, int, str], list[_Sighting]] = {}
 
@@ -83,24 +85,26 @@ class _Collector:
     ) -> None:
         for rule, check in CHECKS[scope]:
             if rule.is_mandatory or self._levels.get(rule.name) != "ignore":
-                for fault in check(subject):
-                    self.add(rule, fault, origin, target, who)
+                for violation in check(subject):
+                    self.add(rule, violation, origin, target, who)
 
     def add(
         self,
         rule: Rule,
-        fault: Fault,
+        violation: Violation,
         origin: Callable[[KeyPath], KeyPath] | None = None,
         target: str = "",
         who: str = "",
     ) -> None:
-        def spot_of(place: Place) -> Spot:
-            return place if isinstance(place, Spot) else self._locate(origin(place) if origin else place)
+        def position_of(location: Location) -> Position:
+            return (
+                location if isinstance(location, Position) else self._locate(origin(location) if origin else location)
+            )
 
-        severity = (None if rule.is_mandatory else self._levels.get(rule.name)) or fault.severity or rule.level
-        spots = [spot_of(fault.place), *(spot_of(place) for place, _ in fault.related)]
-        key = rule.name, spots[0].document.name, spots[0].offset, fault.subject or fault.message
-        self.sightings.setdefault(key, []).append(_Sighting(rule, fault, severity, spots, target, who))
+        severity = (None if rule.is_mandatory else self._levels.get(rule.name)) or violation.severity or rule.level
+        positions = [position_of(violation.location), *(position_of(location) for location, _ in violation.related)]
+        key = rule.name, positions[0].document.name, positions[0].offset, violation.subject or violation.message
+        self.sightings.setdefault(key, []).append(_Sighting(rule, violation, severity, positions, target, who))
 
     def findings(self) -> list[Finding]:
         findings = map(_finding, self.sightings.values())
@@ -109,7 +113,7 @@ class _Collector:
 
 def lint_catalog(catalog: Catalog, compiled: list[Compiled]) -> list[Finding]:
     """All findings, info included, in the order of the files."""
-    collector = _Collector(catalog.spot, catalog.levels)
+    collector = _Collector(catalog.position, catalog.levels)
     collector.run("catalog", catalog)
     for each in compiled if catalog.tools else ():
         name, who = each.target.name, _describe(each.target.name, each.target.profile)
@@ -129,9 +133,9 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled]) -> list[Finding]:
 
 def lint_request(document: Document, payload: Payload | None) -> list[Finding]:
     """`payload` is None for a document that could not be parsed."""
-    collector = _Collector(document.spot, {})
+    collector = _Collector(document.position, {})
     if error := document.error:
-        collector.add(RULES["invalid-syntax"], Fault(error.message, Spot(document, error.offset), error.help))
+        collector.add(RULES["invalid-syntax"], Violation(error.message, Position(document, error.offset), error.help))
     elif payload:
         for scope in ("payload", "request"):
             collector.run(scope, payload, who=_describe(payload.profile.api, payload.profile))
@@ -154,18 +158,18 @@ def _silence(collector: _Collector, ignores: list[Ignore]) -> list[Ignore]:
     for ignore in ignores:
         rule = RULES.get(ignore.rule)
         if rule and not rule.is_mandatory and (ignore.reason or not rule.needs_reason):
-            by_place.setdefault((ignore.rule, ignore.spot.document.name, ignore.line), []).append(ignore)
+            by_place.setdefault((ignore.rule, ignore.position.document.name, ignore.line), []).append(ignore)
     rules, used = {rule for rule, _, _ in by_place}, set()
     for key, (first, *_) in list(collector.sightings.items()):
-        for spot in first.spots if first.rule.name in rules else ():
-            for line in covering_lines(spot, with_children=spot is first.spots[0]):
-                for ignore in by_place.get((first.rule.name, spot.document.name, line), ()):
+        for position in first.positions if first.rule.name in rules else ():
+            for line in covering_lines(position, with_children=position is first.positions[0]):
+                for ignore in by_place.get((first.rule.name, position.document.name, line), ()):
                     used.add(ignore)
                     collector.sightings.pop(key, None)
     return [ignore for ignore in ignores if ignore not in used]
 
 
-def _unused(ignore: Ignore) -> Fault:
+def _unused(ignore: Ignore) -> Violation:
     rule, name = RULES.get(ignore.rule), code(ignore.rule)
     if not ignore.rule:
         message, help = "this comment names no rule", "write `# toolcat: ignore[rule-name] why`"
@@ -177,4 +181,4 @@ def _unused(ignore: Ignore) -> Fault:
         message, help = f"this comment gives no reason, which {name} needs", "say why after the `]`"
     else:
         message, help = f"there is no {name} finding here to ignore", "remove the comment"
-    return Fault(message, ignore.spot, help, subject=ignore.rule)
+    return Violation(message, ignore.position, help, subject=ignore.rule)

@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from toolcat.data import Json
-from toolcat.wording import code, plural
+from toolcat.util.data import Json
+from toolcat.util.wording import code, plural
 
 _SHORT_TEXT, _LONGEST_SHOWN = 70, 1500
 _CONTEXT_WORDS = 3

@@ -7,16 +7,16 @@ import click
 
 from toolcat.catalog.base import UnreadableBase, read_base, unread_parts
 from toolcat.catalog.model import Catalog
-from toolcat.checking import check_catalog, open_catalog
 from toolcat.cli import common
 from toolcat.cli.common import has_colour, say, tell
 from toolcat.diff.change import KINDS
 from toolcat.diff.review import NEW_FINDINGS, Gate, Review, gate, review
-from toolcat.errors import UsageError
+from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.report.gitlab import diff_report
 from toolcat.report.inert import json_text
 from toolcat.report.reviews import review_json, review_markdown, review_text, unreadable_markdown
-from toolcat.wording import code, suggest
+from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, suggest
 
 
 @click.command("diff")

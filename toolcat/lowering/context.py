@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from toolcat.data import Json, JsonObject, KeyPath, without
 from toolcat.facts.dialects import Dialect
 from toolcat.findings import Severity
+from toolcat.util.data import Json, JsonObject, KeyPath, without
 
 MERGED_UNION = "one of"
 
@@ -20,7 +20,7 @@ class Narrowed(Struct, frozen=True):
     severity: Severity
 
 
-class Site(Struct, frozen=True):
+class Context(Struct, frozen=True):
     path: KeyPath
     dialect: Dialect
     resolve: Callable[[str], Json]

@@ -1,0 +1,51 @@
+"""`build`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from toolcat.build.artifacts import artifacts
+from toolcat.build.folder import stale_files, write_folder
+from toolcat.cli import common
+from toolcat.cli.common import print_findings, say
+from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.engine.lint import fails
+from toolcat.findings import RANK, Severity
+from toolcat.report.inert import printable
+from toolcat.util.errors import InputError
+from toolcat.util.wording import code
+
+
+@click.command("build")
+@common.catalog_argument
+@click.option(
+    "--out", default="payloads", show_default=True, type=click.Path(path_type=Path), help="The folder to write."
+)
+@click.option("--check", "verify", is_flag=True, help="Write nothing, and fail if the files are stale.")
+@common.fail_on_option
+def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> None:
+    """Check a catalog, then write its payloads and manifest."""
+
+    checked = check_catalog(open_catalog(catalog))
+    print_findings(checked.findings, "text", min("warning", fail_on, key=RANK.__getitem__), checked.subject)
+    if fails(checked.findings, fail_on):
+        raise InputError("the catalog has problems, so nothing was written")
+    if not checked.catalog.targets:
+        raise InputError("`build` needs `targets`; add one, such as `claude: {api: anthropic, model: claude-sonnet-5}`")
+    files = artifacts(checked.catalog, checked.compiled)
+    if verify:
+        stale = stale_files(out, files)
+        lines = [f"stale: {out / name}" for name in stale]
+        lines.append("Run `toolcat build`, and commit the result." if stale else f"{out} is up to date.")
+    else:
+        written, removed = write_folder(out, files)
+        lines = [f"wrote {out / name}" for name in written] + [f"removed {out / name}" for name in removed]
+        stale, lines = [], lines or [f"{out} is up to date."]
+        lines += [
+            f"note: {code(each.target.name)} cannot see its groups; add the manifest's `system_hint` to its prompt"
+            for each in checked.compiled
+            if each.plan.hides_groups
+        ]
+    say("\n".join(map(printable, lines)))
+    sys.exit(int(bool(stale)))

@@ -1,0 +1,1 @@
+"""From a catalog to one target's payload, with the way back."""

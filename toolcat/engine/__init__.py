@@ -1,0 +1,1 @@
+"""Running the rules on a catalog or a request, and applying their fixes."""
