@@ -122,6 +122,47 @@ def test_what_is_not_proved_fails_and_says_so():
     assert (found.proved, found.witness) == (False, UNSET)
 
 
+@pytest.mark.parametrize(
+    "around",
+    [
+        lambda model: {"allOf": [model], "unevaluatedProperties": False},
+        lambda model: {"type": "object", "patternProperties": {"^a": model}},
+        lambda model: {"type": "object", "unevaluatedProperties": model},
+        lambda model: LIST | {"contains": model},
+    ],
+)
+@pytest.mark.parametrize("reliance", ["callers", "readers"])
+def test_properties_are_followed_under_every_keyword(around, reliance):
+    def edits(old, new):
+        judged = judge(plain(obj(x=around(old))), plain(obj(x=around(new))), reliance)
+        return [(each.edit.kind, each.breaking) for each in judged]
+
+    assert edits(PAIR, obj(a=STRING)) == edits(PAIR, obj(a=STRING, b=False)) == [("removed", True)]
+    assert edits(obj(a=STRING), PAIR) == [("added", False)]
+    assert edits(obj(a=STRING), obj(a=STRING | {"default": "x"})) == [("default-changed", False)]
+
+
+def test_an_edit_to_a_definition_is_one_line_and_crowds_out_no_other():
+    def catalog(default, **more):
+        links = {f"to{index}": {"$ref": f"#/$defs/N{index}"} for index in range(8)}
+        definitions = {f"N{index}": obj(**links, **(more if index == 7 else {})) for index in range(8)}
+        return plain(obj(x={"$ref": "#/$defs/N0"}, limit=INTEGER | {"default": default}) | {"$defs": definitions})
+
+    edits = [each.edit for each in judge(catalog(1), catalog(2, extra=STRING), "callers")]
+    assert [(edit.path, edit.has_other_uses) for edit in edits] == [(("x", "to7", "extra"), True), (("limit",), False)]
+
+
+def test_a_new_variant_of_a_result_is_named_though_scripts_can_read_it():
+    fine, failed = (obj("id", id=STRING, **more) | {"additionalProperties": False} for more in ({}, {"error": STRING}))
+    (found,) = judge(plain(obj(x=fine)), plain(obj(x={"anyOf": [fine, failed]})), "readers")
+    assert (found.edit.kind, found.breaking) == ("widened", False)
+
+
+def test_the_order_of_annotated_branches_is_no_change():
+    branches = [STRING | {"example": "r"}, INTEGER | {"example": 12}]
+    assert judge(plain(obj(x={"anyOf": branches})), plain(obj(x={"anyOf": branches[::-1]})), "callers") == []
+
+
 def test_each_witness_shows_its_own_break():
     old = obj(a=INTEGER, b=STRING | {"enum": ["x", "y"]})
     new = obj(a=INTEGER | {"minimum": 0}, b=STRING | {"enum": ["x"]})

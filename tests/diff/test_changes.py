@@ -190,7 +190,8 @@ def described(text, *targets, parameters=None):
     ("settings", "cache", "reason"),
     [
         ({"cache": "auto", "defer": "always"}, "invalidated", "the system hint, which lists the groups, changed"),
-        ({"cache": "5m", "defer": "always"}, "kept", "but the cache marker stands before that"),
+        ({"cache": "5m", "defer": "always", "capabilities": {"cache_minimum": 1}}, "kept", "stands before that"),
+        ({"cache": "5m"}, "not used", "under the model's minimum"),
         ({"cache": "auto"}, "kept", "nothing in the prefix changed"),
         ({"defer": "always"}, "not used", "nothing asks for it"),
     ],
@@ -225,6 +226,11 @@ def test_reordered_keywords_are_named_as_the_reason():
             {"mcp": {"annotations": {"openWorldHint": False}}},
             {"mcp": {"annotations": {"openWorldHint": True}}},
             "`mcp.annotations.openWorldHint` changed: `false` → `true`",
+        ),
+        (
+            {"parameters": obj(q={"enum": ["`", "'"]})},
+            {"parameters": obj(q={"enum": ["'"]})},
+            'the argument `q` can no longer be `"\\u0060"`',
         ),
         (
             {"mcp": {"_meta": {"api_key": "a8f3k2m9x7c1v5b6n4"}}},
@@ -264,3 +270,20 @@ def test_cost_and_the_prompt_cache(deferred, invalidated):
     assert costs[1].tokens_after - costs[1].tokens_before == (0 if deferred else 100)
     assert costs[1].loaded_after - costs[1].loaded_before == (100 if deferred else 0)
     assert costs[0].dollars_after == pytest.approx(costs[0].tokens_after * 2 / 1000)
+
+
+@pytest.mark.parametrize(
+    ("new", "kind"),
+    [
+        ({"mcp": {"annotations": {"destructiveHint": None}}}, "effect-raised"),
+        ({"parameters": obj() | {"$comment": "Send the keys."}}, "description-changed"),
+    ],
+)
+def test_what_only_mcp_clients_are_sent(new, kind):
+    old = {"effect": "write"}
+    assert changes(one(old, "mcp"), one(old | new, "mcp")) == [(kind, False)]
+
+
+def test_more_hidden_text_is_a_new_finding():
+    old, new = (one({"description": text}) for text in ("A\u200b.", "A\u200b.\U000e0041"))
+    assert [finding.rule for finding in review(load(old), checked(new)).findings] == ["hidden-text"]

@@ -18,11 +18,11 @@ from toolcat.schema.walk import DESCRIBING, literals_of, parts_of, spelled_out, 
 from toolcat.util.data import Json, JsonObject, canonical, compact, distinct, without
 from toolcat.util.rewording import rewording, went
 from toolcat.util.validator import is_asserted_format
-from toolcat.util.wording import code, names, series
+from toolcat.util.wording import code, literal, names, series
 
 Kind: TypeAlias = Literal[
     "narrowed", "widened", "removed", "renamed", "added", "added-required", "made-required", "made-optional",
-    "opened", "reworded", "default-changed",
+    "opened", "reworded", "default-changed", "too-complex",
 ]  # fmt: skip
 
 
@@ -43,7 +43,10 @@ _GROUPS = (
     ("if", "then", "else"),
 )
 _BY_PARTS = ("type", "enum", "properties", "required", "additionalProperties", "items", "prefixItems")
-_DEEPEST, _MOST_COMPARISONS, _MOST_EDITS = 60, 50_000, 400
+# Each holds one schema for many parts of a value.
+_FOR_EVERY = {"contains": Every.ITEM, "unevaluatedItems": Every.ITEM, "unevaluatedProperties": Every.VALUE}
+_DEEPEST, _MOST_COMPARISONS = 60, 50_000
+_MOST_USES_LISTED = 3
 
 
 class Claim(Struct, frozen=True):
@@ -62,6 +65,8 @@ class Edit(Struct, frozen=True):
     after: Json = None
     loses: tuple[Claim, ...] = ()  # Of values that only the old schema takes.
     gains: tuple[Claim, ...] = ()
+    origin: object = None  # The same for one edit to a definition, wherever that is used.
+    has_other_uses: bool = False  # Of that definition, which are not listed.
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -85,14 +90,17 @@ class _Comparison:
 
     def nodes(self, old: Json, new: Json, depth: int) -> list[Edit]:
         pair = canonical(old), canonical(new)
-        if pair[0] == pair[1] or depth > _DEEPEST or len(self._known) > _MOST_COMPARISONS:
+        if pair[0] == pair[1]:
             return []
+        unread = Edit("too-complex", "changed, and is too complex to compare", (), old, new)
+        if depth > _DEEPEST or len(self._known) > _MOST_COMPARISONS:
+            return [unread]
         if pair not in self._known:
             self._known[pair] = []  # What recursion leads back to is being compared already.
             try:
                 edits = [*self._unions(old, new, depth), *self._annotations(old, new)]
-            except TooComplex:  # The verdict still has its say, in fewer words.
-                edits = []
+            except TooComplex:
+                edits = [unread]
             self._known[pair] = _merged(edits)
         return self._known[pair]
 
@@ -106,8 +114,11 @@ class _Comparison:
     def _unions(self, old: Json, new: Json, depth: int) -> Iterator[Edit]:
         resolve = self._solver.resolve
         pairing = pair_forms(forms_of(old, resolve), forms_of(new, resolve), resolve)
+        is_shared = any("$ref" in part for part in parts_of([old, new], resolve, DESCRIBING))
         for was, now in pairing.pairs:
-            yield from self._successor(was, now, pairing, depth, Claim(old, new))
+            definition = canonical(was) if is_shared else None
+            for edit in self._successor(was, now, pairing, depth, Claim(old, new)):
+                yield replace(edit, origin=(definition, edit.key)) if definition and not edit.origin else edit
         if lost := [form for form in pairing.lost if not self._solver.covers(new, form)]:
             claims = tuple(Claim(form, new) for form in lost)
             yield Edit("narrowed", f"can no longer be {_labels(lost, pairing.new)}", (), old, new, loses=claims)
@@ -147,7 +158,12 @@ class _Comparison:
         yield from self._literals(old, new)
         keywords = [keyword for keyword in old | new if keyword not in _BY_PARTS]
         for group in dict.fromkeys(next((g for g in _GROUPS if key in g), (key,)) for key in keywords):
-            yield from self._keywords(old, new, _only(old, *group), _only(new, *group))
+            was, now = _only(old, *group), _only(new, *group)
+            parts = _matching_parts(was, now)
+            if parts is None:
+                yield from self._keywords(old, new, was, now)
+            for step, before, after in parts or ():
+                yield from (edit.below(step) for edit in self.nodes(before, after, depth + 1))
         if old["type"] == "array":
             yield from self._items(old, new, depth)
         elif old["type"] == "object":
@@ -172,7 +188,7 @@ class _Comparison:
             yield from found
         elif _descriptions(was) != _descriptions(now):
             change = rewording(_descriptions(was), _descriptions(now))
-            yield replace(edit, detail=f"has other descriptions under {names(was | now)}: {change}")
+            yield replace(edit, detail=f"is described differently under {names(was | now)}: {change}")
         elif any(not is_asserted_format(part["format"]) for part in (was, now) if "format" in part):
             yield edit
 
@@ -257,7 +273,7 @@ class _Comparison:
         declared: JsonObject = {}
         for part in parts_of([form], self._solver.resolve, DESCRIBING):
             declared |= without(part.get("properties", {}), *declared)
-        return declared
+        return {name: schema for name, schema in declared.items() if schema is not False}
 
     def _is_same(self, old: Json, new: Json) -> bool:
         return self._solver.covers(old, new) and self._solver.covers(new, old)
@@ -273,6 +289,18 @@ class _Comparison:
             else:
                 detail = f"has its {code(key)} changed: {went(before, after)}"
             yield Edit("default-changed" if key == "default" else "reworded", detail, (), before, after)
+
+
+def _matching_parts(was: JsonObject, now: JsonObject) -> list[tuple[Step, Json, Json]] | None:
+    """The subschemas to compare one by one, if these keywords differ in nothing else."""
+    if was.keys() == now.keys() == {"patternProperties"}:
+        old, new = was["patternProperties"], now["patternProperties"]
+        return [(Every.VALUE, old[key], new[key]) for key in old] if old.keys() == new.keys() else None
+    for keyword, step in _FOR_EVERY.items():
+        are_schemas = type(was.get(keyword)) is dict and type(now.get(keyword)) is dict
+        if are_schemas and without(was, keyword) == without(now, keyword):
+            return [(step, was[keyword], now[keyword])]
+    return None
 
 
 def _requirement(old: JsonObject, new: JsonObject, name: str) -> Iterator[Edit]:
@@ -298,13 +326,21 @@ def _shape(closed: JsonObject, other: JsonObject) -> JsonObject:
 
 
 def _merged(edits: list[Edit]) -> list[Edit]:
-    """One edit may show in several forms. Those with a claim come first, in case there are too many."""
+    """One edit may show in several forms, and in every use of a definition."""
     merged: dict[tuple[object, ...], Edit] = {}
     for edit in edits:
         first = merged.setdefault(edit.key, edit)
         if first is not edit:
             merged[edit.key] = replace(first, loses=first.loses + edit.loses, gains=first.gains + edit.gains)
-    return sorted(merged.values(), key=lambda edit: edit.kind in ("reworded", "default-changed"))[:_MOST_EDITS]
+    uses: dict[object, list[Edit]] = {}
+    for key, edit in merged.items():
+        uses.setdefault(edit.origin or key, []).append(edit)
+    listed = []
+    for same in uses.values():
+        if len(same) > _MOST_USES_LISTED or any(edit.has_other_uses for edit in same):
+            same = [replace(min(same, key=lambda edit: len(edit.path)), has_other_uses=True)]
+        listed += same
+    return sorted(listed, key=lambda edit: edit.kind in ("reworded", "default-changed"))
 
 
 def _only(form: JsonObject, *keywords: str) -> JsonObject:
@@ -316,11 +352,15 @@ def _text(value: Json) -> str:
 
 
 def _descriptions(part: JsonObject) -> str:
-    return "; ".join(sorted(node["description"] for _, node in walk(part) if "description" in node))
+    notes = (
+        f"{key}: {_text(node[key])}" for _, node in walk(part) for key in ("description", "default") if key in node
+    )
+    return "; ".join(sorted(notes))
 
 
 def _values(values: Json) -> str:
-    return names(values, "or", limit=12)
+    # A message cannot show a backtick, and a value must not pass for another.
+    return names((literal(value) if "`" in _text(value) else value for value in values), "or", limit=12)
 
 
 def _labels(forms: list[JsonObject], others: list[JsonObject]) -> str:
@@ -334,8 +374,10 @@ def _label(form: JsonObject, *, is_ambiguous: bool) -> str:
         return _values(form["enum"])
     kind = form["type"]
     noun = {"null": "null", "integer": "an integer", "object": "an object", "array": "an array"}.get(kind, f"a {kind}")
-    if not is_ambiguous or len(form) == 1:
+    if not is_ambiguous:
         return noun
+    if len(form) == 1:
+        return f"any {kind}"
     properties = form.get("properties", {})
     literals = {name: literals_of(spelled_out(schema)) for name, schema in properties.items()}
     if tag := next((name for name, values in literals.items() if len(values) == 1), None):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from toolcat.schema.algebra import intersect, only_type, types_for, with_inclusive_bounds
-from toolcat.schema.keywords import CONSTRAINTS
+from toolcat.schema.keywords import CONSTRAINTS, UNEVALUATED
 from toolcat.schema.walk import UNIONS, literals_of, spelled_out, types_of
 from toolcat.util.data import Json, JsonObject, canonical, compact, distinct, without
 
@@ -34,11 +34,13 @@ def annotations_in(schema: Json, resolve: Resolve) -> JsonObject:
     """All that the schema and its alternatives say beside their constraints."""
     alternatives = _alternatives(schema, resolve, 0)
     notes: JsonObject = {}
-    for node in alternatives:
-        notes = without(node, *CONSTRAINTS) | notes
-    described = [node for node in alternatives if "description" in node]
-    if len({node["description"] for node in described}) > 1:  # Then it matters which one says what.
-        notes["description"] = "; ".join(sorted(f"{_label(node)}: {node['description']}" for node in described))
+    for key in dict.fromkeys(key for node in alternatives for key in node if key not in CONSTRAINTS):
+        owners = [node for node in alternatives if key in node]
+        values = sorted(distinct(node[key] for node in owners), key=canonical)
+        if len(values) > 1 and key == "description":  # Then it matters which alternative says what.
+            notes[key] = "; ".join(sorted(f"{_label(node)}: {node[key]}" for node in owners))
+        else:
+            notes[key] = values if len(values) > 1 else values[0]
     return notes
 
 
@@ -61,9 +63,15 @@ def _alternatives(schema: Json, resolve: Resolve, depth: int) -> list[JsonObject
         options = [form for choice in choices for form in _alternatives(choice, resolve, depth + 1)]
         if len(results) * len(options) > _MOST_FORMS:
             raise TooComplex
-        results = [intersect(result, option) for result in results for option in options]
+        results = [_merged(result, option) for result in results for option in options]
     # Types that exclude each other are left over under `allOf`.
     return [result for result in results if not any("type" in spelled_out(rest) for rest in result.get("allOf", ()))]
+
+
+def _merged(first: JsonObject, second: JsonObject) -> JsonObject:
+    """Exact merging stops at the `unevaluated` keywords. Naming what changed needs the properties in one place."""
+    kept = {key: node[key] for node in (second, first) for key in UNEVALUATED if key in node}
+    return intersect(without(first, *kept), without(second, *kept)) | kept if kept else intersect(first, second)
 
 
 def _only_adds_conditions(node: JsonObject, keyword: str) -> bool:

@@ -41,7 +41,8 @@ def relaxed(target: JsonObject, source: JsonObject, *, takes_extras: bool) -> Js
         names = excused.get(id(node))
         if names is None:
             return node
-        node = {**node, "properties": node["properties"] | dict.fromkeys(names, True)}
+        if names:
+            node = {**node, "properties": node["properties"] | dict.fromkeys(names, True)}
         for keyword in node.keys() & {"dependentRequired", "dependentSchemas"}:
             node[keyword] = without(node[keyword], *names)
         return without(node, *(key for key in _FOR_OTHERS if takes_extras and node.get(key) is False))
@@ -62,9 +63,10 @@ def _undeclared(target: JsonObject, source: JsonObject) -> Iterator[tuple[JsonOb
         others = parts_of(counterparts, in_source, DESCRIBING)
         for node in parts_of(schemas, in_target, (*ALWAYS, *UNIONS)):
             alike = _alike(node, others, in_target, in_source)
-            if "properties" in node and alike:
+            if alike and ("properties" in node or "unevaluatedProperties" in node):
+                declared = [name for name, schema in node.get("properties", {}).items() if schema is not False]
                 is_root = schemas[0] is target
-                yield node, {name for name in node["properties"] if is_undeclared(name, alike, is_root=is_root)}
+                yield node, {name for name in declared if is_undeclared(name, alike, is_root=is_root)}
             pending += [([child], found) for child, found in _below(node, alike) if found]
 
 
@@ -99,6 +101,6 @@ def _below(node: JsonObject, others: list[JsonObject]) -> Iterator[tuple[Json, l
         )
     for index, child in enumerate(node.get("prefixItems", ())):
         yield child, [other["prefixItems"][index] for other in others if index < len(other.get("prefixItems", ()))]
-    for keyword in ("items", "additionalProperties"):
+    for keyword in ("items", "contains", *_FOR_OTHERS):
         if keyword in node:
             yield node[keyword], [other[keyword] for other in others if keyword in other]

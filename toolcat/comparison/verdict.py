@@ -45,7 +45,12 @@ def judge(old: JsonObject, new: JsonObject, reliance: Reliance) -> list[Judged]:
         witness = question.witness(claims) if index < _MOST_SEARCHES else UNSET
         if edit.kind in _GONE or claims:
             judged.append(Judged(edit, True, edit.kind in _GONE or witness is not UNSET, witness))
-        elif edit.kind != ("narrowed" if is_call else "widened"):  # Else another alternative makes up for it.
+        elif edit.kind == "too-complex":  # It may hide a removal.
+            judged.append(Judged(replace(edit, kind="narrowed" if is_call else "widened"), True, False))
+        # If the whole is safe, another alternative makes up for such an edit, unless only the policy excuses it.
+        elif edit.kind != ("narrowed" if is_call else "widened") or (
+            reliance == "readers" and not solver.covers(was, now)
+        ):
             judged.append(Judged(edit))
     if not is_safe and all(each.witness is UNSET for each in judged):
         judged = _with_unnamed_break(judged, question, old, new)
@@ -68,7 +73,11 @@ def _with_unnamed_break(judged: list[Judged], question: "_Question", old: JsonOb
     path: tuple[str | int, ...] = ()
     if witness is not UNSET:
         path, problem = question.problem_with(witness)
-        detail = f"refuses a value that it took: {problem}" if is_call else f"can have a new value: before, {problem}"
+        detail = (
+            f"refuses a value that it took, which {problem}"
+            if is_call
+            else f"can have a new value, which by the old schema {problem}"
+        )
     edit = Edit("narrowed" if is_call else "widened", detail, path, old, new)
     return [Judged(edit, True, witness is not UNSET, witness), *judged]
 

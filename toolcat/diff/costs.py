@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from toolcat.facts import table
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
-from toolcat.tokens.bounds import exact, exact_loading
+from toolcat.tokens.bounds import exact, exact_loading, short_prefix
 from toolcat.tokens.messages import system_only
 from toolcat.tokens.prices import prices_for
 from toolcat.util.data import JsonObject, canonical, compact, without
@@ -76,6 +76,8 @@ def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
         return "not used", "that is up to the client"
     if not _is_cached(was):
         return "not used", "it starts with this change" if _is_cached(now) else "nothing asks for it"
+    if all(marker.on == "tools" for marker in was.markers) and _is_too_short(old):
+        return "not used", "the marked prefix was under the model's minimum"
     if not _is_cached(now):
         return "invalidated", "it no longer asks for caching"
     for key in ("api", "platform", "model"):
@@ -96,6 +98,12 @@ def _is_cached(payload: Payload) -> bool:
     profile = payload.profile
     has_markers = "cache_marker" in table("apis")[profile.api].get("features", ())
     return bool(payload.markers) if has_markers else profile.auto_cache != "absent"
+
+
+def _is_too_short(request: Request) -> bool:
+    payload = request.payload
+    prefix = short_prefix(payload, request.system_prompt) if payload.markers else None
+    return prefix is not None and prefix.most < payload.profile.least_cached
 
 
 def _cached_entries(payload: Payload) -> list[Entry]:

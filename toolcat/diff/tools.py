@@ -6,11 +6,13 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, ResultCache, Tool
-from toolcat.comparison.edits import Every, Step
+from toolcat.comparison.edits import Edit, Every, Step
 from toolcat.comparison.verdict import Judged, Reliance, judge
 from toolcat.diff.change import Change
+from toolcat.providers import mcp
+from toolcat.schema.survey import Survey
 from toolcat.util.credentials import masked
-from toolcat.util.data import Json, JsonObject, canonical, compact, present
+from toolcat.util.data import Json, JsonObject, as_text, canonical, compact, present
 from toolcat.util.hidden import hidden_runs, spelt_out, texts_in
 from toolcat.util.rewording import rewording, went
 from toolcat.util.wording import code, names, series
@@ -102,6 +104,30 @@ def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
     yield from _cache_changes(old.result_cache, new.result_cache)
     yield from _invalidation_changes(old, new)
     yield from _setting_changes(_settings(old), _settings(new))
+    if is_validated:
+        yield from _mcp_changes(old, new)
+
+
+def _mcp_changes(old: Tool, new: Tool) -> Iterator[Change]:
+    """What only an MCP client is sent."""
+    was, now = (mcp.annotations(tool) for tool in (old, new))
+    if old.effect == new.effect and was.get("destructiveHint") is False and "destructiveHint" not in now:
+        statement = "it no longer says `destructiveHint: false`, so MCP clients take it for destructive"
+        yield Change(kind="effect-raised", statement=statement, before=was, after=now)
+    before, after = _side_notes(old), _side_notes(new)
+    if before != after:
+        statement = f"its comments or unused definitions changed: {rewording(before, after)}"
+        yield Change(kind="description-changed", statement=statement, before=before, after=after)
+
+
+def _side_notes(tool: Tool) -> str:
+    """The prose in its schemas that normalising drops."""
+
+    def prose(schema: Survey) -> set[str]:
+        return {as_text(node.get(key)) for _, node in schema.nodes for key in ("$comment", "description")}
+
+    schemas = [schema for schema in (tool.parameters, tool.returns) if schema]
+    return " ".join(sorted(text for each in schemas for text in prose(each.written) - prose(each.normalized) if text))
 
 
 def _texts(tool: Tool) -> list[Json]:
@@ -139,13 +165,17 @@ def _schema_changes(old: JsonObject, new: JsonObject, reliance: Reliance) -> Ite
         subject = _subject(edit.path, is_argument=side == "parameter")
         yield Change(
             kind="description-changed" if edit.kind == "reworded" else f"{side}-{edit.kind}",
-            statement=f"{subject} {edit.detail}{_caveat(judged, reliance)}",
+            statement=f"{subject} {edit.detail}{_other_uses(edit)}{_caveat(judged, reliance)}",
             breaking=judged.breaking,
             proved=judged.proved,
             before=edit.before,
             after=edit.after,
             witness=judged.witness,
         )
+
+
+def _other_uses(edit: Edit) -> str:
+    return ", as everywhere that this definition is used" if edit.has_other_uses else ""
 
 
 def _caveat(judged: Judged, reliance: Reliance) -> str:

@@ -20,17 +20,21 @@ def emit(plan: Plan) -> JsonObject:
     return {"tools": tools, "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 
 
-def _tool(tool: Tool) -> JsonObject:
+def annotations(tool: Tool) -> JsonObject:
     """`effect` decides the hints. A null in `mcp.annotations` leaves one out."""
     own = tool.mcp.get("annotations", {})
-    annotations = present(own | HINTS[tool.effect] | {key: None for key in own if own[key] is None})
+    return present(own | HINTS[tool.effect] | {key: None for key in own if own[key] is None})
+
+
+def _tool(tool: Tool) -> JsonObject:
+    hints = annotations(tool)
     fields = {
         "name": tool.name,
         "title": tool.title,
         "description": tool.description,
         "inputSchema": tool.parameters.written.root,
         "outputSchema": tool.returns.written.root if tool.returns else None,
-        "annotations": annotations if annotations or "annotations" in tool.mcp else None,
+        "annotations": hints if hints or "annotations" in tool.mcp else None,
     }
     return present(fields | {key: value for key, value in tool.mcp.items() if key not in fields})
 

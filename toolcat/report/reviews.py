@@ -12,8 +12,8 @@ from toolcat.findings import Finding
 from toolcat.report.inert import markdown, printable
 from toolcat.report.machine import finding_json
 from toolcat.report.text import paint, render_findings
-from toolcat.util.data import JsonObject, compact
-from toolcat.util.wording import code, dollars, names, plural
+from toolcat.util.data import JsonObject
+from toolcat.util.wording import code, dollars, literal, names, plural
 
 _TOPICS: dict[Topic, str] = {
     "risk": "Risk",
@@ -174,7 +174,7 @@ def _proof(same: list[Change]) -> Iterator[str]:
         return
     where = f" in {code(change.tool)}" if len(same) > 1 else ""
     lead = "no longer valid" if change.kind.startswith("parameter") else "newly possible"
-    yield f"{lead}{where}: {code(compact(change.witness), _LONGEST_WITNESS)}"
+    yield f"{lead}{where}: {code(literal(change.witness), _LONGEST_WITNESS)}"
 
 
 def _verdict(review: Review, gate: Gate) -> str:

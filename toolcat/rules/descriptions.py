@@ -1,9 +1,10 @@
 """What a tool tells the model about itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from toolcat.catalog.model import Catalog
-from toolcat.findings import Violation
+from toolcat.findings import Location, Violation
 from toolcat.providers.payload import Payload
 from toolcat.rules.ruleset import also, rule
 from toolcat.util.data import Json, KeyPath
@@ -65,22 +66,23 @@ def hidden_text(catalog: Catalog) -> Iterator[Violation]:
     """
     for document in catalog.documents:
         if may_hide_text(document.text):
-            for path, message in _hidden_in(document.data):
-                yield Violation(message, document.position(path), _REMOVE_THEM)
+            yield from _hidden_in(document.data, "this text", document.position)
     for target in catalog.targets.values():
-        for _, message in _hidden_in(target.system_prompt):
-            yield Violation(message.replace("this text", "the system prompt"), target.at("system_prompt"), _REMOVE_THEM)
+        yield from _hidden_in(target.system_prompt, "the system prompt", partial(_at, target.at("system_prompt")))
 
 
 @also("request", hidden_text)
 def _hidden_in_a_request(payload: Payload) -> Iterator[Violation]:
     for entry in payload.entries:
-        for path, message in _hidden_in(entry.fields):
-            yield Violation(message, entry.at(*path), _REMOVE_THEM)
+        yield from _hidden_in(entry.fields, "this text", partial(_at, entry.path))
 
 
-def _hidden_in(value: Json) -> Iterator[tuple[KeyPath, str]]:
+def _at(start: KeyPath, rest: KeyPath) -> KeyPath:
+    return start + rest
+
+
+def _hidden_in(value: Json, owner: str, locate: Callable[[KeyPath], Location]) -> Iterator[Violation]:
     for path, text in texts_in(value):
-        if runs := hidden_runs(text):
-            what = names(dict.fromkeys(spelt_out(run[0]) for run in runs), limit=4)
-            yield path, f"this text has characters that a reviewer cannot see: {what}"
+        if runs := list(dict.fromkeys(spelt_out(run[0]) for run in hidden_runs(text))):
+            message = f"{owner} has characters that a reviewer cannot see: {names(runs, limit=4)}"
+            yield Violation(message, locate(path), _REMOVE_THEM, subject=" ".join(runs))

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from toolcat.util.data import Json
 from toolcat.util.wording import code, plural
 
-_SHORT_TEXT, _LONGEST_SHOWN = 70, 1500
+_SHORT_TEXT, _LONGEST_SHOWN = 70, 20_000
 _CONTEXT_WORDS = 3
 _MOST_EDITS, _MOST_WORDS = 12, 4000
 _LEAST_LIKENESS = 0.4

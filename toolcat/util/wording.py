@@ -18,6 +18,11 @@ def code(value: Json, limit: int = 80) -> str:
     return f"`{text}`" if text.strip() else f'`"{text}"`'
 
 
+def literal(value: Json) -> str:
+    """JSON that `code` shows unchanged."""
+    return compact(value).replace("`", "\\u0060")
+
+
 def series(items: Iterable[str], word: str = "and", limit: int = 8) -> str:
     """`a, b and c`, with a long tail counted instead of shown."""
     shown = list(items)
