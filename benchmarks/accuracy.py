@@ -8,8 +8,8 @@ import numpy as np
 
 from benchmarks.corpus import catalogs, records
 from benchmarks.fit import Sample, fit_meters, rendered, samples
-from toolcat import facts
-from toolcat.facts.profiles import profile_for
+from toolcat.facts import tables
+from toolcat.facts.layers import profile_for
 from toolcat.providers.request import read_request
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import Conversation
@@ -36,7 +36,7 @@ def held_out(everything: list[Sample], ruler: Tokenizers, scaled: Tokenizers) ->
     for fold in range(FOLDS):
         left_out = set(repositories[fold::FOLDS])
         training = [sample for sample in everything if sample.record["source"]["repo"] not in left_out]
-        facts.table("fitted")["meters"] = fit_meters(training, ruler, scaled)
+        tables.table("fitted")["meters"] = fit_meters(training, ruler, scaled)
         for sample in everything:
             if sample.record["source"]["repo"] in left_out:
                 yield sample, sample.count(ruler), sample.count(scaled)

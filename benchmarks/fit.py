@@ -9,10 +9,10 @@ import yaml
 from scipy.optimize import linprog
 
 from benchmarks.corpus import catalogs, platform_of, records
-from toolcat import facts
 from toolcat.compiler.compile import compile_targets
 from toolcat.engine.check import open_catalog
-from toolcat.facts.profiles import profile_for
+from toolcat.facts import tables
+from toolcat.facts.layers import profile_for
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
 from toolcat.tokens import claude
@@ -79,7 +79,7 @@ def least_deviations(
 
 
 def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> JsonObject:
-    stated = facts.table("meters")["meters"][name]
+    stated = tables.table("meters")["meters"][name]
     weights = UNIT_WEIGHTS | stated["weights"]
     free = {feature: weight for feature, weight in stated["weights"].items() if feature not in stated["held"]}
     own = [s for s in training if s.payload.profile.meter == name and s.has_only_functions]
@@ -112,7 +112,7 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
 
 
 def fit_meters(training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> JsonObject:
-    fits = {name: fit_meter(name, training, ruler, scaled) for name in facts.table("meters")["meters"]}
+    fits = {name: fit_meter(name, training, ruler, scaled) for name in tables.table("meters")["meters"]}
     return {name: fit for name, fit in fits.items() if fit}
 
 
@@ -150,11 +150,11 @@ def main() -> None:
     if not has_ctok():
         raise SystemExit("fitting needs ctok, and so Python 3.12 or later")
     everything = samples()
-    fitted = facts.table("fitted")
+    fitted = tables.table("fitted")
     fitted["scalings"] = fit_scalings(everything)
     fitted["meters"] = fit_meters(everything, Tokenizers(), Tokenizers(use_ctok=False))
     text = yaml.safe_dump(fitted, default_flow_style=None, sort_keys=False, width=100)
-    Path(facts.__file__).with_name("fitted.yaml").write_text(HEADER + text)
+    Path(tables.__file__).with_name("fitted.yaml").write_text(HEADER + text)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from toolcat.build.artifacts import artifacts
 from toolcat.catalog.load import load_catalog
 from toolcat.engine.check import check_catalog
 from toolcat.findings import Finding
-from toolcat.lowering.context import MERGED_UNION
 from toolcat.runtime import Toolbox, ToolCallError
 from toolcat.schema.walk import rewrite
 from toolcat.source.trees import Tree
@@ -30,7 +29,7 @@ STRICT_TARGETS = ("openai", "chat", "claude", "bedrock", "open-model")
 TYPO_RULES = {"missing-properties", "misspelt-keyword", "unsatisfiable-schema"}
 UNSUPPORTED_RULES = {"unsupported-schema", "narrowed-schema", "undefined-required"}
 UNSUPPORTED_WORDS = ("not supported", "is never fetched", "has an argument named")
-_MERGED = (MERGED_UNION, "then", "else", "dependentSchemas")
+_CONDITIONS = ("then", "else", "dependentSchemas")
 
 
 def suite_outcomes() -> Iterator[tuple[str, str]]:
@@ -71,7 +70,7 @@ def outcome(parameters: Any, calls: list[Any], target: str, strict: bool) -> str
     reported = {finding.rule for finding in result.findings}
     nulls = strict and target in ("openai", "chat")
     # The properties of merged alternatives and of conditions are declared once, for every case.
-    is_restructured = any(item.keyword in _MERGED for item in planned.lowered.moved)
+    is_restructured = any(item.is_union or item.keyword in _CONDITIONS for item in planned.lowered.moved)
     verdict = "kept"
     for call in calls:
         is_valid = original.is_valid(call)

@@ -1,5 +1,6 @@
 """The manual's examples run, and its output is current. `make docs` rewrites that output."""
 
+import json
 import os
 import re
 import shlex
@@ -10,6 +11,7 @@ import sys
 import pytest
 
 from tests.support import ROOT, environment, found, git, process, run, write
+from toolcat.catalog.format import enumerations
 from toolcat.report.manual import rules_markdown
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +35,14 @@ def without_prices(text):
 
 def test_the_rules_page_is_current():
     assert_current(ROOT / "docs/rules.md", rules_markdown())
+
+
+def test_the_formats_schema_lists_every_api_and_platform():
+    path = ROOT / "schemas/catalog.schema.json"
+    text = path.read_text("utf-8")
+    for key, values in enumerations().items():
+        text = re.sub(rf'(?s)("{key}": \{{.*?"enum": )\[.*?\]', rf"\g<1>{json.dumps(values)}", text, count=1)
+    assert_current(path, text)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if OUTPUT.search(page.read_text("utf-8"))], ids=str)

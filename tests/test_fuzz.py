@@ -16,7 +16,7 @@ from toolcat.diff.review import review
 from toolcat.engine.check import check_catalog
 from toolcat.engine.fix import fix_tree
 from toolcat.engine.lint import fails
-from toolcat.facts import table
+from toolcat.facts.apis import apis
 from toolcat.importer.sources import read_source
 from toolcat.providers.request import read_request, request_profile
 from toolcat.report.text import render_finding
@@ -124,7 +124,7 @@ def test_damaged_requests(own_api, seed):
     random = Random(seed)
     case = random.choice(CASES)
     request = damaged(random, case["request"] | {"messages": [{"role": "user", "content": [{"text": "Hi"}]}]})
-    api = case["api"] if own_api else random.choice(list(table("apis")))
+    api = case["api"] if own_api else random.choice(list(apis()))
     assert_reportable(findings_for(request, api, case["model"]))
     payload = read_request(request, request_profile(request, api, case["model"], None))
     assert estimate(payload, read_conversation(payload.body)).input_tokens >= 0

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from tests.rules.test_rejections import CASES
 from tests.support import ROOT, obj, snapshot, write
 from toolcat.cli import main
-from toolcat.rules.ruleset import RULES
+from toolcat.rules import RULES
 from toolcat.tokens import rulers
 
 CATALOGS = {

@@ -8,11 +8,12 @@ import msgspec
 
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import compile_targets
-from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.findings import Finding
 from toolcat.report.text import render_findings
 from toolcat.util.data import JsonObject
 from toolcat.util.errors import UsageError
+from toolcat.util.memo import save_memos
 
 __all__ = ["Catalog", "CatalogError", "Finding", "UsageError", "check", "compile", "load"]
 
@@ -32,7 +33,7 @@ class CatalogError(Exception):
 
 def load(path: str | os.PathLike[str] = "catalog") -> Catalog:
     """Read and check a catalog. Raises CatalogError if it has errors, and UsageError if it cannot be read."""
-    checked = check_catalog(open_catalog(Path(path)))
+    checked = _checked(open_catalog(Path(path)))
     if errors := [finding for finding in checked.findings if finding.severity == "error"]:
         raise CatalogError(errors)
     return checked.catalog
@@ -40,7 +41,7 @@ def load(path: str | os.PathLike[str] = "catalog") -> Catalog:
 
 def check(source: Source = "catalog") -> list[Finding]:
     """Every finding, info included. Only a path that cannot be read raises."""
-    return check_catalog(source if isinstance(source, Catalog) else open_catalog(Path(source))).findings
+    return _checked(source if isinstance(source, Catalog) else open_catalog(Path(source))).findings
 
 
 def compile(source: Source, target: str) -> JsonObject:
@@ -48,3 +49,9 @@ def compile(source: Source, target: str) -> JsonObject:
     (compiled,) = compile_targets(source if isinstance(source, Catalog) else load(source), (target,))
     # The copy shares nothing with the catalog.
     return msgspec.json.decode(msgspec.json.encode(compiled.payload.body), type=JsonObject)
+
+
+def _checked(catalog: Catalog) -> Checked:
+    checked = check_catalog(catalog)
+    save_memos()
+    return checked

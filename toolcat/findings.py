@@ -13,7 +13,17 @@ from toolcat.util.data import KeyPath
 Severity: TypeAlias = Literal["error", "warning", "info"]
 RANK: dict[Severity, int] = {"info": 0, "warning": 1, "error": 2}
 
-Location: TypeAlias = KeyPath | Position
+Limit: TypeAlias = dict[Severity, int]  # The largest value that passes, at each level.
+
+
+class InSchema(Struct, frozen=True):
+    """A path in a normalised or lowered schema. The engine traces it back to where that part is written."""
+
+    schema: KeyPath
+    path: KeyPath
+
+
+Location: TypeAlias = KeyPath | Position | InSchema
 
 
 class Violation(Struct, frozen=True):
@@ -71,3 +81,9 @@ def new_findings(findings: Iterable[Finding], earlier: Iterable[Finding]) -> lis
         else:
             new.append(finding)
     return new
+
+
+def exceeded(limit: Limit | None, value: int) -> tuple[Severity, int] | None:
+    """The gravest level whose bound the value is over, with that bound."""
+    passed = [(bound, level) for level, bound in (limit or {}).items() if value > bound]
+    return max(passed)[::-1] if passed else None

@@ -4,8 +4,9 @@ import jsonschema
 import pytest
 
 from tests.support import ROOT, STRING, found, levels, load, obj, places, spec
-from toolcat.facts import table
-from toolcat.facts.profiles import models_of, platforms_of, profile_for
+from toolcat.facts.apis import apis, platforms_of
+from toolcat.facts.layers import profile_for
+from toolcat.facts.models import models_of
 
 FORMAT = json.loads((ROOT / "schemas/catalog.schema.json").read_bytes())
 GROUP = "groups: {things: {description: Things., tools: [a]}}\n"
@@ -14,17 +15,16 @@ GROUP = "groups: {things: {description: Things., tools: [a]}}\n"
 def test_the_format_is_a_valid_schema_and_agrees_with_the_facts():
     jsonschema.Draft202012Validator.check_schema(FORMAT)
     target = FORMAT["$defs"]["target"]["properties"]
-    assert target["api"]["enum"] == list(table("apis"))
-    assert set(target["platform"]["enum"]) == {name for api in table("apis") for name in platforms_of(api)}
+    assert target["api"]["enum"] == list(apis())
+    assert set(target["platform"]["enum"]) == {name for api in apis() for name in platforms_of(api)}
 
 
-@pytest.mark.parametrize("api", table("apis"))
-def test_every_model_entry_is_whole(api):
-    for model, entry in models_of(api).items():
-        assert {"source", "date", "certainty"} <= entry.keys()
+@pytest.mark.parametrize("api", apis())
+def test_every_model_has_a_profile_on_every_platform(api):
+    for id, model in models_of(api).items():
         for platform in platforms_of(api):
-            profile = profile_for(api, entry.get("matches", [model])[0].replace("*", ""), platform)
-            assert profile.meter in table("meters")["meters"]
+            profile = profile_for(api, (*model.matches, id)[0].replace("*", ""), platform)
+            assert profile.source
             assert all(profile.dialect(mode).verdicts for mode in profile.dialects)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.requests import findings_for
 from tests.support import checked, many
-from toolcat.rules.ruleset import RULES
+from toolcat.rules import RULES
 from toolcat.source.yaml_reader import parse_yaml
 
 EXAMPLE = re.compile(r"^(Bad|Good)(?:, with `--api (\S+)`)?:\n\n((?:    .*\n?)+)", re.MULTILINE)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from benchmarks.accuracy import percent_off, row_of, whole_catalogs
 from benchmarks.fit import samples
 from tests.support import ROOT, STRING, checked, many, obj, run, run_json, spec, write
-from toolcat.facts.profiles import profile_for
+from toolcat.facts.layers import profile_for
 from toolcat.providers.request import read_request
 from toolcat.report.text import cell_width
 from toolcat.tokens import rulers

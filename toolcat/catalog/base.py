@@ -11,7 +11,6 @@ from toolcat.catalog.model import Catalog
 from toolcat.catalog.moves import moved_tree
 from toolcat.findings import Violation
 from toolcat.source import git
-from toolcat.source.document import Position
 from toolcat.source.revision import Revision
 from toolcat.source.trees import Tree, disk_tree
 from toolcat.util.errors import UsageError
@@ -48,9 +47,7 @@ def unread_parts(catalog: Catalog) -> list[str]:
         if rule in (_GAP, "cut-text"):
             continue
         for violation in violations:
-            position = (
-                violation.location if isinstance(violation.location, Position) else catalog.position(violation.location)
-            )
+            position = catalog.locate(violation.location)
             is_harmless = position.path[:1] == ("rules",) or (
                 position.path[:1] == ("groups",) and catalog.has_all("groups")
             )

@@ -8,6 +8,7 @@ import jsonschema_rs
 import msgspec
 from msgspec import Struct
 
+from toolcat.facts.apis import apis
 from toolcat.findings import Violation
 from toolcat.schema.validate import describe_error, kind_of
 from toolcat.source.document import Document
@@ -36,16 +37,25 @@ class UnusablePart(Struct, frozen=True):
     violation: Violation
 
 
-@cache
 def schema_text() -> bytes:
+    """For editors. `make docs` keeps its lists of APIs and platforms in step with the facts."""
     package = Path(__file__).parents[1]
     folder = package / "schemas" if (package / "schemas").is_dir() else package.parent / "schemas"
     return (folder / "catalog.schema.json").read_bytes()
 
 
+def enumerations() -> dict[str, list[str]]:
+    """The values of a target's keys that come from the facts."""
+    hosts = sorted({platform for api in apis().values() for platform in api.platforms} - {"direct"})
+    return {"api": list(apis()), "platform": ["direct", *hosts]}
+
+
 @cache
 def _schema() -> JsonObject:
-    return as_object(msgspec.json.decode(schema_text()))
+    schema = as_object(msgspec.json.decode(schema_text()))
+    for key, values in enumerations().items():
+        schema["$defs"]["target"]["properties"][key]["enum"] = values
+    return schema
 
 
 @cache

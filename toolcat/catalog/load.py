@@ -9,7 +9,8 @@ from pathlib import Path
 from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Catalog, Group, Invalidation, ResultCache, Target, Tool, ToolSchema
 from toolcat.catalog.schemas import SchemaLoader
-from toolcat.facts.profiles import platforms_of, profile_for
+from toolcat.facts.apis import platforms_of
+from toolcat.facts.layers import profile_for
 from toolcat.findings import Violation
 from toolcat.source.document import Document
 from toolcat.source.trees import Tree

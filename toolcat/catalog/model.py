@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.facts.dialects import dialect_named
-from toolcat.facts.profiles import Profile, profile_for
-from toolcat.findings import Severity, Violation
+from toolcat.facts.dialects import dialects
+from toolcat.facts.layers import profile_for
+from toolcat.facts.profiles import Profile
+from toolcat.findings import InSchema, Location, Severity, Violation
 from toolcat.lowering.lower import lower
 from toolcat.schema.refs import resolve, trace
 from toolcat.schema.survey import Survey
@@ -38,7 +39,7 @@ class ToolSchema(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def normalized(self) -> Survey:
         """With the same meaning, less all that says nothing."""
-        return lower(tidy(self.written, self.name), dialect_named("normal"), self.name).schema
+        return lower(tidy(self.written, self.name), dialects()["normal"], self.name).schema
 
     @cached_property
     def arguments(self) -> list[str]:
@@ -117,6 +118,10 @@ class Target(Struct, frozen=True, kw_only=True):
     schema_dialect: Literal["json-schema", "openapi"] | None = None
     prices: dict[str, float] | None = None
 
+    @property
+    def marks_tools(self) -> bool:
+        return self.cache in ("5m", "1h")
+
     def at(self, *rest: str | int) -> KeyPath:
         return ("targets", self.name, *rest)
 
@@ -168,6 +173,11 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if len(path) > 1 and (document := self.homes.get((str(path[0]), str(path[1])))):
             return document.position(path)
         return Position(self.documents[0] if self.documents else Document(self.root), 0)
+
+    def locate(self, location: Location) -> Position:
+        if isinstance(location, InSchema):
+            return self.position(trace(self.written, location.schema, location.path))
+        return location if isinstance(location, Position) else self.position(location)
 
     def in_schema(self, tool: Tool, key: str, lowered: KeyPath) -> KeyPath:
         """Where a part of a tool's schema is written, given its path in any derived form."""

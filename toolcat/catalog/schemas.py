@@ -12,7 +12,7 @@ from toolcat.schema.refs import MAX_REFERENCES, SHARED, overlong_chain, pointer,
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import is_valid_schema
 from toolcat.util.data import JsonObject, KeyPath, dig
-from toolcat.util.wording import code, suggest
+from toolcat.util.wording import closest, code
 
 _NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
 
@@ -94,7 +94,8 @@ class SchemaLoader:
             if target and (len(target) == 2 or is_valid_schema(dig(everything, *target))):
                 used.add(str(target[1]))
                 continue
-            advice = suggest(ref.rpartition("/")[2], self._shared, help).replace("mean `", f"mean `{SHARED}")
+            match = closest(ref.rpartition("/")[2], self._shared)
+            advice = f"did you mean {code(SHARED + match)}?" if match else help
             yield Violation(f"{code(ref)} leads to no schema", (*at, *path, "$ref"), advice)
 
 

@@ -8,6 +8,7 @@ import click
 
 from toolcat import __version__
 from toolcat.util.errors import InputError, UsageError
+from toolcat.util.memo import save_memos
 
 # Each is `NAME_command`, in the module of its name.
 _COMMANDS = ("check", "build", "explain", "tokens", "measure", "diff", "import", "init", "hook")
@@ -32,6 +33,8 @@ class _Commands(click.Group):
             raise  # click ends quietly on this.
         except (UsageError, InputError, OSError) as error:
             ctx.exit(report_error(error))
+        finally:
+            save_memos()
 
 
 def report_error(error: Exception) -> int:

@@ -10,7 +10,7 @@ import click
 
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.check import Checked, check_catalog, open_catalog
-from toolcat.facts import table
+from toolcat.facts.apis import apis
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.report.inert import json_text, printable
 from toolcat.report.text import render_findings, summary
@@ -19,7 +19,7 @@ from toolcat.util.errors import UsageError
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., None])
 
-API = click.Choice(list(table("apis")))
+API = click.Choice(list(apis()))
 catalog_argument = click.argument("catalog", default="catalog", type=click.Path(path_type=Path))
 target_option = click.option("--target", "targets", multiple=True, metavar="NAME", help="Only this target.")
 fail_on_option = click.option(

@@ -17,7 +17,6 @@ from toolcat.savings.catalogs import catalog_bills
 from toolcat.savings.requests import request_bill
 from toolcat.source.document import Document
 from toolcat.tokens.bill import Traffic
-from toolcat.tokens.rulers import save_counts
 
 
 @click.command("tokens")
@@ -51,7 +50,6 @@ def tokens_command(
     else:
         compiled = common.compile_or_stop(common.catalog_path(paths, model, platform), targets, form)
         bills = catalog_bills(compiled, traffic, counting)
-    save_counts()
     if form == "json":
         say(json_text({"reports": msgspec.to_builtins(bills)}))
         return

@@ -5,7 +5,6 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.facts import table
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens.bounds import exact, exact_loading, short_prefix
 from toolcat.tokens.messages import system_only
@@ -72,7 +71,7 @@ def _loading(request: Request | None, other: Request | None) -> int:
 def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
     """Whether a cached prefix is lost, and the first reason in the order in which a prompt is built."""
     was, now = old.payload, new.payload
-    if was.profile.api == "mcp":
+    if was.profile.is_listing:
         return "not used", "that is up to the client"
     if not _is_cached(was):
         return "not used", "it starts with this change" if _is_cached(now) else "nothing asks for it"
@@ -96,8 +95,7 @@ def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
 def _is_cached(payload: Payload) -> bool:
     """An API that has markers caches nothing without one."""
     profile = payload.profile
-    has_markers = "cache_marker" in table("apis")[profile.api].get("features", ())
-    return bool(payload.markers) if has_markers else profile.auto_cache != "absent"
+    return bool(payload.markers) if profile.cache_marker != "absent" else profile.auto_cache != "absent"
 
 
 def _is_too_short(request: Request) -> bool:
@@ -111,7 +109,7 @@ def _cached_entries(payload: Payload) -> list[Entry]:
     entries = list(payload.entries)
     if payload.markers and all(marker.on == "tools" for marker in payload.markers):
         entries = entries[: payload.markers[-1].entries_before]
-    return [entry for entry in entries if not (entry.deferred and payload.profile.api == "anthropic")]
+    return [entry for entry in entries if not (entry.deferred and payload.profile.cache_skips_deferred)]
 
 
 def _after_the_tools(old: Request, new: Request) -> str | None:
@@ -120,7 +118,7 @@ def _after_the_tools(old: Request, new: Request) -> str | None:
     if old.system_prompt != new.system_prompt:
         return "the system prompt changed"
     was, now = ((each.payload.choice.mode, each.payload.choice.names, bool(each.payload.serial)) for each in (old, new))
-    if was != now and old.payload.profile.is_claude:
+    if was != now and old.payload.profile.choice_outdates_cache:
         return "the tool choice changed, which outdates cached messages"
     return None
 

@@ -20,7 +20,6 @@ from toolcat.importer.sources import catalog_entry
 from toolcat.providers.payload import Payload
 from toolcat.source.trees import Tree
 from toolcat.tokens.messages import read_conversation
-from toolcat.tokens.rulers import save_counts
 from toolcat.util.data import JsonObject, compact
 from toolcat.util.errors import UsageError
 from toolcat.util.rewording import rewording, went
@@ -70,7 +69,7 @@ def review_requests(old: Side, new: Side) -> Review:
     was, now = old.request.payload, new.request.payload
     if not was.entries and not now.entries:
         raise UsageError("neither file has any tools, so there is nothing to compare")
-    validated = set(old.catalog.tools) if was.profile.api == "mcp" else set()
+    validated = set(old.catalog.tools) if was.profile.is_listing else set()
     changes = [
         *tool_changes(old.catalog, new.catalog, validated),
         *(replace(change, target=now.profile.api) for change in payload_changes(was, now, "the request")),
@@ -78,7 +77,6 @@ def review_requests(old: Side, new: Side) -> Review:
         *_request_changes(old.request, new.request),
     ]
     cost = target_cost(now.profile.api, old.request, new.request)
-    save_counts()
     return Review(in_order(changes), [cost], new_findings(new.findings, old.findings), [])
 
 

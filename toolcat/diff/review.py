@@ -13,7 +13,6 @@ from toolcat.diff.settings import gate_changes, group_changes, target_changes
 from toolcat.diff.tools import tool_changes
 from toolcat.engine.check import Checked, findings_since
 from toolcat.findings import Finding
-from toolcat.tokens.rulers import save_counts
 
 NEW_FINDINGS = "new-findings"
 
@@ -46,7 +45,7 @@ def review(base: Catalog, head: Checked) -> Review:
     after = {each.target.name: each for each in head.compiled}
     on_targets = list(target_changes(before, after))
     moved = {change.tool for change in on_targets if change.kind == "namespace-changed"}
-    validated = {name for each in before.values() if each.target.profile.api == "mcp" for name in each.planned}
+    validated = {name for each in before.values() if each.target.profile.is_listing for name in each.planned}
     changes = [
         *tool_changes(base, head.catalog, validated),
         *on_targets,
@@ -55,7 +54,6 @@ def review(base: Catalog, head: Checked) -> Review:
     ]
     names = sorted(before.keys() | after.keys())
     costs = [target_cost(name, _request(before.get(name)), _request(after.get(name))) for name in names]
-    save_counts()
     visible = [finding for finding in head.findings if finding.severity != "info"]
     return Review(in_order(changes), costs, findings_since(visible, base, list(before.values())), _notes(base))
 

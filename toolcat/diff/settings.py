@@ -12,7 +12,7 @@ from toolcat.diff.change import Change
 from toolcat.diff.tools import hidden_text
 from toolcat.findings import RANK
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import RULES
+from toolcat.rules import RULES
 from toolcat.source.ignores import read_ignores
 from toolcat.util.data import Json, JsonObject, as_object, as_text, canonical, without
 from toolcat.util.rewording import rewording, went

@@ -11,7 +11,7 @@ from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding, new_findings
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request, request_profile
-from toolcat.rules.ruleset import RULES
+from toolcat.rules import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.util.wording import plural

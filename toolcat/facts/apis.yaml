@@ -1,5 +1,6 @@
 # What each API takes, before any model's shortfalls (models.yaml).
 #
+# An entry may give any field of a `Profile` (profiles.py), which says what each means, and the keys of an `Api`.
 # A feature that `features` does not list is absent from the API: a catalog degrades to the plain form.
 # A limit gives the largest value that passes at each level. `entries` lists each kind of tool entry with the
 # fields that it `needs` and `takes`; `takes` is left out where the full set is not tracked. `conflicts` gives the
@@ -10,9 +11,13 @@ openai-responses:
   date: 2026-12
   certainty: documented
   vendors: [openai]
+  starter: {name: openai, model: gpt-5.6-terra}
   meter: gpt-5
-  features: [tool_search, namespaces, programmatic, strict, async_tools, auto_cache, no_calls, serial_calls,
-             reasoning_effort]
+  tool_frame: responses
+  price_lists: [openai, "*"]
+  features: [tool_search, namespaces, programmatic, strict, async_tools, auto_cache, long_cache, no_calls,
+             serial_calls, reasoning_effort]
+  callers: [direct, programmatic]
   dialects: {default: openai-responses, implicit: openai-implicit, strict: openai-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits:
@@ -41,9 +46,11 @@ openai-responses:
   platforms:
     azure: &azure
       names_deployments: true
+      price_lists: [azure]
       limits: {description_length: {warning: 1024}}
       dialects: {strict: azure-strict}
     ollama: &ollama
+      price_lists: []
       strict: absent
       tool_search: absent
       programmatic: absent
@@ -55,7 +62,7 @@ openai-responses:
       needs: [name]
       takes: [description, parameters, strict, defer_loading, allowed_callers, output_schema, async]
     namespace: {needs: [name, description, tools], takes: []}
-    custom: {needs: [name], takes: [description, format, defer_loading, allowed_callers, async]}
+    custom: {needs: [name], takes: [description, format, defer_loading, allowed_callers, async], grammar_at: [format]}
     tool_search: {role: search, takes: [execution, description, parameters]}
     programmatic_tool_calling: {role: code, takes: []}
     web_search: &web
@@ -84,7 +91,9 @@ openai-chat:
   date: 2026-12
   certainty: sdk
   vendors: [openai]
+  starter: {name: chat}
   meter: gpt-5
+  price_lists: [openai, "*"]
   features: [strict, auto_cache, no_calls, serial_calls, reasoning_effort]
   dialects: {default: openai, strict: openai-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
@@ -97,15 +106,25 @@ openai-chat:
   platforms: {azure: *azure, ollama: *ollama}
   entries:
     function: {needs: [name], takes: [description, parameters, strict]}
-    custom: {needs: [name], takes: [description, format]}
+    custom: {needs: [name], takes: [description, format], grammar_at: [format, grammar]}
 
 anthropic:
   source: platform.claude.com/docs (tool use, structured outputs, prompt caching); anthropic 2.25.0
   date: 2026-11
   certainty: documented
   vendors: [claude]
-  meter: claude-4.7
-  overhead: [354, 474]
+  starter: {name: claude, model: claude-sonnet-5}
+  <<: &claude
+    meter: claude-4.7
+    overhead: [354, 474]
+    cache_ends_at_marker: true
+    choice_outdates_cache: true
+    cache_write: 1.25
+    hour_cache_write: 2
+  price_lists: [anthropic, "*"]
+  callers: [direct, code_execution_20250825, code_execution_20260120, code_execution_20260521]
+  hides_groups: true
+  cache_skips_deferred: true
   features: [tool_search, programmatic, strict, examples, cache_marker, cache_ttl, auto_cache, no_calls, serial_calls]
   dialects: {default: anthropic, strict: anthropic-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
@@ -127,23 +146,26 @@ anthropic:
     deferred-marker: error
     callers-without-code-tool: warning
     forced-code-only: error
+    forced-while-thinking: error
     programmatic-strict: error
     programmatic-serial: error
     programmatic-recursive: error
     repeated-builtin: error
   unknown_model: {tool_search: unknown, programmatic: unknown}
   platforms:
-    aws: {}
+    aws: {price_lists: [anthropic]}
     bedrock:
+      price_lists: [aws]
       programmatic: no
       search_tool: tool_search_tool_regex_20251119
       lacks: ["code_execution*", "web_*", mcp_toolset, "advisor*"]
       betas: &cloud-betas {defer_loading: tool-search-tool-2025-10-19, input_examples: tool-examples-2025-10-29}
     vertex:
+      price_lists: [google]
       programmatic: no
       lacks: ["code_execution*", "web_fetch*", "web_search_2026*", mcp_toolset, "advisor*"]
       betas: *cloud-betas
-    foundry: {programmatic: disputed, tool_search: disputed, lacks: ["advisor*"]}
+    foundry: {price_lists: [anthropic], programmatic: disputed, tool_search: disputed, lacks: ["advisor*"]}
   entries:
     function:
       needs: [name, input_schema]
@@ -192,7 +214,9 @@ gemini:
   date: 2026-12
   certainty: sdk
   vendors: [gemini]
+  starter: {name: gemini, model: gemini-3.8-flash}
   meter: gemini-3
+  price_lists: [google, "*"]
   features: [auto_cache, no_calls]
   dialects: {default: gemini, openapi: gemini-openapi}
   names: &gemini-names
@@ -205,6 +229,7 @@ gemini:
     direct: {lacks: [retrieval, enterpriseWebSearch, parallelAiSearch, exaAiSearch]}
     vertex:
       meter: gemini-vertex
+      price_lists: [google]
       lacks: [fileSearch, mcpServers]
       dialects: {openapi: vertex-openapi}
       limits: {name_length: {warning: 64, error: 128}, tools: {warning: 128, error: 512}}
@@ -231,7 +256,9 @@ gemini-interactions:
   date: 2026-11
   certainty: sdk
   vendors: [gemini]
+  starter: {name: interactions, model: gemini-3.8-flash}
   meter: gemini-3
+  price_lists: [google, "*"]
   features: [tool_search, auto_cache, no_calls]
   dialects: {default: gemini-interactions}
   # The name rule and the limits are those of generateContent; none was found for this API.
@@ -252,7 +279,7 @@ gemini-interactions:
     repeated-search: error
   unknown_model: {tool_search: unknown}
   platforms:
-    vertex: {tool_search: unknown}
+    vertex: {tool_search: unknown, price_lists: [google]}
   entries:
     function: {needs: [name], takes: [description, parameters, defer_loading, short_description]}
     tool_search: {role: search, takes: [execution, name, description, parameters]}
@@ -270,14 +297,21 @@ bedrock:
   date: 2026-12
   certainty: sdk
   vendors: [claude, bedrock]
-  meter: claude-4.7
-  overhead: [354, 474]
+  <<: *claude
+  price_lists: [aws]
+  conflicts: {forced-while-thinking: error}
   features: [strict, cache_marker, cache_ttl]
   dialects: {default: anthropic, strict: bedrock-claude-strict}
   names: {pattern: "[a-zA-Z0-9_-]+", allows: "letters, digits, `_` and `-`"}
   limits: {<<: *claude-limits, name_length: {error: 64}}
   unknown_entries: error
   unknown_model:
+    limits: {strict_tools: {}, optional_parameters: {}, union_parameters: {}}
+    conflicts: {}
+    cache_ends_at_marker: false
+    choice_outdates_cache: false
+    cache_write: 1
+    hour_cache_write: null
     meter: json
     strict: unknown
     cache_marker: disputed
@@ -290,9 +324,8 @@ mcp:
   source: modelcontextprotocol.io/specification/2026-07-28; mcp 2.4.1
   date: 2026-08
   certainty: documented
-  vendors: []
+  is_listing: true
   meter: json
-  features: []
   dialects: {default: mcp}
   names: {pattern: "[A-Za-z0-9_.-]+", allows: "letters, digits, `_`, `-` and `.`", level: warning}
   limits:

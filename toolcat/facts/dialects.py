@@ -1,66 +1,42 @@
-"""The part of JSON Schema that a provider takes."""
+"""Loading `dialects.yaml`."""
 
-from functools import cache, lru_cache
-from typing import Literal, TypeAlias
+from functools import cache
 
-import msgspec
-from msgspec import Struct
-
-from toolcat.facts import Limit, table
-from toolcat.findings import Severity
+from toolcat.facts.tables import FactError, require, table, typed
+from toolcat.lowering.constructs import is_known
+from toolcat.lowering.dialect import Dialect
 from toolcat.util.data import JsonObject, without
-
-Verdict: TypeAlias = Literal["ok", "lower", "info", "ignored", "warning", "error"]
 
 _FAMILIES = ("keyword", "root", "format", "pattern", "shape")
 
 
-class NameRule(Struct, frozen=True, forbid_unknown_fields=True):
-    pattern: str
-    allows: str
-    level: Severity = "error"
-
-
-class Dialect(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
-    name: str
-    verdicts: dict[str, Verdict]  # By mark, such as `keyword:oneOf` or `format:*`.
-    limits: dict[str, Limit]
-    has_wildcard: bool
-    strict: bool = False
-    openapi: bool = False
-    property_keys: NameRule | None = None
-    untouched_below: str | None = None
-
-    def verdict(self, construct: str) -> Verdict:
-        return self.verdicts.get(construct) or self.verdicts.get(construct.partition(":")[0] + ":*", "ok")
-
-
-@lru_cache(maxsize=4096)
-def objections(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]:
-    """Those of the marks that the dialect does not simply take."""
-    suspects = constructs if dialect.has_wildcard else constructs.intersection(dialect.verdicts)
-    return tuple(sorted(construct for construct in suspects if dialect.verdict(construct) != "ok"))
-
-
 @cache
-def dialect_named(name: str) -> Dialect:
-    facts = _inherited(name)
-    has_wildcard = any(construct.endswith(":*") for construct in facts["verdicts"])
-    return msgspec.convert({**facts, "name": name, "has_wildcard": has_wildcard}, Dialect)
+def dialects() -> dict[str, Dialect]:
+    """Each must stand below the one that it extends."""
+    resolved: dict[str, JsonObject] = {}
+    for name, entry in table("dialects").items():
+        where = f"dialects.yaml: {name}"
+        require(entry.get("extends"), resolved, where)
+        base = resolved[entry["extends"]] if "extends" in entry else {"verdicts": {}, "limits": {}}
+        verdicts = base["verdicts"] | _verdicts(entry, where)
+        resolved[name] = {
+            **base,
+            **without(entry, "extends", *_FAMILIES),
+            "verdicts": verdicts,
+            "limits": base["limits"] | entry.get("limits", {}),
+            "has_wildcard": any(f"{family}:*" in verdicts for family in _FAMILIES),
+        }
+    return {name: typed(facts, Dialect, f"dialects.yaml: {name}") for name, facts in resolved.items()}
 
 
-def _inherited(name: str) -> JsonObject:
-    entry = table("dialects")[name]
-    base = _inherited(entry["extends"]) if "extends" in entry else {"verdicts": {}, "limits": {}}
+def _verdicts(entry: JsonObject, where: str) -> dict[str, str]:
     verdicts = {
-        f"{family}:{construct}": verdict
+        f"{family}:{member}": verdict
         for family in _FAMILIES
-        for verdict, constructs in entry.get(family, {}).items()
-        for construct in constructs
+        for verdict, members in entry.get(family, {}).items()
+        for member in members
     }
-    return {
-        **base,
-        **without(entry, "extends", *_FAMILIES),
-        "verdicts": base["verdicts"] | verdicts,
-        "limits": base["limits"] | entry.get("limits", {}),
-    }
+    for construct in verdicts:
+        if not is_known(construct):
+            raise FactError(f"{where}: there is no construct `{construct}`")
+    return verdicts

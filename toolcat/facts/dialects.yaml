@@ -1,9 +1,9 @@
 # The part of JSON Schema that each provider takes. Sources and dates are those of its API (apis.yaml).
 #
-# A schema's marks (schema/marks.py) come in families: `keyword`, `root` (keywords at the root), `format`,
-# `pattern` and `shape`. For each, a dialect lists the marks that are an `error` (rejected), a `warning`
+# A schema's constructs (lowering/constructs.py) come in families: `keyword`, `root` (keywords at the root), `format`,
+# `pattern` and `shape`. For each, a dialect lists those that are an `error` (rejected), a `warning`
 # (disputed, or mishandled), `ignored` (accepted and dropped), `info`, or `ok`. "*" stands for all the rest.
-# `build` lowers every mark that is not `ok`; `check` reports what is left. `lower` means lower, never report.
+# `build` lowers every one that is not `ok`; `check` reports what is left. `lower` means lower, never report.
 
 # Every payload but MCP's starts from this form, which is also what the runtime validates against.
 normal:
@@ -27,6 +27,7 @@ openai-responses:
 # `strict` left out: the server tries strict mode first.
 openai-implicit:
   extends: openai-responses
+  requires_all: true
   pattern: {error: [lookaround]}
 openai-strict:
   extends: openai

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from toolcat.catalog.words import nouns, stem
-from toolcat.facts import table
+from toolcat.facts.apis import apis
 from toolcat.util.data import JsonObject
 from toolcat.util.wording import closest, code, names, plural, series
 
@@ -16,7 +16,7 @@ _MOST_SUGGESTIONS = 8
 def group_name(text: str) -> str:
     """A name that every provider takes for a namespace."""
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:48] or "imported"
-    reserved = table("apis")["openai-responses"]["reserved_namespaces"].values()
+    reserved = [listed for api in apis().values() for listed in api.facts.get("reserved_namespaces", {}).values()]
     return f"{name}_tools" if any(name in listed for listed in reserved) else name
 
 

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from toolcat.catalog.model import Effect
+from toolcat.compiler.deferral import MOST_LOADED_TOOLS, defers_unasked
+from toolcat.facts.apis import Starter, apis
 from toolcat.providers.mcp import HINTS
 from toolcat.providers.payload import Entry, Function, Payload
-from toolcat.providers.plan import MOST_LOADED_TOOLS
-from toolcat.providers.recognize import api_of_file, api_of_tool, listed_tools
+from toolcat.providers.recognize import api_of_file, as_request
 from toolcat.providers.request import read_request, request_profile
 from toolcat.schema.openapi import to_json_schema
 from toolcat.source.document import Document
@@ -15,8 +16,6 @@ from toolcat.util.data import (
     Json,
     JsonObject,
     KeyPath,
-    as_list,
-    as_object,
     as_text,
     canonical,
     compact,
@@ -33,14 +32,6 @@ _UNDERSTOOD = (
     *("parameters", "parametersJsonSchema", "input_schema", "inputSchema"),
     *("output_schema", "outputSchema", "response", "responseJsonSchema"),
 )
-_TARGETS = {
-    "openai-responses": ("openai", "gpt-5.6-terra"),
-    "openai-chat": ("chat", None),
-    "anthropic": ("claude", "claude-sonnet-5"),
-    "gemini": ("gemini", "gemini-3.8-flash"),
-    "gemini-interactions": ("interactions", "gemini-3.8-flash"),
-    "bedrock": ("bedrock", None),
-}
 
 
 class Source(Struct, frozen=True):
@@ -65,20 +56,15 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
         raise refuse(error.message, error.help, error.offset)
     if failure := dig(document.data, "error", "message"):
         raise refuse(f"this is an error response: {code(masked(str(failure)))}", "save a successful one")
-    data, added = _as_request(document.data)
+    data, added = as_request(document.data)
     api = api or api_of_file(data)
     if api is None:
         raise refuse("no tool definitions were found", "give a request, a tool list or a `tools/list` result")
     payload = read_request(data, request_profile(data, api, None, None))
-    for violation in payload.malformed:
-        if violation.severity is None:
-            assert isinstance(violation.location, tuple)
-            raise refuse(
-                violation.message,
-                violation.help,
-                document.position(violation.location[added:]).offset,
-                violation.location,
-            )
+    if payload.unreadable:
+        first = payload.unreadable[0]
+        assert isinstance(first.location, tuple)
+        raise refuse(first.message, first.help, document.position(first.location[added:]).offset, first.location)
     if not payload.functions:
         raise refuse("no function tools were found", "a catalog needs at least one")
 
@@ -96,7 +82,7 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
         }
         for namespace in payload.namespaces
     }
-    targets, notes = ({}, []) if api == "mcp" else _target(payload)
+    targets, notes = ({}, []) if payload.profile.is_listing else _target(payload)
     notes += [
         f"{code(name)}: fields with no place in a catalog are kept under `x-imported`"
         for name in tools
@@ -114,21 +100,8 @@ def _tool_at(listing: Json, path: KeyPath) -> str:
     return f": {code(name)}" if name else f": tools[{path[1]}]"
 
 
-def _as_request(data: Json) -> tuple[Json, int]:
-    """Wrap a lone tool, or bare functions, as a request. Also returns how many steps that puts before a path."""
-    steps = 0
-    if type(data) is dict and not listed_tools(data) and (api_of_tool(data) or "parameters" in data):
-        data, steps = [data], 1
-    keys = {key for tool in as_list(data) for key in as_object(tool)}
-    if "name" not in keys or not keys.isdisjoint(("type", "input_schema", "inputSchema")):
-        return data, steps
-    if api_of_file(data) == "gemini" or '"type":"OBJECT"' in compact(data):
-        return [{"functionDeclarations": data}], steps + 2
-    return {"functions": data}, steps + 1
-
-
 def catalog_entry(function: Function, payload: Payload) -> JsonObject:
-    fields, is_mcp = present(function.fields), payload.profile.api == "mcp"
+    fields, is_mcp = present(function.fields), payload.profile.is_listing
     schema, returns = function.schema.root if function.schema else None, function.returns
     if function.dialect.openapi and type(schema) is dict:
         schema = to_json_schema(schema)
@@ -173,19 +146,19 @@ def _defer_loading(function: Function, payload: Payload) -> bool | None:
     if not payload.defers or (payload.choice.mode == "named" and function.name in payload.choice.names):
         return None
     is_marked = any(marker.on == "tools" for marker in payload.markers)
-    by_default = len(payload.functions) > MOST_LOADED_TOOLS and not function.programmatic and not is_marked
+    by_default = defers_unasked(len(payload.functions), programmatic=function.programmatic, has_marker=is_marked)
     return None if function.deferred and by_default else function.deferred
 
 
 def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
     profile, choice = payload.profile, payload.choice
-    name, usual_model = _TARGETS[profile.api]
+    starter = apis()[profile.api].starter or Starter(profile.api)
     caches = [(m.ttl or "5m") if m.on == "tools" else "auto" for m in payload.markers if m.on in ("tools", "request")]
     builtins = [_builtin(entry, payload) for entry in payload.builtins if not _is_implied(entry, payload)]
     stays_flat = not payload.defers and len(payload.functions) > MOST_LOADED_TOOLS and profile.tool_search != "absent"
     target = {
         "api": profile.api,
-        "model": profile.model or usual_model,
+        "model": profile.model or starter.model,
         "defer": "never" if stays_flat else "auto",
         "cache": caches[0] if caches else None,
         "tool_choice": {"tool": choice.names[0]} if choice.mode == "named" else choice.mode if choice.path else None,
@@ -198,7 +171,7 @@ def _target(payload: Payload) -> tuple[dict[str, JsonObject], list[str]]:
     if choice.mode != "named" and (choice.names or choice.builtins):
         limit = names(choice.names + choice.builtins)
         notes.append(f"the tool choice was limited to {limit}, which a target cannot say; use its `groups`")
-    return {name: present(target)}, notes
+    return {starter.name: present(target)}, notes
 
 
 def _is_implied(entry: Entry, payload: Payload) -> bool:
@@ -215,4 +188,4 @@ def _builtin(entry: Entry, payload: Payload) -> JsonObject:
     if isinstance(entry.path[-1], int):
         return without(entry.fields, "cache_control")
     fields = dig(payload.body, *entry.path) or entry.fields
-    return ({"type": entry.kind} if payload.profile.api == "openai-chat" else {}) | {entry.kind: fields}
+    return present({"type": dig(payload.request, *entry.path[:-1], "type"), entry.kind: fields})

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from toolcat.lowering.context import MERGED_UNION, Context
+from toolcat.lowering.context import UNION_LABELS, Context
 from toolcat.schema.algebra import admits_null, are_exclusive, intersect, or_null
 from toolcat.schema.detection import optional_properties
 from toolcat.schema.walk import DESCRIBING, UNIONS, parts_of, spelled_out
@@ -67,7 +67,7 @@ def _with_declarations(schema: Json, conditions: list[Json], context: Context, d
 
 def _conditional_parts(node: JsonObject, context: Context) -> list[JsonObject]:
     """The other schemas that may apply to this same object, with those that are only words by now."""
-    outlines = [outline for key, value in context.moved.items() if key.endswith(MERGED_UNION) for outline in value]
+    outlines = [outline for label in UNION_LABELS for outline in context.moved.get(label, ())]
     return parts_of([node, context.moved, *outlines], context.resolve, DESCRIBING)[2:]
 
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from toolcat.facts.dialects import Dialect
 from toolcat.findings import Severity
+from toolcat.lowering.dialect import Dialect
 from toolcat.util.data import Json, JsonObject, KeyPath, without
 
-MERGED_UNION = "one of"
+# What a description calls the alternatives of a merged union, and those of a second one in the same node.
+UNION_LABELS = ("one of", "and one of")
 
 
 class Narrowed(Struct, frozen=True):
@@ -30,6 +31,10 @@ class Context(Struct, frozen=True):
     def move(self, node: JsonObject, *keywords: str) -> JsonObject:
         self.moved.update((keyword, node[keyword]) for keyword in keywords if keyword in node)
         return without(node, *keywords)
+
+    def move_union(self, outlines: list[JsonObject]) -> None:
+        first, second = UNION_LABELS
+        self.moved[second if first in self.moved else first] = outlines
 
     def narrow(self, keyword: str, message: str, help: str, severity: Severity) -> None:
         self.narrowed.append(Narrowed((*self.path, keyword), message, help, severity))

@@ -7,10 +7,11 @@ from functools import partial
 
 from msgspec import Struct
 
-from toolcat.facts.dialects import Dialect, objections
 from toolcat.lowering.closing import declare_contained, optional_to_nullable, report_closed_branches
-from toolcat.lowering.context import Context, Narrowed
-from toolcat.lowering.rewrites import REWRITES, Rewrite, one_of_to_any_of
+from toolcat.lowering.constructs import REWRITES
+from toolcat.lowering.context import UNION_LABELS, Context, Narrowed
+from toolcat.lowering.dialect import Dialect, objections
+from toolcat.lowering.rewrites import Rewrite, one_of_to_any_of
 from toolcat.lowering.unevaluated import settle_unevaluated
 from toolcat.schema.algebra import are_exclusive
 from toolcat.schema.detection import constructs_in
@@ -41,6 +42,7 @@ class Moved(Struct, frozen=True):
 
     path: KeyPath
     keyword: str
+    is_union: bool = False  # Its alternatives were merged into one object.
 
 
 class Lowered(Struct, frozen=True):
@@ -108,7 +110,10 @@ def _apply(step: Rewrite, root: JsonObject, dialect: Dialect, losses: _Losses) -
         if path[:2] in tested or not _CONDITIONS.isdisjoint(keywords_along(path)):
             return node
         losses.narrowed.extend(context.narrowed)
-        losses.moved.extend(Moved(path, keyword) for keyword in context.moved)
+        losses.moved.extend(
+            Moved(path, "anyOf", is_union=True) if label in UNION_LABELS else Moved(path, label)
+            for label in context.moved
+        )
         if not context.moved:
             return lowered
         if not path:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from toolcat.lowering.closing import close_object
-from toolcat.lowering.context import MERGED_UNION, Context
+from toolcat.lowering.context import Context
 from toolcat.schema import patterns
 from toolcat.schema.algebra import (
     NULL,
@@ -85,7 +84,7 @@ def merge_union(node: JsonObject, context: Context) -> JsonObject:
             merged["additionalProperties"] = True
         node = intersect(node, merged)
         choices = [_outline(branch, merged["properties"]) for branch in branches]
-        context.moved[MERGED_UNION if MERGED_UNION not in context.moved else f"and {MERGED_UNION}"] = choices
+        context.move_union(choices)
     return node
 
 
@@ -271,35 +270,3 @@ def drop_implied_constraints(node: JsonObject, context: Context) -> JsonObject:
     if node.get("additionalProperties") in (True, {}) and not context.dialect.strict:
         node = without(node, "additionalProperties")
     return node
-
-
-# In order: a rewrite runs where the dialect objects to one of its marks.
-REWRITES: tuple[tuple[Rewrite, set[str]], ...] = (
-    (split_dependencies, {"keyword:dependencies"}),
-    (drop_never_branches, {"shape:never-branch"}),
-    (nullable_to_type, {"keyword:nullable"}),
-    (merge_union, {"root:anyOf", "root:oneOf"}),
-    (separate_union, {"shape:mixed-union"}),
-    (wrap_reference, {"shape:ref-siblings", "shape:ref-constraints"}),
-    (move_prefix_items, {"keyword:prefixItems"}),
-    (spell_out_booleans, {"shape:boolean-schema"}),
-    (one_of_to_any_of, {"keyword:oneOf"}),
-    (union_to_enum, {"shape:enum-union"}),
-    (const_to_enum, {"keyword:const"}),
-    (infer_type, {"shape:untyped", "shape:untyped-enum"}),
-    (to_openapi_union, {"shape:type-list", "shape:union-siblings", "shape:null-branch"}),
-    (drop_unreachable_literals, {"shape:enum-mismatch"}),
-    (move_literals, {"shape:quoted-literal", "shape:compound-enum", "shape:non-string-enum"}),
-    (move_literals, {"shape:empty-enum-string", "shape:enum-on-number"}),
-    (drop_type_beside_enum, {"shape:enum-with-type-list"}),
-    (inclusive_bounds, {"keyword:exclusiveMinimum", "keyword:exclusiveMaximum"}),
-    (respell_pattern, {"pattern:nested-class", "pattern:nul"}),
-    (drop_misplaced_keywords, {"shape:misplaced-keyword"}),
-    (allow_any_items, {"shape:array-without-items"}),
-    (move_min_items, {"shape:min-items"}),
-    (declare_required, {"shape:undefined-required", "shape:bare-required"}),
-    (drop_implied_constraints, {"keyword:propertyNames", "keyword:uniqueItems", "keyword:additionalProperties"}),
-    (add_properties, {"shape:root-without-properties", "shape:object-without-properties"}),
-    (drop_empty_properties, {"shape:empty-properties"}),
-    (close_object, {"shape:open-object"}),
-)

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts.profiles import Profile
+from toolcat.compiler.origins import emitted
 from toolcat.findings import Finding
 from toolcat.lowering.lower import Lowered
-from toolcat.measure.endpoints import GREETING, Endpoint, Rejected
-from toolcat.providers import provider
+from toolcat.measure.endpoints import Endpoint, Rejected
+from toolcat.providers.counting import GREETING
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.request import read_request
+from toolcat.providers.table import PROVIDERS, CountsTokens
 from toolcat.schema.survey import survey
 from toolcat.tokens.bounds import exact
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import Conversation, Message, system_only
-from toolcat.tokens.rulers import save_counts, tokenizers
-from toolcat.util.data import JsonObject, without
+from toolcat.tokens.rulers import tokenizers
+from toolcat.util.data import JsonObject
 from toolcat.util.wording import code
 
 _LEAST_EXCESS, _INFLATED = 10, 1.25
@@ -53,7 +53,7 @@ class RejectedTool(Exception):
 def left_out(compiled: Compiled) -> list[str]:
     """What the target sends and the counting endpoint would refuse."""
     profile = compiled.target.profile
-    omitted = [code(entry.title) for entry in compiled.payload.builtins if _is_refused(entry.kind, profile)]
+    omitted = [code(entry.title) for entry in compiled.payload.builtins if not profile.can_count(entry.kind)]
     if profile.uncountable and compiled.plan.runs_code:
         omitted.append("`allowed_callers`")
     return omitted
@@ -95,7 +95,7 @@ def _tool_probes(plan: Plan, system: str) -> Iterator[Probe]:
             yield Probe(code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system)
     for index, builtin in enumerate(builtins := plan.target.builtin_tools):
         kind = builtin.get("type") or next(iter(builtin), "")
-        if not _is_refused(str(kind), plan.target.profile):
+        if plan.target.profile.can_count(str(kind)):
             target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
             yield Probe(code(kind), _body(replace(plan, target=target)), system)
 
@@ -121,7 +121,6 @@ def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> l
         predicted_part = sign * (predict(probe.body, probe.system).input_tokens - predicted)
         billed_part = sign * (bill(probe.body, probe.system) - billed)
         results.append(_measured(probe.part, predicted_part, billed_part, probe.plain_tokens))
-    save_counts()
     return results
 
 
@@ -137,20 +136,8 @@ def _system(compiled: Compiled) -> str:
 
 def _body(plan: Plan) -> JsonObject:
     """The payload, less what the counting endpoint refuses and whatever cannot stand without that."""
-    profile = plan.target.profile
-    body: JsonObject = provider(profile.api).emit(plan)
-    if not profile.uncountable:
-        return body
-    kept = [tool for tool in body["tools"] if not _is_refused(str(tool.get("type")), profile)]
-    if all(tool.get("defer_loading") for tool in kept):  # A request must keep one tool loaded.
-        return {}
-    if plan.target.forced_tool not in {None, *(tool.get("name") for tool in kept)}:
-        body = body | {"tool_choice": without(body["tool_choice"], "name") | {"type": "any"}}
-    return body | {"tools": [without(tool, "allowed_callers") for tool in kept]}
-
-
-def _is_refused(kind: str, profile: Profile) -> bool:
-    return any(fnmatchcase(kind, pattern) for pattern in profile.uncountable)
+    provider, (body, _) = PROVIDERS[plan.target.profile.api], emitted(plan)
+    return provider.COUNTING.countable(body, plan) if isinstance(provider, CountsTokens) else body
 
 
 def _emptied(planned: Planned) -> Planned:

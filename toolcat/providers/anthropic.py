@@ -1,9 +1,14 @@
 """Anthropic's Messages API."""
 
-from toolcat.providers.payload import Choice
-from toolcat.providers.plan import Plan, Planned
+from collections.abc import Iterator
+from typing import Any
+
+from toolcat.findings import Severity, Violation
+from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
+from toolcat.providers.payload import Choice, Payload, RequestEdit
+from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
-from toolcat.util.data import Json, JsonObject, as_text, dig, present
+from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present, without
 from toolcat.util.wording import code
 
 REQUEST_KEYS = ("messages", "system", "max_tokens")
@@ -14,31 +19,36 @@ _MODES = {"auto": "auto", "required": "any", "named": "tool", "none": "none"}
 
 def emit(plan: Plan) -> JsonObject:
     target, profile = plan.target, plan.target.profile
-    tools = list(target.builtin_tools)
+    tools: list[Sourced] = plan.builtins
     if plan.runs_code and not plan.has_builtin("code", "old-code"):
-        tools.append({"type": CODE_EXECUTION, "name": "code_execution"})
+        tools.append(plan.implied({"type": CODE_EXECUTION, "name": "code_execution"}))
     if plan.defers and profile.search_tool and not plan.has_builtin("search"):
-        tools.append({"type": profile.search_tool, "name": profile.entries[profile.search_tool].name})
+        search = {"type": profile.search_tool, "name": profile.entries[profile.search_tool].name}
+        tools.append(plan.implied(search, "defer"))
     tools += map(_tool, sorted(plan.tools, key=lambda planned: planned.deferred))
-    loaded = [index for index, tool in enumerate(tools) if not tool.get("defer_loading")]
-    if target.cache in ("5m", "1h") and loaded:
-        marker = {"type": "ephemeral"} | ({"ttl": "1h"} if target.cache == "1h" else {})
-        tools[loaded[-1]] = {**tools[loaded[-1]], "cache_control": marker}
-    automatic = {"type": "ephemeral"} if target.cache == "auto" else None
-    return present({"tools": tools, "tool_choice": _choice(plan), "cache_control": automatic})
+    loaded = [index for index, tool in enumerate(tools) if not tool.value.get("defer_loading")]
+    if target.marks_tools and loaded:
+        last = tools[loaded[-1]]
+        marker = present({"type": "ephemeral", "ttl": "1h" if target.cache == "1h" else None})
+        tools[loaded[-1]] = Sourced({**last.value, "cache_control": plan.from_setting("cache", marker)}, last.origin)
+    automatic = plan.from_setting("cache", {"type": "ephemeral"} if target.cache == "auto" else None)
+    return present(
+        {"tools": tools, "tool_choice": plan.from_setting("tool_choice", _choice(plan)), "cache_control": automatic}
+    )
 
 
-def _tool(planned: Planned) -> JsonObject:
+def _tool(planned: Planned) -> Sourced:
     tool = planned.tool
     callers = ["direct", CODE_EXECUTION] if tool.direct else [CODE_EXECUTION]
-    return present(
+    examples = list(tool.examples) if tool.examples and tool.is_sound else None
+    return planned.from_tool(
         {
             "name": tool.name,
             "description": planned.description(with_result=planned.programmatic),
             "input_schema": planned.schema,
             "strict": planned.strict or None,
             "allowed_callers": callers if planned.programmatic else None,
-            "input_examples": list(tool.examples) if tool.examples and tool.is_sound else None,
+            "input_examples": planned.from_key("examples", examples),
             "defer_loading": planned.deferred or None,
         }
     )
@@ -50,7 +60,12 @@ def _choice(plan: Plan) -> JsonObject | None:
     if not target.tool_choice and not is_serial:
         return None
     mode = _MODES[target.tool_choice or "auto"]
-    return present({"type": mode, "name": target.forced_tool, "disable_parallel_tool_use": is_serial or None})
+    serial = plan.from_setting("parallel_tool_calls", is_serial or None)
+    return present({"type": mode, "name": target.forced_tool, "disable_parallel_tool_use": serial})
+
+
+def owns(tool: JsonObject) -> bool:
+    return "input_schema" in tool
 
 
 def read(reader: Reader) -> None:
@@ -70,10 +85,36 @@ def read(reader: Reader) -> None:
     if "disable_parallel_tool_use" in reader.body:
         message = "`disable_parallel_tool_use` is not a top-level field"
         reader.complain(("disable_parallel_tool_use",), message, "move it into `tool_choice`", "error")
+    _check_references(reader)
+    reader.option_errors += _mcp_server_errors(reader)
+
+
+def _check_references(reader: Reader) -> None:
     known = {entry.name for entry in reader.entries}
-    for path, block in reader.message_blocks() if all(known) else ():  # A toolset's members are not listed.
+    if not all(known):  # A toolset's members are not listed.
+        return
+    for path, block in reader.message_blocks():
         if dig(block, "type") == "tool_reference" and (name := as_text(block.get("tool_name"))) not in known:
             reader.complain(path, f"a message refers to {code(name)}, which is not among the tools", "add it", "error")
+
+
+def _mcp_server_errors(reader: Reader) -> Iterator[Violation]:
+    if reader.body.keys().isdisjoint(("mcp_servers", "messages")):  # Only a whole request shows its servers.
+        return
+    servers = [as_text(dig(server, "name")) for server in as_list(reader.body.get("mcp_servers"))]
+    toolsets = [entry for entry in reader.entries if entry.kind == "mcp_toolset"]
+    used = [entry.fields["mcp_server_name"] for entry in toolsets]
+    for index, (entry, name) in enumerate(zip(toolsets, used, strict=True)):
+        if name not in servers or name in used[:index]:
+            problem = "has a toolset already" if name in servers else "is not in `mcp_servers`"
+            yield Violation(
+                f"the server {code(name)} {problem}", entry.at("mcp_server_name"), "give each server one toolset"
+            )
+    for index, name in enumerate(servers):
+        if name not in used:
+            message = f"the server {code(name)} has no toolset"
+            level: Severity = "error" if used else "warning"  # An older beta needs no toolset.
+            yield Violation(message, ("mcp_servers", index), "add an `mcp_toolset` for it", severity=level)
 
 
 def _read_choice(reader: Reader, choice: Json) -> None:
@@ -87,4 +128,50 @@ def _read_choice(reader: Reader, choice: Json) -> None:
     if dig(choice, "disable_parallel_tool_use") is True:
         reader.serial = (*path, "disable_parallel_tool_use")
         if kind == "none":
-            reader.complain(reader.serial, "`none` takes no `disable_parallel_tool_use`", "remove it")
+            reader.refuse(reader.serial, "`none` takes no `disable_parallel_tool_use`", "remove it")
+
+
+def cache_edits(payload: Payload) -> list[RequestEdit]:
+    if payload.markers:
+        return [
+            RequestEdit("stop caching: remove `cache_control`", tuple((each.path, None) for each in payload.markers))
+        ]
+    marker = {"type": "ephemeral"}
+    if payload.profile.cache_marker != "yes":
+        return []
+    if payload.profile.auto_cache == "yes" and payload.body:
+        return [RequestEdit("cache the prefix: add a top-level `cache_control`", ((("cache_control",), marker),))]
+    return [
+        RequestEdit(
+            f"cache the prefix: add `cache_control` to {code(last.name)}", ((last.at("cache_control"), marker),)
+        )
+        for last in payload.loaded[-1:]
+    ]
+
+
+def _connect(sdk: Any, model: str, betas: tuple[str, ...]) -> tuple[str, Count]:
+    client = sdk.Anthropic(
+        timeout=TIMEOUT_SECONDS, default_headers={"anthropic-beta": ",".join(betas)} if betas else None
+    )
+    messages = [{"role": "user", "content": GREETING}]
+    return (
+        client.base_url,
+        lambda payload, system: (
+            client.messages.count_tokens(
+                model=model, messages=messages, **present({"system": system or None}), **payload
+            ).input_tokens
+        ),
+    )
+
+
+def _countable(body: JsonObject, plan: Plan) -> JsonObject:
+    """Less the server tools, and whatever cannot stand without them."""
+    kept = [tool for tool in body["tools"] if plan.target.profile.can_count(str(tool.get("type")))]
+    if all(tool.get("defer_loading") for tool in kept):  # A request must keep one tool loaded.
+        return {}
+    if plan.target.forced_tool not in {None, *(tool.get("name") for tool in kept)}:
+        body = body | {"tool_choice": without(body["tool_choice"], "name") | {"type": "any"}}
+    return body | {"tools": [without(tool, "allowed_callers") for tool in kept]}
+
+
+COUNTING = Counting("anthropic", "anthropic", "ANTHROPIC_API_KEY", _connect, _countable)

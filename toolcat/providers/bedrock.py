@@ -2,21 +2,23 @@
 
 from itertools import islice
 
-from toolcat.providers.payload import Choice
+from toolcat.providers.payload import Choice, Payload, RequestEdit
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
-from toolcat.util.data import Json, JsonObject, KeyPath, as_object, as_text, dig, present
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig, present
 
 REQUEST_KEYS = ("messages", "system", "modelId", "inferenceConfig", "toolConfig")
 
 
 def emit(plan: Plan) -> JsonObject:
     target = plan.target
-    tools = [*target.builtin_tools, *map(_tool, plan.tools)]
-    if target.cache in ("5m", "1h"):
-        tools.append({"cachePoint": {"type": "default"} | ({"ttl": "1h"} if target.cache == "1h" else {})})
+    tools: list[Json] = [*plan.builtins, *map(_tool, plan.tools)]
+    if target.marks_tools:
+        marker = present({"type": "default", "ttl": "1h" if target.cache == "1h" else None})
+        tools.append({"cachePoint": plan.from_setting("cache", marker)})
     choices = {"auto": {"auto": {}}, "required": {"any": {}}, "named": {"tool": {"name": target.forced_tool}}}
-    return {"toolConfig": present({"tools": tools, "toolChoice": choices.get(target.tool_choice or "")})}
+    choice = plan.from_setting("tool_choice", choices.get(target.tool_choice or ""))
+    return {"toolConfig": present({"tools": tools, "toolChoice": choice})}
 
 
 def _tool(planned: Planned) -> JsonObject:
@@ -26,16 +28,22 @@ def _tool(planned: Planned) -> JsonObject:
         "inputSchema": {"json": planned.schema},
         "strict": planned.strict or None,
     }
-    return {"toolSpec": present(specification)}
+    return {"toolSpec": planned.from_tool(specification)}
+
+
+def owns(tool: JsonObject) -> bool:
+    return "toolSpec" in tool
 
 
 def read(reader: Reader) -> None:
+    if "modelId" in reader.body:
+        reader.model_path = ("modelId",)
     start = ("toolConfig",) if "toolConfig" in reader.body else ()
     for path, raw in reader.tools(*start, "tools"):
         _read_tool(reader, path, raw)
     if start and not dig(reader.body, *start, "tools"):
         message = "`toolConfig` must hold at least one tool"
-        reader.complain((*start, "tools"), message, "leave `toolConfig` out when there are none")
+        reader.refuse((*start, "tools"), message, "leave `toolConfig` out when there are none")
     if not reader.entries and not start:
         for path in islice((path for path, block in reader.message_blocks() if dig(block, "toolUse")), 1):
             reader.complain(path, "messages use tools, and there is no `toolConfig`", "send it on every turn", "error")
@@ -61,11 +69,9 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
         schema = dig(fields, "inputSchema", "json")
         reader.function(path, fields, schema, ("inputSchema", "json"))
         if schema is None and "inputSchema" in fields:
-            reader.complain((*path, "inputSchema"), "`inputSchema` lacks `json`", "put the schema under `json`")
+            reader.refuse((*path, "inputSchema"), "`inputSchema` lacks `json`", "put the schema under `json`")
         if fields.get("description") == "":
-            reader.complain(
-                (*path, "description"), "a description must not be empty", "write one, or leave the key out"
-            )
+            reader.refuse((*path, "description"), "a description must not be empty", "write one, or leave the key out")
 
 
 def _read_choice(reader: Reader, path: KeyPath, choice: Json) -> None:
@@ -76,3 +82,14 @@ def _read_choice(reader: Reader, path: KeyPath, choice: Json) -> None:
         reader.choice = Choice("auto" if kinds == ["auto"] else "required", path)
     elif choice is not None:
         reader.bad_choice(path, '`{"auto": {}}`, `{"any": {}}` or `{"tool": {"name": ...}}`')
+
+
+def cache_edits(payload: Payload) -> list[RequestEdit]:
+    if payload.profile.cache_marker != "yes" or payload.markers or not payload.loaded:
+        return []
+    end = (*payload.tools_path, len(as_list(dig(payload.request, *payload.tools_path))))
+    return [
+        RequestEdit(
+            "cache the prefix: add a `cachePoint` after the tools", ((end, {"cachePoint": {"type": "default"}}),)
+        )
+    ]

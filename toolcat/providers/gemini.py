@@ -1,13 +1,20 @@
 """Gemini's generateContent API, in its REST form."""
 
-from toolcat.providers.payload import Choice
-from toolcat.providers.plan import Plan, Planned
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from toolcat.facts.profiles import Mode
+from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
+from toolcat.providers.payload import Choice, Requirement
+from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
 from toolcat.schema.openapi import camel_case, normalize
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig, present
 
 REQUEST_KEYS = ("contents", "generationConfig", "generation_config", "systemInstruction", "config")
-MIXING_FLAG = "includeServerSideToolInvocations"
+_MIXING_FLAG = "includeServerSideToolInvocations"
 
 _MODES = {"auto": "AUTO", "required": "ANY", "named": "ANY", "none": "NONE"}
 
@@ -18,29 +25,34 @@ def emit(plan: Plan) -> JsonObject:
     config: JsonObject = {}
     if target.tool_choice:
         allowed = [target.forced_tool] if target.forced_tool else None
-        config["functionCallingConfig"] = present({"mode": _MODES[target.tool_choice], "allowedFunctionNames": allowed})
+        choice = present({"mode": _MODES[target.tool_choice], "allowedFunctionNames": allowed})
+        config["functionCallingConfig"] = plan.from_setting("tool_choice", choice)
     if target.builtin_tools and target.profile.platform == "direct" and target.profile.mixed_tools == "yes":
-        config[MIXING_FLAG] = True
-    tools = [{"functionDeclarations": declarations}, *target.builtin_tools]
+        config[_MIXING_FLAG] = True
+    tools = [{"functionDeclarations": declarations}, *plan.builtins]
     return present({"tools": tools, "toolConfig": config or None})
 
 
-def _declaration(planned: Planned, openapi: bool) -> JsonObject:
+def _declaration(planned: Planned, openapi: bool) -> Sourced:
     declaration: JsonObject = {"name": planned.name, "description": planned.description()}
     if not openapi:
         declaration["parametersJsonSchema"] = planned.schema
     elif planned.schema.get("properties") or planned.schema.get("type") != "object":
         declaration["parameters"] = planned.schema
-    return present(declaration)
+    return planned.from_tool(declaration)
 
 
-def spelled(mapping: Json, *keys: str) -> tuple[KeyPath, Json]:
+def _spelled(mapping: Json, *keys: str) -> tuple[KeyPath, Json]:
     """Follow camel-case keys, which protobuf JSON also takes in snake case. Gives the path as written."""
     path: list[str] = []
     for key in keys:
         path.append(next((own for own in as_object(mapping) if camel_case(own) == key), key))
         mapping = dig(mapping, path[-1])
     return tuple(path), mapping
+
+
+def owns(tool: JsonObject) -> bool:
+    return any(camel_case(key) in ("functionDeclarations", "parametersJsonSchema") for key in tool)
 
 
 def read(reader: Reader) -> None:
@@ -50,9 +62,40 @@ def read(reader: Reader) -> None:
         reader.tools_path = (*start, "tools")
     for path, raw in [(reader.tools_path, lone)] if type(lone) is dict else reader.tools(*start, "tools"):
         _read_tool(reader, path, raw)
-    path, config = spelled(reader.body, *start, "toolConfig", "functionCallingConfig")
+    path, config = _spelled(reader.body, *start, "toolConfig", "functionCallingConfig")
     if config is not None:
         _read_choice(reader, path, config)
+    if any(entry.kind == "function" for entry in reader.entries):
+        reader.requirements += _beside_built_ins(reader, start)
+        reader.requirements += _beside_settings(reader)
+
+
+def _beside_built_ins(reader: Reader, start: tuple[str, ...]) -> Iterator[Requirement]:
+    profile = reader.profile
+    is_direct = profile.platform == "direct"
+    flag_path, has_flag = _spelled(reader.body, *start, "toolConfig", _MIXING_FLAG)
+    builtin = next((entry for entry in reader.entries if entry.kind != "function"), None)
+    if builtin is None:
+        if has_flag and is_direct:
+            yield Requirement(profile.mixed_tools, "it", f"`{_MIXING_FLAG}` is set", flag_path, "remove it")
+        return
+    use = "built-in tools stand beside functions"
+    support = profile.mixed_tools if is_direct or profile.mixed_tools == "yes" else "disputed"
+    yield Requirement(support, "both in one request", use, builtin.path, "send one kind, or use Gemini 3 or later")
+    if support == "yes" and is_direct and not has_flag:
+        yield Requirement("no", "that without a flag", use, builtin.path, f"set `toolConfig.{_MIXING_FLAG}` to true")
+
+
+def _beside_settings(reader: Reader) -> Iterator[Requirement]:
+    path, mime_type = _spelled(reader.body, "generationConfig", "responseMimeType")
+    if mime_type == "application/json":
+        use = "JSON output is asked for beside functions"
+        yield Requirement(reader.profile.mixed_tools, "both", use, path, "use Gemini 3 or later")
+    path, cached = _spelled(reader.body, "cachedContent")
+    if cached:
+        yield Requirement(
+            "no", "both", "tools are sent beside `cachedContent`", path, "put the tools in the cached content"
+        )
 
 
 def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
@@ -65,25 +108,29 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
             continue
         declarations = [((*path, key), value)] if type(value) is dict else reader.objects(value, (*path, key))
         for inner, declaration in declarations:
-            read_declaration(reader, inner, declaration)
+            _read_declaration(reader, inner, declaration)
 
 
-def read_declaration(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
+def _read_declaration(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
     fields = {camel_case(key): value for key, value in raw.items() if value is not None}
     for one, other in (("parameters", "parametersJsonSchema"), ("response", "responseJsonSchema")):
         if one in fields and other in fields:
-            reader.complain((*path, one), f"`{one}` and `{other}` exclude each other", f"keep `{other}`")
+            reader.refuse((*path, one), f"`{one}` and `{other}` exclude each other", f"keep `{other}`")
     returns = fields.get("responseJsonSchema", normalize(fields.get("response")))
+    returns_mode: Mode | None = "openapi" if "response" in fields else None
+    function = partial(
+        reader.function, path, fields, returns=returns, returns_key="response", returns_mode=returns_mode
+    )
     if fields.get("parameters"):
-        reader.function(path, fields, normalize(fields["parameters"]), ("parameters",), mode="openapi", returns=returns)
+        function(normalize(fields["parameters"]), ("parameters",), mode="openapi")
     else:
-        steps = ("parametersJsonSchema" if "parametersJsonSchema" in raw else "parameters_json_schema",)
-        reader.function(path, fields, fields.get("parametersJsonSchema") or None, steps, returns=returns)
+        key = "parametersJsonSchema" if "parametersJsonSchema" in raw else "parameters_json_schema"
+        function(fields.get("parametersJsonSchema") or None, (key,))
 
 
 def _read_choice(reader: Reader, path: KeyPath, config: Json) -> None:
     mode = as_text(dig(config, "mode")).upper().removeprefix("MODE_UNSPECIFIED") or "AUTO"
-    steps, listed = spelled(config, "allowedFunctionNames")
+    steps, listed = _spelled(config, "allowedFunctionNames")
     allowed = tuple(map(as_text, as_list(listed)))
     if mode == "ANY":
         reader.choice = Choice("named" if len(allowed) == 1 else "required", path, allowed)
@@ -91,6 +138,23 @@ def _read_choice(reader: Reader, path: KeyPath, config: Json) -> None:
         reader.choice = Choice("none" if mode == "NONE" else "auto", path, allowed)
         if allowed and mode != "VALIDATED":
             message = f"the mode `{mode}` takes no `allowedFunctionNames`"
-            reader.complain(path + steps, message, "use `ANY` or `VALIDATED`, or remove the list")
+            reader.refuse(path + steps, message, "use `ANY` or `VALIDATED`, or remove the list")
     else:
         reader.bad_choice(path, "a `mode` of `AUTO`, `ANY`, `VALIDATED` or `NONE`")
+
+
+def _connect(sdk: Any, model: str, _betas: tuple[str, ...]) -> tuple[str, Count]:
+    client = sdk.Client(vertexai=False, http_options={"timeout": TIMEOUT_SECONDS * 1000})
+    contents = [{"role": "user", "parts": [{"text": GREETING}]}]
+
+    def count(payload: JsonObject, system: str) -> int:
+        # The SDK has no parameter for tools here, but the endpoint takes a whole request.
+        instruction = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}
+        request = {"model": f"models/{model.removeprefix('models/')}", "contents": contents, **instruction, **payload}
+        config = {"http_options": {"extra_body": {"generateContentRequest": request}}}
+        return int(client.models.count_tokens(model=model, contents=contents, config=config).total_tokens)
+
+    return os.environ.get("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com"), count
+
+
+COUNTING = Counting("google.genai", "gemini", "GEMINI_API_KEY", _connect)

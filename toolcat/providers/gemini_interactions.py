@@ -1,7 +1,7 @@
 """Gemini's Interactions API."""
 
 from toolcat.providers.payload import Choice
-from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
 from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present
 
@@ -10,17 +10,19 @@ REQUEST_KEYS = ("input", "system_instruction", "generation_config", "previous_in
 
 def emit(plan: Plan) -> JsonObject:
     target = plan.target
-    tools = [*map(_function, plan.tools), *target.builtin_tools]
+    tools = [*map(_function, plan.tools), *plan.builtins]
     if plan.defers and not plan.has_builtin("search"):
-        tools.append({"type": "tool_search"})
+        tools.append(plan.implied({"type": "tool_search"}, "defer"))
     choice: Json = "any" if target.tool_choice == "required" else target.tool_choice
     if target.forced_tool:
         choice = {"allowed_tools": {"mode": "any", "tools": [target.forced_tool]}}
-    return present({"tools": tools, "generation_config": choice and {"tool_choice": choice}})
-
-
-def _function(planned: Planned) -> JsonObject:
     return present(
+        {"tools": tools, "generation_config": choice and {"tool_choice": plan.from_setting("tool_choice", choice)}}
+    )
+
+
+def _function(planned: Planned) -> Sourced:
+    return planned.from_tool(
         {
             "type": "function",
             "name": planned.name,
@@ -29,6 +31,16 @@ def _function(planned: Planned) -> JsonObject:
             "defer_loading": planned.deferred or None,
         }
     )
+
+
+def owns(tool: JsonObject) -> bool:
+    return "short_description" in tool
+
+
+def claims(request: Json, tools: list[JsonObject], owners: list[str]) -> bool:
+    """Its functions look like those of Responses."""
+    is_gemini = dig(request, "generation_config") or as_text(dig(request, "model")).startswith("gemini")
+    return "gemini-interactions" in owners or ("openai-responses" in owners and bool(is_gemini))
 
 
 def read(reader: Reader) -> None:
@@ -48,4 +60,4 @@ def read(reader: Reader) -> None:
     elif choice is not None:
         reader.bad_choice(path, '`auto`, `any`, `validated`, `none` or `{"allowed_tools": ...}`')
     if "tool_choice" in reader.body:
-        reader.complain(("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`")
+        reader.refuse(("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`")

@@ -13,10 +13,10 @@ def emit(plan: Plan) -> JsonObject:
     forced = {"type": "function", "function": {"name": target.forced_tool}}
     return present(
         {
-            "tools": [*map(_function, plan.tools), *target.builtin_tools],
-            "tool_choice": forced if target.forced_tool else target.tool_choice,
-            "parallel_tool_calls": target.parallel_tool_calls,
-            "reasoning_effort": target.reasoning_effort,
+            "tools": [*map(_function, plan.tools), *plan.builtins],
+            "tool_choice": plan.from_setting("tool_choice", forced if target.forced_tool else target.tool_choice),
+            "parallel_tool_calls": plan.from_setting("parallel_tool_calls", target.parallel_tool_calls),
+            "reasoning_effort": plan.from_setting("reasoning_effort", target.reasoning_effort),
         }
     )
 
@@ -28,7 +28,16 @@ def _function(planned: Planned) -> JsonObject:
         "parameters": planned.schema,
         "strict": planned.strict or None,
     }
-    return {"type": "function", "function": present(function)}
+    return {"type": "function", "function": planned.from_tool(function)}
+
+
+def owns(tool: JsonObject) -> bool:
+    return "function" in tool
+
+
+def claims(request: Json, tools: list[JsonObject], owners: list[str]) -> bool:
+    """Bare functions, as in the legacy `functions` list."""
+    return bool(tools) and not owners and all("name" in tool and "type" not in tool for tool in tools)
 
 
 def read(reader: Reader) -> None:

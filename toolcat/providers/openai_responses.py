@@ -1,7 +1,11 @@
 """OpenAI's Responses API."""
 
+from typing import Any
+
+from toolcat.facts.profiles import Mode
+from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
 from toolcat.providers.payload import Choice
-from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig, present
 
@@ -10,34 +14,34 @@ REQUEST_KEYS = ("input", "instructions", "previous_response_id")
 
 def emit(plan: Plan) -> JsonObject:
     target = plan.target
-    members: dict[str | None, list[JsonObject]] = {}
+    members: dict[str | None, list[Sourced]] = {}
     for planned in plan.tools:
         # Forcing a function inside a namespace is not known to work.
         is_nested = plan.defers and planned.name != target.forced_tool
         members.setdefault(planned.group if is_nested else None, []).append(_function(planned))
-    tools = members.get(None, []) + [
-        {"type": "namespace", "name": group.name, "description": group.description, "tools": members[group.name]}
-        for group in plan.groups
-        if group.name in members
-    ]
-    tools += target.builtin_tools
+    tools = members.get(None, [])
+    for group in plan.groups:
+        if group.name in members:
+            namespace = {"type": "namespace", "name": group.name, "description": group.description}
+            tools.append(plan.from_group(group, {**namespace, "tools": members[group.name]}))
+    tools += plan.builtins
     if plan.runs_code and not plan.has_builtin("code"):
-        tools.append({"type": "programmatic_tool_calling"})
+        tools.append(plan.implied({"type": "programmatic_tool_calling"}))
     if plan.defers and not plan.has_builtin("search"):
-        tools.append({"type": "tool_search"})
+        tools.append(plan.implied({"type": "tool_search"}, "defer"))
+    choice = {"type": "function", "name": target.forced_tool} if target.forced_tool else target.tool_choice
+    reasoning = {"effort": target.reasoning_effort} if target.reasoning_effort else None
     return present(
         {
             "tools": tools,
-            "tool_choice": {"type": "function", "name": target.forced_tool}
-            if target.forced_tool
-            else target.tool_choice,
-            "parallel_tool_calls": target.parallel_tool_calls,
-            "reasoning": {"effort": target.reasoning_effort} if target.reasoning_effort else None,
+            "tool_choice": plan.from_setting("tool_choice", choice),
+            "parallel_tool_calls": plan.from_setting("parallel_tool_calls", target.parallel_tool_calls),
+            "reasoning": plan.from_setting("reasoning_effort", reasoning),
         }
     )
 
 
-def _function(planned: Planned) -> JsonObject:
+def _function(planned: Planned) -> Sourced:
     tool = planned.tool
     function: JsonObject = {
         "type": "function",
@@ -49,8 +53,12 @@ def _function(planned: Planned) -> JsonObject:
     }
     if planned.programmatic:
         function["allowed_callers"] = ["direct", "programmatic"] if tool.direct else ["programmatic"]
-        function["output_schema"] = tool.returns.normalized.root if tool.returns else None
-    return present(function)
+        function["output_schema"] = planned.from_key("returns", tool.returns and tool.returns.normalized.root)
+    return planned.from_tool(function)
+
+
+def owns(tool: JsonObject) -> bool:
+    return tool.get("type") == "function" and "name" in tool
 
 
 def read(reader: Reader) -> None:
@@ -69,15 +77,24 @@ def read(reader: Reader) -> None:
 def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject, namespace: str | None = None) -> None:
     kind = raw.get("type")
     if kind == "function":
-        mode = "implicit" if raw.get("strict") is None else "default"
+        mode: Mode = "implicit" if raw.get("strict") is None else "default"
         schema, returns = raw.get("parameters") or None, raw.get("output_schema")
-        reader.function(path, raw, schema, ("parameters",), mode=mode, returns=returns, namespace=namespace)
+        reader.function(
+            path,
+            raw,
+            schema,
+            ("parameters",),
+            mode=mode,
+            returns=returns,
+            returns_key="output_schema",
+            namespace=namespace,
+        )
     elif namespace is not None and kind != "custom":
-        reader.complain(path, "a namespace holds only function and custom tools", "move this one to the top level")
+        reader.refuse(path, "a namespace holds only function and custom tools", "move this one to the top level")
     elif kind == "namespace":
         reader.namespace(path, raw)
         if raw.get("tools") == []:
-            reader.complain((*path, "tools"), "a namespace must hold at least one tool", "add one, or remove it")
+            reader.refuse((*path, "tools"), "a namespace must hold at least one tool", "add one, or remove it")
         for inner, member in reader.objects(as_list(raw.get("tools")), (*path, "tools")):
             _read_tool(reader, inner, member, as_text(raw.get("name")))
     else:
@@ -97,3 +114,18 @@ def _read_choice(reader: Reader, choice: Json) -> None:
         reader.choice = Choice("required", path, builtins=(kind,))
     elif choice is not None:
         reader.bad_choice(path, '`auto`, `required`, `none` or `{"type": "function", "name": ...}`')
+
+
+def _connect(sdk: Any, model: str, _betas: tuple[str, ...]) -> tuple[str, Count]:
+    client = sdk.OpenAI(timeout=TIMEOUT_SECONDS)
+    return (
+        client.base_url,
+        lambda payload, system: (
+            client.responses.input_tokens.count(
+                model=model, input=GREETING, **present({"instructions": system or None}), **payload
+            ).input_tokens
+        ),
+    )
+
+
+COUNTING = Counting("openai", "openai", "OPENAI_API_KEY", _connect)

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from toolcat.facts.dialects import Dialect
-from toolcat.facts.profiles import Profile
+from toolcat.facts.profiles import Profile, Support
 from toolcat.findings import Violation
+from toolcat.lowering.dialect import Dialect
 from toolcat.schema.survey import Survey
 from toolcat.util.data import Json, JsonObject, KeyPath
 
@@ -39,6 +39,8 @@ class Function(Entry, frozen=True, eq=False):
     dialect: Dialect
     strict: bool
     returns: Json
+    returns_path: KeyPath
+    returns_dialect: Dialect | None  # Where the provider restricts the result's schema too.
     namespace: str | None
 
 
@@ -66,11 +68,28 @@ class Choice(Struct, frozen=True):
         return self.mode in ("required", "named")
 
 
+class Requirement(Struct, frozen=True):
+    """Something that a request uses, and that a model or platform may lack."""
+
+    support: Support
+    feature: str  # Completes "does not support".
+    use: str  # What the request does, as a clause.
+    path: KeyPath
+    help: str
+
+
+class RequestEdit(Struct, frozen=True):
+    description: str
+    values: tuple[tuple[KeyPath, Json], ...]  # None removes what stands there.
+
+
 class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     profile: Profile
     target: str | None = None  # Its name, if this was compiled from a catalog.
     system_hint: str = ""  # What `build` tells the user to add to the system prompt for these tools.
-    body: JsonObject  # Empty for a bare list of tools.
+    request: Json
+    body: JsonObject  # The request, or nothing if that is a bare list of tools.
+    model_path: KeyPath
     tools_path: KeyPath
     entries: tuple[Entry, ...]  # In order, with a namespace before its members.
     functions: tuple[Function, ...]
@@ -80,7 +99,10 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     choice: Choice
     serial: KeyPath | None  # Where parallel calls are turned off.
     thinking: tuple[KeyPath, str] | None  # Where thinking or reasoning is set, and to what.
-    malformed: tuple[Violation, ...]
+    malformed: tuple[Violation, ...]  # All that is not in the API's shape.
+    unreadable: tuple[Violation, ...]  # Those of them that leave something unread.
+    requirements: tuple[Requirement, ...]  # Those that only this API's reader can see.
+    option_errors: tuple[Violation, ...]  # Likewise, options that contradict the rest of the request.
 
     def with_role(self, *roles: str) -> list[Entry]:
         return [entry for entry in self.builtins if entry.role in roles]
@@ -88,7 +110,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     @property
     def is_legible(self) -> bool:
         """Whether every tool could be read."""
-        return not any(violation.severity is None for violation in self.malformed)
+        return not self.unreadable
 
     @cached_property
     def defers(self) -> bool:

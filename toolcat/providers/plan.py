@@ -2,13 +2,17 @@
 
 from msgspec import Struct
 
-from toolcat.catalog.model import Catalog, Group, Target, Tool
-from toolcat.facts.profiles import is_sent
-from toolcat.lowering.lower import Lowered, lower
+from toolcat.catalog.model import Group, Target, Tool
+from toolcat.lowering.lower import Lowered
 from toolcat.schema.signature import says_something, signature
-from toolcat.util.data import JsonObject
+from toolcat.util.data import Json, JsonObject, KeyPath, present
 
-MOST_LOADED_TOOLS = 20
+
+class Sourced(Struct, frozen=True):
+    """A part of a payload, with the path in the catalog that it came from. The compiler unwraps it."""
+
+    value: Json
+    origin: KeyPath
 
 
 class Planned(Struct, frozen=True, eq=False):
@@ -27,6 +31,14 @@ class Planned(Struct, frozen=True, eq=False):
     def schema(self) -> JsonObject:
         root: JsonObject = self.lowered.schema.root
         return root
+
+    def from_tool(self, fields: JsonObject) -> Sourced:
+        """For the object that holds the tool's name."""
+        return Sourced(present(fields), ("tools", self.name))
+
+    def from_key(self, key: str, value: Json) -> Sourced | None:
+        """For one of its fields that the API calls something else than the catalog does."""
+        return None if value is None else Sourced(value, self.tool.at(key))
 
     def description(self, *, with_result: bool = False) -> str | None:
         text, returns = self.tool.description, self.tool.returns
@@ -47,6 +59,22 @@ class Plan(Struct, frozen=True, eq=False):
     defers: bool
     runs_code: bool
 
+    def from_setting(self, key: str, value: Json) -> Sourced | None:
+        """For what one of the target's keys causes."""
+        return None if value is None else Sourced(value, self.target.at(key))
+
+    def implied(self, entry: JsonObject, *key: str) -> Sourced:
+        """For a built-in tool that the others need, by the target's key that makes them need it, if there is one."""
+        return Sourced(entry, self.target.at(*key))
+
+    def from_group(self, group: Group, value: JsonObject) -> Sourced:
+        return Sourced(value, ("groups", group.name))
+
+    @property
+    def builtins(self) -> list[Sourced]:
+        listed = enumerate(self.target.builtin_tools)
+        return [Sourced(entry, self.target.at("builtin_tools", index)) for index, entry in listed]
+
     def has_builtin(self, *roles: str) -> bool:
         kinds = self.target.profile.entries
         types = (str(entry.get("type")) for entry in self.target.builtin_tools)
@@ -55,7 +83,7 @@ class Plan(Struct, frozen=True, eq=False):
     @property
     def hides_groups(self) -> bool:
         """Whether the model learns of the groups only from the system hint."""
-        return self.defers and self.target.profile.api == "anthropic"
+        return self.defers and self.target.profile.hides_groups
 
     @property
     def system_hint(self) -> str:
@@ -63,49 +91,3 @@ class Plan(Struct, frozen=True, eq=False):
         lines = [f"- {group.name}: {' '.join(group.description.split())}" for group in self.groups]
         lead = "Search for tools in these groups when you need them:" if self.defers else "Your tools cover:"
         return "\n".join([lead, *lines]) if lines else ""
-
-
-def make_plan(catalog: Catalog, target: Target) -> Plan:
-    profile = target.profile
-    group_of = catalog.group_of
-    if target.groups is not None:
-        chosen = [catalog.groups[name] for name in sorted(target.groups, reverse=True) if name in catalog.groups]
-        group_of = {member: group.name for group in chosen for member in group.tools}
-    tools = [t.on(target.name) for t in catalog.tools.values() if target.groups is None or t.name in group_of]
-    sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)
-    plain = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
-
-    planned = []
-    for tool in tools:
-        strict, programmatic = tool.strict and sends_strict, tool.programmatic and sends_callers
-        if profile.api == "mcp":
-            lowered = Lowered(tool.parameters.written)
-        else:
-            lowered = lower(tool.parameters.normalized, profile.dialect("strict") if strict else plain, tool.name)
-        deferred = _is_deferred(tool, programmatic, target, len(tools))
-        planned.append(Planned(tool, group_of.get(tool.name), lowered, deferred, strict, programmatic))
-    used = {entry.group for entry in planned}
-    return Plan(
-        target,
-        tuple(planned),
-        tuple(group for group in catalog.groups.values() if group.name in used),
-        defers=any(entry.deferred for entry in planned),
-        runs_code=any(entry.programmatic for entry in planned),
-    )
-
-
-def can_defer(target: Target) -> bool:
-    """Disputed support is enough only for a target that asks outright."""
-    support = target.profile.tool_search
-    return support == "yes" or (support == "disputed" and target.defer == "always")
-
-
-def _is_deferred(tool: Tool, programmatic: bool, target: Target, count: int) -> bool:
-    if target.defer == "never" or not can_defer(target) or tool.name == target.forced_tool:
-        return False
-    if tool.defer_loading is not None:
-        return tool.defer_loading
-    if target.defer == "always":
-        return True
-    # A running script cannot search, and deferred tools are outside a cached prefix.
-    return count > MOST_LOADED_TOOLS and not programmatic and target.cache not in ("5m", "1h")

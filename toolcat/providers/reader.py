@@ -1,17 +1,16 @@
 """What the providers' readers share: collecting entries, and noting all that is not in the API's shape."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Literal
 
-from toolcat.facts.profiles import EntryKind, Profile
+from toolcat.facts.profiles import EntryKind, Mode, Profile
 from toolcat.findings import Severity, Violation
-from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload
-from toolcat.providers.recognize import api_of_tool
-from toolcat.schema.survey import Survey
+from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload, Requirement
+from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import kind_of
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
-from toolcat.util.wording import code, names, suggest
+from toolcat.util.wording import closest, code, names, suggest
 
 _TEXT, _FLAG, _LIST, _MAPPING = (str, "text"), (bool, "true or false"), (list, "a list"), (dict, "a mapping")
 _FIELD_TYPES = {
@@ -24,11 +23,18 @@ _ANY_KIND = EntryKind()
 
 
 class Reader:
-    def __init__(self, profile: Profile, request: Json, survey: Callable[[Json], Survey]) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        request: Json,
+        surveys: Mapping[str, Survey],
+        api_of_tool: Callable[[JsonObject], str | None],
+    ) -> None:
+        """`surveys` holds, by tool, those that a compiler has made already."""
         self.profile = profile
         self.request = request
         self.body = as_object(request)
-        self.survey = survey
+        self.model_path: KeyPath = ("model",)
         self.tools_path: KeyPath = ()
         self.entries: list[Entry] = []
         self.markers: list[Marker] = []
@@ -36,6 +42,10 @@ class Reader:
         self.serial: KeyPath | None = None
         self.thinking: tuple[KeyPath, str] | None = None
         self.malformed: list[Violation] = []
+        self.unreadable: list[Violation] = []
+        self.requirements: list[Requirement] = []
+        self.option_errors: list[Violation] = []
+        self._surveys, self._api_of_tool = surveys, api_of_tool
         self._dialect = cache(profile.dialect)
         self._known_fields = {
             kind: frozenset(("type", *spec.needs, *spec.takes, *(("name",) if spec.name else ())))
@@ -46,7 +56,9 @@ class Reader:
     def payload(self) -> Payload:
         return Payload(
             profile=self.profile,
+            request=self.request,
             body=self.body,
+            model_path=self.model_path,
             tools_path=self.tools_path,
             entries=tuple(self.entries),
             functions=tuple(entry for entry in self.entries if isinstance(entry, Function)),
@@ -57,10 +69,18 @@ class Reader:
             serial=self.serial,
             thinking=self.thinking,
             malformed=tuple(self.malformed),
+            unreadable=tuple(self.unreadable),
+            requirements=tuple(self.requirements),
+            option_errors=tuple(self.option_errors),
         )
 
-    def complain(self, path: KeyPath, message: str, help: str, severity: Severity | None = None) -> None:
-        """A severity is given for a fault that leaves the request legible."""
+    def refuse(self, path: KeyPath, message: str, help: str) -> None:
+        """Report something that cannot be read."""
+        self.unreadable.append(Violation(message, path, help))
+        self.malformed.append(self.unreadable[-1])
+
+    def complain(self, path: KeyPath, message: str, help: str, severity: Severity) -> None:
+        """Report something that is wrong, and leaves the request legible."""
         self.malformed.append(Violation(message, path, help, severity=severity))
 
     def tools(self, *path: str) -> Iterator[tuple[KeyPath, JsonObject]]:
@@ -70,20 +90,20 @@ class Reader:
 
     def objects(self, items: Json, path: KeyPath) -> Iterator[tuple[KeyPath, JsonObject]]:
         if items is not None and type(items) is not list:
-            self.complain(path, f"{code(path[-1])} must be a list, but is {kind_of(items)}", "put it in `[ ]`")
+            self.refuse(path, f"{code(path[-1])} must be a list, but is {kind_of(items)}", "put it in `[ ]`")
         for index, item in enumerate(as_list(items)):
             if type(item) is dict:
                 yield (*path, index), item
             else:
-                self.complain((*path, index), f"a tool must be a mapping, but this is {kind_of(item)}", "remove it")
+                self.refuse((*path, index), f"a tool must be a mapping, but this is {kind_of(item)}", "remove it")
 
     def foreign(self, path: KeyPath, raw: JsonObject, problem: str, help: str) -> None:
         """Report a tool that cannot be read, and name the API whose shape it has."""
         api = self.profile.api
         message = f"this tool is not in the shape of {code(api)}: {problem}"
-        if (other := api_of_tool(raw)) not in (None, api):
+        if (other := self._api_of_tool(raw)) not in (None, api):
             help = f"it has the shape of {code(other)}: pass `--api {other}`, or {help}"
-        self.complain(path, message, help)
+        self.refuse(path, message, help)
 
     def function(
         self,
@@ -92,8 +112,10 @@ class Reader:
         schema: Json,
         schema_steps: KeyPath,
         *,
-        mode: str = "default",
+        mode: Mode = "default",
         returns: Json = None,
+        returns_key: str = "",
+        returns_mode: Mode | None = None,
         namespace: str | None = None,
     ) -> None:
         if not self._is_usable("function", path, fields):
@@ -103,11 +125,13 @@ class Reader:
             Function(
                 *self._common("function", path, fields),
                 description=as_text(fields.get("description")),
-                schema=None if schema is None else self.survey(schema),
+                schema=None if schema is None else self._survey(fields["name"], schema),
                 schema_path=path + schema_steps,
                 dialect=self._dialect("strict" if strict else mode),
                 strict=strict,
                 returns=returns,
+                returns_path=(*path, returns_key),
+                returns_dialect=self._dialect(returns_mode) if returns_mode else None,
                 namespace=namespace,
             )
         )
@@ -122,9 +146,9 @@ class Reader:
             self.foreign(path, fields, "it has no `type`", 'add `"type": "function"`')
             return
         if kind not in known:
-            is_foreign = kind == "function" or api_of_tool(fields) not in (None, self.profile.api)
+            is_foreign = kind == "function" or self._api_of_tool(fields) not in (None, self.profile.api)
             if is_foreign or self.profile.unknown_entries == "error":
-                self.foreign(path, fields, f"there is no tool type {code(kind)}", suggest(kind, known).rstrip("?"))
+                self.foreign(path, fields, f"there is no tool type {code(kind)}", _other_type(kind, known))
                 return
             help = suggest(kind, known, "if it is newer than this release, ignore this")
             self.complain((*path, "type"), f"the tool type {code(kind)} is not known", help, "warning")
@@ -137,9 +161,9 @@ class Reader:
         if type(fields) is not dict:
             return
         if fields.get("type") != kind:
-            self.complain((*path, "type"), f"a cache marker's `type` must be {code(kind)}", f"write {code(kind)}")
+            self.refuse((*path, "type"), f"a cache marker's `type` must be {code(kind)}", f"write {code(kind)}")
         if fields.get("ttl") not in (None, "5m", "1h"):
-            self.complain((*path, "ttl"), f"a cache marker cannot last {code(fields['ttl'])}", "use `5m` or `1h`")
+            self.refuse((*path, "ttl"), f"a cache marker cannot last {code(fields['ttl'])}", "use `5m` or `1h`")
         self.markers.append(Marker(path, as_text(fields.get("ttl")) or None, on, len(self.entries)))
 
     def later_markers(self, key: str, kind: str) -> None:
@@ -158,11 +182,15 @@ class Reader:
                 yield path, block
 
     def bad_choice(self, path: KeyPath, forms: str) -> None:
-        self.complain(path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}")
+        self.refuse(path, f"this tool choice is not in the shape of {code(self.profile.api)}", f"use {forms}")
 
     def note_thinking(self, *path: str) -> None:
         if setting := as_text(dig(self.body, *path)):
             self.thinking = path, setting
+
+    def _survey(self, name: str, schema: Json) -> Survey:
+        known = self._surveys.get(name)
+        return known if known and known.root is schema else survey(schema)
 
     def _common(
         self, kind: str, path: KeyPath, fields: JsonObject
@@ -189,17 +217,23 @@ class Reader:
             wanted = _FIELD_TYPES.get(key)
             if wanted and type(value) is not wanted[0]:
                 message = f"{code(key)} must be {wanted[1]}, but is {kind_of(value)}"
-                self.complain((*path, key), message, "write it as the API defines it")
+                self.refuse((*path, key), message, "write it as the API defines it")
                 is_usable = False
             elif key in spec.refuses:
-                self.complain((*path, key), f"{code(kind)} takes no {code(key)}", "remove it")
+                self.refuse((*path, key), f"{code(kind)} takes no {code(key)}", "remove it")
             elif known is not None and key not in known and key not in spec.needs_one:
                 # A built-in tool may have gained the field since this release.
                 level = self.profile.unknown_fields if kind == "function" or spec.role == "toolset" else "warning"
                 help = suggest(key, known, "remove it")
                 self.complain((*path, key), f"{code(self.profile.api)} has no field {code(key)} here", help, level)
         if spec.name and fields.get("name") != spec.name:
-            self.complain((*path, "name"), f"{code(kind)} must be named {code(spec.name)}", "set `name` to that")
+            self.refuse((*path, "name"), f"{code(kind)} must be named {code(spec.name)}", "set `name` to that")
         if spec.needs_one and not any(fields.get(key) for key in spec.needs_one):
-            self.complain(path, f"{code(kind)} needs {names(spec.needs_one, 'or')}", "add one of them")
+            self.refuse(path, f"{code(kind)} needs {names(spec.needs_one, 'or')}", "add one of them")
         return is_usable
+
+
+def _other_type(kind: str, known: Iterable[str]) -> str:
+    """Advice that can follow other advice in one sentence."""
+    match = closest(kind, known)
+    return f"did you mean {code(match)}" if match else f"use {names(known, 'or', limit=20)}"

@@ -2,46 +2,43 @@
 
 from collections import Counter
 
-from toolcat.facts import table
-from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, dig
+from toolcat.facts.apis import apis
+from toolcat.providers.table import PROVIDERS, ClaimsFiles
+from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, compact, dig
 
-_TELLING_KEYS = {
-    "toolSpec": "bedrock",
-    "functionDeclarations": "gemini",
-    "function_declarations": "gemini",
-    "parametersJsonSchema": "gemini",
-    "parameters_json_schema": "gemini",
-    "function": "openai-chat",
-    "input_schema": "anthropic",
-    "inputSchema": "mcp",
-    "short_description": "gemini-interactions",
-}
 _TOOL_LISTS = (("tools",), ("toolConfig", "tools"), ("result", "tools"), ("config", "tools"), ("functions",))
 
 
 def api_of_tool(tool: JsonObject) -> str | None:
-    for key, api in _TELLING_KEYS.items():
-        if key in tool:
-            return api
+    if owner := next((api for api, provider in PROVIDERS.items() if provider.owns(tool)), None):
+        return owner
     kind = as_text(tool.get("type"))
-    if kind == "function" and "name" in tool:
-        return "openai-responses"
-    owners = [api for api, facts in table("apis").items() if kind in facts["entries"] and kind != "function"]
+    owners = [name for name, api in apis().items() if kind in api.facts["entries"] and kind != "function"]
     return owners[0] if len(owners) == 1 else None
 
 
-def listed_tools(data: Json) -> list[JsonObject]:
+def api_of_file(data: Json) -> str | None:
+    tools = _listed_tools(data)
+    owners = [api for api, _ in Counter(filter(None, map(api_of_tool, tools))).most_common()]
+    for api, provider in PROVIDERS.items():
+        if isinstance(provider, ClaimsFiles) and provider.claims(data, tools, owners):
+            return api
+    return owners[0] if owners else None
+
+
+def as_request(data: Json) -> tuple[Json, int]:
+    """Wrap a lone tool, or bare functions, as a request. Also returns how many steps that puts before a path."""
+    steps = 0
+    if type(data) is dict and not _listed_tools(data) and (api_of_tool(data) or "parameters" in data):
+        data, steps = [data], 1
+    keys = {key for tool in as_list(data) for key in as_object(tool)}
+    if "name" not in keys or not keys.isdisjoint(("type", "input_schema", "inputSchema")):
+        return data, steps
+    if api_of_file(data) == "gemini" or '"type":"OBJECT"' in compact(data):
+        return [{"functionDeclarations": data}], steps + 2
+    return {"functions": data}, steps + 1
+
+
+def _listed_tools(data: Json) -> list[JsonObject]:
     found = next(filter(None, (dig(data, *path) for path in _TOOL_LISTS)), data if type(data) is list else [])
     return [as_object(tool) for tool in ([found] if type(found) is dict else as_list(found))]
-
-
-def api_of_file(data: Json) -> str | None:
-    tools = listed_tools(data)
-    votes = Counter(filter(None, map(api_of_tool, tools)))
-    is_gemini = dig(data, "generation_config") or as_text(dig(data, "model")).startswith("gemini")
-    if "gemini-interactions" in votes or ("openai-responses" in votes and is_gemini):
-        return "gemini-interactions"
-    if votes:
-        return votes.most_common(1)[0][0]
-    # Bare functions, as in the legacy `functions` list.
-    return "openai-chat" if tools and all("name" in tool and "type" not in tool for tool in tools) else None

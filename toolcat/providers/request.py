@@ -1,13 +1,15 @@
 """Reading a request, or a bare tool list, as its provider would."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
-from toolcat.facts.profiles import Profile, platforms_of, profile_for
-from toolcat.providers import provider
+from toolcat.facts.apis import platforms_of
+from toolcat.facts.layers import profile_for
+from toolcat.facts.profiles import Profile
 from toolcat.providers.payload import Payload
 from toolcat.providers.reader import Reader
-from toolcat.providers.recognize import api_of_file
-from toolcat.schema.survey import Survey, survey
+from toolcat.providers.recognize import api_of_file, api_of_tool
+from toolcat.providers.table import PROVIDERS
+from toolcat.schema.survey import Survey
 from toolcat.util.data import Json, as_text, dig
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, names
@@ -20,9 +22,9 @@ def request_profile(request: Json, api: str, model: str | None, platform: str | 
     return profile_for(api, named, platform or "direct")
 
 
-def read_request(request: Json, profile: Profile, surveyor: Callable[[Json], Survey] = survey) -> Payload:
-    module = provider(profile.api)
-    reader = Reader(profile, request, surveyor)
+def read_request(request: Json, profile: Profile, surveys: Mapping[str, Survey] | None = None) -> Payload:
+    module = PROVIDERS[profile.api]
+    reader = Reader(profile, request, surveys or {}, api_of_tool)
     module.read(reader)
     if not reader.entries and not reader.malformed:
         other = api_of_file(request)
@@ -30,5 +32,5 @@ def read_request(request: Json, profile: Profile, surveyor: Callable[[Json], Sur
         if type(request) not in (dict, list) or not is_request or other not in (None, profile.api):
             help = f"it has the shape of {code(other)}: pass `--api {other}`" if other else ""
             message = f"this file is not in the shape of {code(profile.api)}"
-            reader.complain((), message, help or "give a request body, or a list of tools")
+            reader.refuse((), message, help or "give a request body, or a list of tools")
     return reader.payload()

@@ -10,7 +10,7 @@ from pathlib import Path
 from toolcat import __version__
 from toolcat.findings import Finding
 from toolcat.report.inert import printable
-from toolcat.rules.ruleset import RULES
+from toolcat.rules import RULES
 from toolcat.source.document import Span
 from toolcat.util.data import JsonObject
 from toolcat.util.errors import UsageError

@@ -1,7 +1,7 @@
 """The rules' documentation, from their docstrings."""
 
-import toolcat.rules  # noqa: F401
-from toolcat.rules.ruleset import RULES, Rule
+from toolcat.rules import RULES
+from toolcat.rules.ruleset import Rule
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
 

@@ -1,6 +1,6 @@
-"""The rules. Importing this package registers them all."""
+"""The rules. Each module has a rule set of its own, and `RULES` is their union."""
 
-from toolcat.rules import (  # noqa: F401
+from toolcat.rules import (
     builtins,
     choice,
     deferral,
@@ -16,4 +16,23 @@ from toolcat.rules import (  # noqa: F401
     result_cache,
     schemas,
     typos,
+)
+from toolcat.rules.ruleset import RuleSet
+
+RULES = RuleSet.union(
+    builtins.rules,
+    choice.rules,
+    deferral.rules,
+    descriptions.rules,
+    dialects.rules,
+    features.rules,
+    groups.rules,
+    inputs.rules,
+    models.rules,
+    naming.rules,
+    programmatic.rules,
+    prompt_cache.rules,
+    result_cache.rules,
+    schemas.rules,
+    typos.rules,
 )

@@ -6,20 +6,18 @@ from collections.abc import Iterator
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Payload
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.patterns import features
 from toolcat.util.credentials import credentials_in
 from toolcat.util.data import as_list, as_object, as_text, dig
 from toolcat.util.wording import code, names
 
-_CALLERS = {
-    "anthropic": ("direct", "code_execution_20250825", "code_execution_20260120", "code_execution_20260521"),
-    "openai-responses": ("direct", "programmatic"),
-}
+rules = RuleSet()
+
 _LARK_EXTRAS = r"(?m)^\s*(?:%declare\b|%import\s+(?!common\b)|[A-Z_0-9]+\.-?\d+\s*:|\w+\{[\w\s,]+\}\s*:)"
 
 
-@rule("target", "error")
+@rules.target.rule("error")
 def literal_credential(compiled: Compiled) -> Iterator[Violation]:
     """A built-in tool holds a credential.
 
@@ -57,7 +55,7 @@ def literal_credential(compiled: Compiled) -> Iterator[Violation]:
         )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def invalid_tool_option(payload: Payload) -> Iterator[Violation]:
     """A tool's options contradict each other, or the rest of the request.
 
@@ -72,31 +70,47 @@ def invalid_tool_option(payload: Payload) -> Iterator[Violation]:
 
         [{"type": "web_search_20250305", "name": "web_search", "allowed_domains": ["example.com"]}]
     """
-    valid = _CALLERS.get(payload.profile.api)
-    for entry in payload.entries if valid else ():
+    yield from payload.option_errors
+
+
+@rules.payload.also(invalid_tool_option)
+def _unknown_callers(payload: Payload) -> Iterator[Violation]:
+    valid = payload.profile.callers
+    if not valid:
+        return
+    for entry in payload.entries:
         callers = entry.fields.get("allowed_callers")
-        if valid and callers is not None and not (callers and all(caller in valid for caller in callers)):
+        if callers is not None and not (callers and all(caller in valid for caller in callers)):
             message = f"{code(entry.title)} cannot have the callers {code(callers)}"
             yield Violation(message, entry.at("allowed_callers"), f"list one or more of {names(valid)}")
-    seen = set()
+
+
+@rules.payload.also(invalid_tool_option)
+def _repeated_built_ins(payload: Payload) -> Iterator[Violation]:
+    level, seen = payload.profile.conflicts.get("repeated-builtin"), set()
     for entry in payload.builtins:
         kind = payload.profile.entries.get(entry.kind)
-        level = payload.profile.conflicts.get("repeated-builtin")
         if level and kind and entry.kind in seen and not (kind.repeats or entry.name or entry.role == "search"):
             yield Violation(f"{code(entry.kind)} is given twice", entry.path, "keep one", severity=level)
         seen.add(entry.kind)
-        yield from (
-            _grammar(entry, is_nested=payload.profile.api == "openai-chat")
-            if entry.kind == "custom"
-            else _domains(entry)
-        )
+
+
+@rules.payload.also(invalid_tool_option)
+def _settings_of_built_ins(payload: Payload) -> Iterator[Violation]:
+    for entry in payload.builtins:
+        kind = payload.profile.entries.get(entry.kind)
+        yield from _grammar(entry, kind.grammar_at) if kind and kind.grammar_at else _domains(entry)
         if entry.role == "toolset":
             yield from _toolset(entry)
-    if payload.with_role("runs-code") and any(entry.programmatic for entry in payload.with_role("runs-code")):
-        for entry in payload.with_role("old-code"):
-            message = f"{code(entry.kind)} clashes with the code execution that newer web tools bring"
-            yield Violation(message, entry.at("type"), "use `code_execution_20260120`")
-    yield from _mcp_servers(payload)
+
+
+@rules.payload.also(invalid_tool_option)
+def _clashing_code_execution(payload: Payload) -> Iterator[Violation]:
+    if not any(entry.programmatic for entry in payload.with_role("runs-code")):
+        return
+    for entry in payload.with_role("old-code"):
+        message = f"{code(entry.kind)} clashes with the code execution that newer web tools bring"
+        yield Violation(message, entry.at("type"), "use `code_execution_20260120`")
 
 
 def _domains(entry: Entry) -> Iterator[Violation]:
@@ -126,14 +140,13 @@ def _toolset(entry: Entry) -> Iterator[Violation]:
         )
 
 
-def _grammar(entry: Entry, *, is_nested: bool) -> Iterator[Violation]:
-    form = as_object(entry.fields.get("format"))
-    grammar = as_object(form.get("grammar")) if is_nested else form
-    text = as_text(grammar.get("definition"))
-    if form.get("type") != "grammar":
+def _grammar(entry: Entry, path: tuple[str, ...]) -> Iterator[Violation]:
+    if dig(entry.fields, "format", "type") != "grammar":
         return
+    grammar = as_object(dig(entry.fields, *path))
+    text = as_text(grammar.get("definition"))
     if grammar.get("syntax") not in ("lark", "regex") or not text:
-        problem = f"needs a `definition` and a `syntax` of `lark` or `regex`, under `format{'.grammar' * is_nested}`"
+        problem = f"needs a `definition` and a `syntax` of `lark` or `regex`, under `{'.'.join(path)}`"
     elif grammar["syntax"] == "lark":
         problem = "uses priorities, templates, `%declare` or an `%import`" if re.search(_LARK_EXTRAS, text) else ""
     else:
@@ -144,24 +157,3 @@ def _grammar(entry: Entry, *, is_nested: bool) -> Iterator[Violation]:
         yield Violation(
             f"the grammar of {code(entry.title)} {problem}", entry.at("format"), "keep to the supported syntax"
         )
-
-
-def _mcp_servers(payload: Payload) -> Iterator[Violation]:
-    """Only a whole request shows its servers."""
-    if payload.profile.api != "anthropic" or payload.body.keys().isdisjoint(("mcp_servers", "messages")):
-        return
-    servers = [as_text(dig(server, "name")) for server in as_list(payload.body.get("mcp_servers"))]
-    toolsets = [entry for entry in payload.builtins if entry.kind == "mcp_toolset"]
-    used = [entry.fields["mcp_server_name"] for entry in toolsets]
-    for index, (entry, name) in enumerate(zip(toolsets, used, strict=True)):
-        if name not in servers or name in used[:index]:
-            problem = "has a toolset already" if name in servers else "is not in `mcp_servers`"
-            yield Violation(
-                f"the server {code(name)} {problem}", entry.at("mcp_server_name"), "give each server one toolset"
-            )
-    for index, name in enumerate(servers):
-        if name not in used:  # An older beta needs no toolset.
-            message = f"the server {code(name)} has no toolset"
-            yield Violation(
-                message, ("mcp_servers", index), "add an `mcp_toolset` for it", severity=None if used else "warning"
-            )

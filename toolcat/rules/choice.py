@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Function, Payload
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.util.wording import code, suggest
 
+rules = RuleSet()
 
-@rule("payload", "error")
+
+@rules.payload.rule("error")
 def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
     """The tool choice names a tool that is not there, or forces a call where that is not allowed.
 
@@ -48,7 +50,12 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
             yield Violation(message, choice.path, "add it, or choose another", severity="warning")
     if choice.is_forced and not payload.entries:
         yield Violation("a tool call is forced, and there are no tools", choice.path, "remove the tool choice")
-    if choice.is_forced and payload.profile.is_claude and payload.thinking and payload.thinking[1] != "disabled":
+    if (
+        choice.is_forced
+        and "forced-while-thinking" in payload.profile.conflicts
+        and payload.thinking
+        and payload.thinking[1] != "disabled"
+    ):
         location, mode = payload.thinking
         yield Violation(
             "a tool call is forced while thinking is on",

@@ -5,19 +5,29 @@ from collections.abc import Iterator
 import msgspec
 
 from toolcat.compiler.compile import Compiled
+from toolcat.compiler.deferral import MOST_LOADED_TOOLS, Obstacle, can_defer, obstacle
+from toolcat.facts.profiles import Conflict
 from toolcat.findings import Violation
-from toolcat.providers.payload import Function, Payload
-from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
-from toolcat.rules.ruleset import also, rule
+from toolcat.providers.payload import Entry, Function, Payload
+from toolcat.rules.conflicts import Clash, minded
+from toolcat.rules.ruleset import RuleSet
 from toolcat.tokens import LARGE_GROUP_TOKENS
 from toolcat.util.data import KeyPath, canonical
 from toolcat.util.wording import code, plural
 
+rules = RuleSet()
+
 _SURELY_WORTH_DEFERRING, _SURELY_WORTH_DEFERRING_BYTES = 100, 12_000
 _FEWEST_BYTES_A_TOKEN = 2
+_TO_LOAD_FEWER: dict[Obstacle | None, str] = {
+    "unsupported": "this model or API cannot defer; give the target fewer `groups`",
+    "never": "set `defer: auto`, or give the target fewer `groups`",
+    "marker": "the cache marker keeps them loaded; use `cache: auto` to defer, or give the target fewer `groups`",
+    None: "defer more of them, or give the target fewer `groups`",
+}
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def too_many_loaded_tools(compiled: Compiled) -> Iterator[Violation]:
     """More than 20 tools are loaded up front.
 
@@ -41,30 +51,23 @@ def too_many_loaded_tools(compiled: Compiled) -> Iterator[Violation]:
           # ...and 24 more tools
     """
     target, loaded = compiled.target, len(compiled.payload.loaded)
-    if loaded <= MOST_LOADED_TOOLS or target.profile.api == "mcp":
+    if loaded <= MOST_LOADED_TOOLS or target.profile.is_listing:
         return
-    if not can_defer(target):
-        help = "this model or API cannot defer; give the target fewer `groups`"
-    elif target.defer == "never":
-        help = "set `defer: auto`, or give the target fewer `groups`"
-    elif target.cache in ("5m", "1h"):
-        help = "the cache marker keeps them loaded; use `cache: auto` to defer, or give the target fewer `groups`"
-    else:
-        help = "defer more of them, or give the target fewer `groups`"
+    help = _TO_LOAD_FEWER[obstacle(target)]
     message = f"{code(target.name)} loads {loaded:,} tools up front; providers advise at most {MOST_LOADED_TOOLS}"
     yield Violation(message, target.at(), help, severity=None if can_defer(target) else "info")
 
 
-@also("request", too_many_loaded_tools)
+@rules.request.also(too_many_loaded_tools)
 def _in_a_request(payload: Payload) -> Iterator[Violation]:
-    if (loaded := len(payload.loaded)) > MOST_LOADED_TOOLS and payload.profile.api != "mcp":
+    if (loaded := len(payload.loaded)) > MOST_LOADED_TOOLS and not payload.profile.is_listing:
         message = f"{loaded:,} tools are loaded up front; providers advise at most {MOST_LOADED_TOOLS}"
         could = payload.profile.tool_search == "yes"
         help = "defer most of them, and add tool search" if could else "send only those that this request needs"
         yield Violation(message, payload.tools_path, help, severity=None if could else "info")
 
 
-@rule("payload", "warning")
+@rules.payload.rule("warning")
 def needless_deferral(payload: Payload) -> Iterator[Violation]:
     """Tool search costs more than deferring saves.
 
@@ -102,7 +105,7 @@ def needless_deferral(payload: Payload) -> Iterator[Violation]:
         )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def oversized_deferred_group(compiled: Compiled) -> Iterator[Violation]:
     """The deferred tools of one group come to more than 20,000 tokens.
 
@@ -139,7 +142,7 @@ def oversized_deferred_group(compiled: Compiled) -> Iterator[Violation]:
         yield from _oversized(compiled.payload, group.name, members.get(group.name, []), ("groups", group.name))
 
 
-@also("request", oversized_deferred_group)
+@rules.request.also(oversized_deferred_group)
 def _in_a_namespace(payload: Payload) -> Iterator[Violation]:
     members: dict[str | None, list[Function]] = {}
     for function in payload.functions:
@@ -164,7 +167,7 @@ def _oversized(payload: Payload, group: str, deferred: list[Function], location:
         )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def broken_deferral(payload: Payload) -> Iterator[Violation]:
     """Deferred tools and tool search do not fit together.
 
@@ -179,40 +182,53 @@ def broken_deferral(payload: Payload) -> Iterator[Violation]:
 
         [{"type": "function", "name": "ping", "strict": false, "defer_loading": true}, {"type": "tool_search"}]
     """
-    for kind, message, location, help in _mismatches(payload):
-        if level := payload.profile.conflicts.get(kind):
-            # Whether a namespace with nothing deferred satisfies the search is disputed.
-            is_disputed = kind == "search-without-deferred" and payload.namespaces
-            yield Violation(message, location, help, severity="warning" if is_disputed else level)
+    yield from minded(payload, _deferred_tool_clashes(payload))
+    yield from minded(payload, _search_clashes(payload))
 
 
-def _mismatches(payload: Payload) -> Iterator[tuple[str, str, KeyPath, str]]:
+def _deferred_tool_clashes(payload: Payload) -> Iterator[Clash]:
     deferred = [entry for entry in payload.entries if entry.deferred]
-    searches = payload.with_role("search")
-    if deferred and not searches:
+    if deferred and not payload.with_role("search"):
         message = f"{code(deferred[0].title)} is deferred, but no tool search is there to find it"
-        yield "deferred-without-search", message, deferred[0].at("defer_loading"), "add the API's tool search"
+        yield Clash("deferred-without-search", message, deferred[0].at("defer_loading"), "add the API's tool search")
     if deferred and len(deferred) == len(payload.entries):
-        yield ("all-deferred", "every tool is deferred", deferred[0].at("defer_loading"), "keep the search tool loaded")
-    if searches[1:]:
-        yield "repeated-search", "there are two tool searches", searches[1].path, "keep one"
-    for search in searches:
-        if search.deferred:
-            yield ("deferred-search", "the search tool is deferred", search.at("defer_loading"), "keep it loaded")
-        if search.fields.get("execution") == "client":
-            for kind, key in (("client-search-undescribed", "description"), ("client-search-unnamed", "name")):
-                if not search.fields.get(key):
-                    yield kind, f"a search that the client runs lacks `{key}`", search.path, f"add `{key}`"
-            if deferred:
-                message = "tools are deferred beside a search that the client runs"
-                yield "deferred-with-client-search", message, search.path, "use the server's search"
-            continue
-        if not deferred:
-            yield ("search-without-deferred", "nothing is deferred for this search", search.path, "remove it, or defer")
-        for key in ("name", "description", "parameters"):
-            if search.fields.get(key):
-                yield ("server-search-described", f"the server's search takes no `{key}`", search.at(key), "remove it")
+        yield Clash(
+            "all-deferred", "every tool is deferred", deferred[0].at("defer_loading"), "keep the search tool loaded"
+        )
     for function in payload.loaded:
         if function.fields.get("short_description"):
             message = f"{code(function.name)} has a `short_description`, but is not deferred"
-            yield ("summary-not-deferred", message, function.at("short_description"), "remove it, or defer the tool")
+            yield Clash(
+                "summary-not-deferred", message, function.at("short_description"), "remove it, or defer the tool"
+            )
+
+
+def _search_clashes(payload: Payload) -> Iterator[Clash]:
+    searches = payload.with_role("search")
+    if len(searches) > 1:
+        yield Clash("repeated-search", "there are two tool searches", searches[1].path, "keep one")
+    for search in searches:
+        if search.deferred:
+            yield Clash("deferred-search", "the search tool is deferred", search.at("defer_loading"), "keep it loaded")
+        is_clients = search.fields.get("execution") == "client"
+        yield from _client_search_clashes(payload, search) if is_clients else _server_search_clashes(payload, search)
+
+
+def _client_search_clashes(payload: Payload, search: Entry) -> Iterator[Clash]:
+    needs: dict[Conflict, str] = {"client-search-undescribed": "description", "client-search-unnamed": "name"}
+    for conflict, key in needs.items():
+        if not search.fields.get(key):
+            yield Clash(conflict, f"a search that the client runs lacks `{key}`", search.path, f"add `{key}`")
+    if any(entry.deferred for entry in payload.entries):
+        message = "tools are deferred beside a search that the client runs"
+        yield Clash("deferred-with-client-search", message, search.path, "use the server's search")
+
+
+def _server_search_clashes(payload: Payload, search: Entry) -> Iterator[Clash]:
+    if not any(entry.deferred for entry in payload.entries):
+        # Whether a namespace with nothing deferred satisfies the search is disputed.
+        message, help = "nothing is deferred for this search", "remove it, or defer"
+        yield Clash("search-without-deferred", message, search.path, help, is_disputed=bool(payload.namespaces))
+    for key in ("name", "description", "parameters"):
+        if search.fields.get(key):
+            yield Clash("server-search-described", f"the server's search takes no `{key}`", search.at(key), "remove it")

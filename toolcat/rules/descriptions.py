@@ -6,16 +6,18 @@ from functools import partial
 from toolcat.catalog.model import Catalog
 from toolcat.findings import Location, Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.util.data import Json, KeyPath
 from toolcat.util.hidden import hidden_runs, may_hide_text, spelt_out, texts_in
 from toolcat.util.wording import code, names
+
+rules = RuleSet()
 
 _SAY_WHAT = "say what it does, and when to use it"
 _REMOVE_THEM = "remove them, and find out where the text came from"
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def missing_description(catalog: Catalog) -> Iterator[Violation]:
     """A tool has no description.
 
@@ -38,7 +40,7 @@ def missing_description(catalog: Catalog) -> Iterator[Violation]:
             yield Violation(f"{code(tool.name)} has no description", tool.at("description"), _SAY_WHAT)
 
 
-@also("request", missing_description)
+@rules.request.also(missing_description)
 def _undescribed_in_a_request(payload: Payload) -> Iterator[Violation]:
     if not payload.is_legible:
         return
@@ -47,7 +49,7 @@ def _undescribed_in_a_request(payload: Payload) -> Iterator[Violation]:
             yield Violation(f"{code(function.name)} has no description", function.at("name"), _SAY_WHAT)
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def hidden_text(catalog: Catalog) -> Iterator[Violation]:
     """A text has characters that are invisible, or that change the order in which it is shown.
 
@@ -71,7 +73,7 @@ def hidden_text(catalog: Catalog) -> Iterator[Violation]:
         yield from _hidden_in(target.system_prompt, "the system prompt", partial(_at, target.at("system_prompt")))
 
 
-@also("request", hidden_text)
+@rules.request.also(hidden_text)
 def _hidden_in_a_request(payload: Payload) -> Iterator[Violation]:
     for entry in payload.entries:
         yield from _hidden_in(entry.fields, "this text", partial(_at, entry.path))

@@ -6,15 +6,13 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts import exceeded
-from toolcat.facts.dialects import Dialect, objections
-from toolcat.findings import Severity, Violation
-from toolcat.lowering.constructs import describe
-from toolcat.lowering.context import MERGED_UNION
+from toolcat.findings import Severity, Violation, exceeded
+from toolcat.lowering.constructs import CONSTRUCTS, construct_in
+from toolcat.lowering.dialect import Dialect, objections
 from toolcat.lowering.lower import Moved
 from toolcat.providers.payload import Function, Payload
 from toolcat.providers.plan import Planned
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.inline import MAX_INLINED_NODES
 from toolcat.schema.keywords import CONSTRAINTS, SCHEMA_KEYWORDS
 from toolcat.schema.sizes import sizes
@@ -22,7 +20,9 @@ from toolcat.schema.survey import survey
 from toolcat.schema.walk import keywords_along
 from toolcat.util.wording import code, names
 
-_HAVE_OWN_RULES = frozenset({"shape:invalid", "shape:dangling-ref", "shape:external-ref", "shape:undefined-required"})
+rules = RuleSet()
+
+_HAVE_OWN_RULES = frozenset(name for name, construct in CONSTRUCTS.items() if construct.has_own_rule)
 _OUTCOMES: dict[str, tuple[Severity, str]] = {
     "error": ("error", "rejects this"),
     "warning": ("warning", "is reported to reject or mishandle this"),
@@ -38,7 +38,7 @@ def _reportable(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]
     )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def unsupported_schema(payload: Payload) -> Iterator[Violation]:
     """A schema uses something that the provider rejects, ignores or mishandles.
 
@@ -66,9 +66,9 @@ def unsupported_schema(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if function.schema and (constructs := _reportable(function.dialect, function.schema.constructs)):
             yield from _constructs(function, constructs, is_compiled=payload.target is not None)
-        if "response" in function.fields and payload.profile.api == "gemini":  # It is in the OpenAPI subset too.
-            schema, dialect = survey(function.returns), payload.profile.dialect("openapi")
-            result = replace(function, schema=schema, schema_path=function.at("response"), dialect=dialect)
+        if dialect := function.returns_dialect:
+            schema = survey(function.returns)
+            result = replace(function, schema=schema, schema_path=function.returns_path, dialect=dialect)
             constructs = tuple(
                 construct for construct in _reportable(dialect, schema.constructs) if "root" not in construct
             )
@@ -81,13 +81,14 @@ def _constructs(function: Function, constructs: tuple[str, ...], *, is_compiled:
     for construct in sorted(constructs, key=lambda construct: dialect.verdict(construct) != "error"):
         level, outcome = _OUTCOMES[dialect.verdict(construct)]
         for path, node in function.schema.nodes_with(construct):
-            what, keyword, help = describe(construct, node)
+            found = construct_in(construct, node)
+            keyword, help = found.keyword, found.help
             location = (*path, keyword) if keyword in node else path
             if dialect.untouched_below in keywords_along(path) or (location in seen and keyword in node):
                 continue
             seen.add(location)
             yield Violation(
-                f"{code(function.name)} has {what}",
+                f"{code(function.name)} has {found.wording}",
                 function.schema_path + location,
                 f"{help}; or drop `strict`" if function.strict and is_compiled else help,
                 because=f"{outcome} in a strict tool" if function.strict else outcome,
@@ -96,7 +97,7 @@ def _constructs(function: Function, constructs: tuple[str, ...], *, is_compiled:
             )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def schema_too_large(payload: Payload) -> Iterator[Violation]:
     """A schema is past a provider's limit on properties, nesting or enum values.
 
@@ -136,7 +137,7 @@ def schema_too_large(payload: Payload) -> Iterator[Violation]:
                 )
 
 
-@rule("target", "error", mandatory=True)
+@rules.target.rule("error", mandatory=True)
 def reference_explosion(compiled: Compiled) -> Iterator[Violation]:
     """A target needs references written out, and they expand without bound.
 
@@ -174,7 +175,7 @@ def reference_explosion(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def moved_constraint(compiled: Compiled) -> Iterator[Violation]:
     """A target cannot carry a constraint, so it is sent as words in the description.
 
@@ -196,9 +197,10 @@ def moved_constraint(compiled: Compiled) -> Iterator[Violation]:
             parameters: {type: object, properties: {limit: {type: integer, enum: [10, 25, 50]}}}
     """
     for planned in compiled.plan.tools:
-        if not (moved := planned.lowered.moved):
+        if not planned.lowered.moved:
             continue
-        if unions := [Moved(item.path, "anyOf") for item in moved if item.keyword.endswith(MERGED_UNION)]:
+        moved = [item for item in planned.lowered.moved if not item.is_union]
+        if unions := [item for item in planned.lowered.moved if item.is_union]:
             yield replace(_moved(compiled, planned, unions, "a union"), because="needs one object there")
         # A key that is no keyword constrained nothing. `misspelt-keyword` reports the ones that were meant to.
         constraints = [item for item in moved if item.keyword in CONSTRAINTS]
@@ -221,7 +223,7 @@ def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) 
     )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def narrowed_schema(compiled: Compiled) -> Iterator[Violation]:
     """A target's form of a schema refuses arguments that the schema declares and takes.
 
@@ -261,7 +263,7 @@ def narrowed_schema(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rule("request", "warning")
+@rules.request.rule("warning")
 def implicit_strict(payload: Payload) -> Iterator[Violation]:
     """A Responses function with optional arguments leaves `strict` out.
 
@@ -280,6 +282,6 @@ def implicit_strict(payload: Payload) -> Iterator[Violation]:
     """
     for function in payload.functions:
         constructs = function.schema.constructs if function.schema else ()
-        if function.dialect.name == "openai-implicit" and "shape:optional-property" in constructs:
+        if function.dialect.requires_all and "shape:optional-property" in constructs:
             message = f"{code(function.name)} leaves `strict` out, so its optional arguments become required"
             yield Violation(message, function.at("name"), 'write `"strict": false`')

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts.profiles import Support
+from toolcat.compiler.deferral import MOST_LOADED_TOOLS, can_defer
 from toolcat.findings import Violation
-from toolcat.providers.gemini import MIXING_FLAG, spelled
-from toolcat.providers.payload import Payload
-from toolcat.providers.plan import MOST_LOADED_TOOLS, can_defer
-from toolcat.rules.ruleset import rule
-from toolcat.util.data import KeyPath
+from toolcat.providers.payload import Payload, Requirement
+from toolcat.rules.ruleset import RuleSet
 from toolcat.util.wording import code, names
 
+rules = RuleSet()
 
-@rule("payload", "error")
+
+@rules.payload.rule("error")
 def unsupported_feature(payload: Payload) -> Iterator[Violation]:
     """The model or platform lacks something that the request uses.
 
@@ -35,123 +34,124 @@ def unsupported_feature(payload: Payload) -> Iterator[Violation]:
         tools:
           get_hours: {allowed_callers: [code_execution], returns: {type: number}}
     """
-    for support, feature, message, location, help in _uses(payload):
-        if support not in ("no", "disputed"):
-            continue
-        is_certain = support == "no" and not payload.profile.names_deployments
-        yield Violation(
-            f"{message}, which {'is not' if is_certain else 'may not be'} supported here",
-            location,
-            help + (", or confirm it under `capabilities`" if payload.target and not is_certain else ""),
-            because=f"{'does not' if is_certain else 'is not confirmed to'} support {feature}",
-            severity=None if is_certain else "warning",
-            subject=feature,
-        )
+    for check in _REQUIREMENT_CHECKS:
+        for requirement in check(payload):
+            if requirement.support in ("no", "disputed"):
+                yield _unmet(requirement, payload)
 
 
-def _uses(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
-    """Each feature in use: its support, its name, what uses it, where, and the remedy."""
-    profile, choice = payload.profile, payload.choice
+def _unmet(requirement: Requirement, payload: Payload) -> Violation:
+    is_certain = requirement.support == "no" and not payload.profile.names_deployments
+    can_confirm = payload.target and not is_certain
+    return Violation(
+        f"{requirement.use}, which {'is not' if is_certain else 'may not be'} supported here",
+        requirement.path,
+        f"{requirement.help}, or confirm it under `capabilities`" if can_confirm else requirement.help,
+        because=f"{'does not' if is_certain else 'is not confirmed to'} support {requirement.feature}",
+        severity=None if is_certain else "warning",
+        subject=requirement.feature,
+    )
+
+
+def _function_tools(payload: Payload) -> Iterator[Requirement]:
     if payload.functions:
-        location = ("model",) if payload.target else payload.tools_path
-        message = f"function tools are sent to {code(profile.api)}"
-        yield (profile.function_tools, "them", message, location, "use another model, or another API such as Responses")
-        yield from _reasoning(payload)
-        yield from _mixing(payload)
+        use, path = (
+            f"function tools are sent to {code(payload.profile.api)}",
+            ("model",) if payload.target else payload.tools_path,
+        )
+        yield Requirement(
+            payload.profile.function_tools, "them", use, path, "use another model, or another API such as Responses"
+        )
+
+
+def _tools_with_reasoning(payload: Payload) -> Iterator[Requirement]:
+    need = payload.profile.tools_need
+    path, effort = payload.thinking or (("reasoning_effort",) if payload.target else payload.tools_path, None)
+    if not payload.functions or not need or effort == "none" or (need == "no-reasoning" and not effort):
+        return
+    yield Requirement(
+        "disputed" if need == "disputed" else "no",
+        "the two together in Chat Completions",
+        f"function tools are sent with reasoning on{'' if effort else ', as it is by default'}",
+        path,
+        "set `reasoning_effort: none`, or use `openai-responses`",
+    )
+
+
+def _seen_by_the_reader(payload: Payload) -> Iterator[Requirement]:
+    return iter(payload.requirements)
+
+
+def _tool_search(payload: Payload) -> Iterator[Requirement]:
     if searching := payload.with_role("search") or [entry for entry in payload.entries if entry.deferred]:
-        location = searching[0].path
-        yield (
-            profile.tool_search,
-            "tool search",
-            "tools are deferred",
-            location,
-            "load them all, or use another model",
-        )
+        help = "load them all, or use another model"
+        yield Requirement(payload.profile.tool_search, "tool search", "tools are deferred", searching[0].path, help)
+
+
+def _calling_from_code(payload: Payload) -> Iterator[Requirement]:
+    support = payload.profile.programmatic
     if scripted := [entry for entry in payload.entries if entry.programmatic]:
-        message = f"code may call {names(entry.title for entry in scripted)}"
+        use = f"code may call {names(entry.title for entry in scripted)}"
         help = "set `allowed_callers: [direct]`" + (" in an override for this target" if payload.target else "")
-        yield profile.programmatic, "programmatic calling", message, scripted[0].at("allowed_callers"), help
+        yield Requirement(support, "programmatic calling", use, scripted[0].at("allowed_callers"), help)
     elif runners := [entry for entry in payload.builtins if entry.kind == "programmatic_tool_calling"]:
-        yield (profile.programmatic, "programmatic calling", "a program may call tools", runners[0].path, "remove this")
-    if profile.strict in ("no", "disputed") or profile.async_tools in ("no", "disputed"):
-        for function in payload.functions:
-            name, strict = code(function.name), function.fields.get("strict")
-            if strict or (strict is False and profile.strict == "no"):
-                yield (profile.strict, "the key at all", f"{name} has `strict`", function.at("strict"), "remove it")
-            if function.fields.get("async"):
-                yield (profile.async_tools, "async tools", f"{name} is async", function.at("async"), "remove `async`")
+        yield Requirement(support, "programmatic calling", "a program may call tools", runners[0].path, "remove this")
+
+
+def _strict_and_async(payload: Payload) -> Iterator[Requirement]:
+    profile = payload.profile
+    if {profile.strict, profile.async_tools}.isdisjoint(("no", "disputed")):
+        return
+    for function in payload.functions:
+        strict = function.fields.get("strict")
+        if strict or (strict is False and profile.strict == "no"):
+            use = f"{code(function.name)} has `strict`"
+            yield Requirement(profile.strict, "the key at all", use, function.at("strict"), "remove it")
+        if function.fields.get("async"):
+            use = f"{code(function.name)} is async"
+            yield Requirement(profile.async_tools, "async tools", use, function.at("async"), "remove `async`")
+
+
+def _tool_choice(payload: Payload) -> Iterator[Requirement]:
+    profile, choice = payload.profile, payload.choice
     if choice.is_forced:
-        yield (
-            profile.forced_choice,
-            "forcing one",
-            "a tool call is forced",
-            choice.path,
-            "use `auto`, and ask in the prompt",
-        )
+        help = "use `auto`, and ask in the prompt"
+        yield Requirement(profile.forced_choice, "forcing one", "a tool call is forced", choice.path, help)
     if choice.is_forced or choice.mode == "none":
-        yield profile.tool_choice, "it, and ignores it", "a tool choice is set", choice.path, "remove it"
+        yield Requirement(profile.tool_choice, "it, and ignores it", "a tool choice is set", choice.path, "remove it")
+
+
+def _cache_markers(payload: Payload) -> Iterator[Requirement]:
+    profile = payload.profile
     for marker in payload.markers:
         if marker.on == "request":
-            yield (
-                profile.auto_cache,
-                "it here",
-                "automatic caching is asked for",
-                marker.path,
-                "mark the tools instead",
-            )
+            use = "automatic caching is asked for"
+            yield Requirement(profile.auto_cache, "it here", use, marker.path, "mark the tools instead")
         elif marker.on == "tools" and profile.cache_marker != "yes":
-            yield profile.cache_marker, "one there", "the tools have a cache marker", marker.path, "remove it"
+            use = "the tools have a cache marker"
+            yield Requirement(profile.cache_marker, "one there", use, marker.path, "remove it")
         elif marker.ttl:
-            yield (profile.cache_ttl, "lifetimes", "a cache marker has a `ttl`", (*marker.path, "ttl"), "remove it")
+            use = "a cache marker has a `ttl`"
+            yield Requirement(profile.cache_ttl, "lifetimes", use, (*marker.path, "ttl"), "remove it")
+
+
+def _built_in_tools(payload: Payload) -> Iterator[Requirement]:
+    missing = payload.profile.lacks + payload.profile.refuses
     for entry in payload.builtins:
-        is_mine = not (payload.target and entry.role == "code" and scripted)  # Reported above, at its cause.
-        if is_mine and any(fnmatchcase(entry.kind, kinds) for kinds in profile.lacks + profile.refuses):
-            yield "no", "it", f"the built-in tool {code(entry.kind)} is used", entry.path, "remove it"
+        if not any(fnmatchcase(entry.kind, pattern) for pattern in missing):
+            continue
+        # `build` adds the code tool for the callers, and those are reported already.
+        if not (payload.target and entry.role == "code" and any(each.programmatic for each in payload.entries)):
+            yield Requirement("no", "it", f"the built-in tool {code(entry.kind)} is used", entry.path, "remove it")
 
 
-def _reasoning(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
-    need = payload.profile.tools_need
-    location, effort = payload.thinking or (("reasoning_effort",) if payload.target else payload.tools_path, None)
-    if need and effort != "none" and (effort or need != "no-reasoning"):
-        yield (
-            "disputed" if need == "disputed" else "no",
-            "the two together in Chat Completions",
-            f"function tools are sent with reasoning on{'' if effort else ', as it is by default'}",
-            location,
-            "set `reasoning_effort: none`, or use `openai-responses`",
-        )
+_REQUIREMENT_CHECKS = (
+    *(_function_tools, _tools_with_reasoning, _seen_by_the_reader, _tool_search, _calling_from_code),
+    *(_strict_and_async, _tool_choice, _cache_markers, _built_in_tools),
+)
 
 
-def _mixing(payload: Payload) -> Iterator[tuple[Support, str, str, KeyPath, str]]:
-    """Gemini's limits on what may stand beside functions."""
-    profile = payload.profile
-    if profile.api != "gemini":
-        return
-    start = payload.tools_path[:-1]
-    flag_path, flag = spelled(payload.body, *map(str, start), "toolConfig", MIXING_FLAG)
-    if payload.builtins:
-        message, location = "built-in tools stand beside functions", payload.builtins[0].path
-        support = profile.mixed_tools if profile.platform == "direct" or profile.mixed_tools == "yes" else "disputed"
-        yield support, "both in one request", message, location, "send one kind, or use Gemini 3 or later"
-        if support == "yes" and profile.platform == "direct" and not flag:
-            yield "no", "that without a flag", message, location, f"set `toolConfig.{MIXING_FLAG}` to true"
-    elif flag and profile.platform == "direct":
-        yield profile.mixed_tools, "it", f"`{MIXING_FLAG}` is set", flag_path, "remove it"
-    location, mime_type = spelled(payload.body, "generationConfig", "responseMimeType")
-    if mime_type == "application/json":
-        yield (
-            profile.mixed_tools,
-            "both",
-            "JSON output is asked for beside functions",
-            location,
-            "use Gemini 3 or later",
-        )
-    location, cached = spelled(payload.body, "cachedContent")
-    if cached:
-        yield ("no", "both", "tools are sent beside `cachedContent`", location, "put the tools in the cached content")
-
-
-@rule("target", "error")
+@rules.target.rule("error")
 def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
     """A target has a setting that its API has no place for.
 
@@ -173,7 +173,7 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
     """
     target, profile = compiled.target, compiled.target.profile
     caches = ["none", *["5m", "1h"] * (profile.cache_marker != "absent"), *["auto"] * (profile.auto_cache != "absent")]
-    is_listing = profile.api == "mcp"
+    is_listing = profile.is_listing
     lacking = {
         "cache": target.cache not in caches,
         "tool_choice": target.tool_choice
@@ -191,7 +191,7 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
         yield Violation(f"{code(profile.api)} has no {what}", target.at(key), help)
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def lost_feature(compiled: Compiled) -> Iterator[Violation]:
     """A target cannot carry something that tools ask for, so they are sent in the plain form.
 

@@ -8,10 +8,12 @@ from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
 from toolcat.rules.hints import unhinted_tools
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.source.edits import Remove, Replace
 from toolcat.util.data import KeyPath
 from toolcat.util.wording import closest, code, names
+
+rules = RuleSet()
 
 MOST_GROUP_TOOLS = 15
 _MOST_SUGGESTIONS = 20  # Each one compares against every name.
@@ -50,7 +52,7 @@ def _meant_tools(catalog: Catalog) -> dict[str, str]:
     }
 
 
-@rule("catalog", "error")
+@rules.catalog.rule("error")
 def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
     """A tool is in no group.
 
@@ -83,7 +85,7 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
             yield Violation(f"{code(name)} is in no group", ("tools", name), help)
 
 
-@rule("catalog", "error")
+@rules.catalog.rule("error")
 def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Violation]:
     """A tool is in more than one group.
 
@@ -119,7 +121,7 @@ def tool_in_multiple_groups(catalog: Catalog) -> Iterator[Violation]:
             )
 
 
-@rule("catalog", "error")
+@rules.catalog.rule("error")
 def unknown_group_member(catalog: Catalog) -> Iterator[Violation]:
     """A group lists a name that is no tool.
 
@@ -144,7 +146,7 @@ def unknown_group_member(catalog: Catalog) -> Iterator[Violation]:
         yield Violation(f"the group {code(group.name)} lists {code(member)}, which is not a tool", location, help)
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def repeated_group_member(catalog: Catalog) -> Iterator[Violation]:
     """A group lists a tool twice.
 
@@ -172,7 +174,7 @@ def repeated_group_member(catalog: Catalog) -> Iterator[Violation]:
         seen.add((group.name, member))
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def empty_group(catalog: Catalog) -> Iterator[Violation]:
     """A group has no tools.
 
@@ -200,7 +202,7 @@ def empty_group(catalog: Catalog) -> Iterator[Violation]:
             )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def group_too_large(compiled: Compiled) -> Iterator[Violation]:
     """A group has more than 15 tools.
 
@@ -235,7 +237,7 @@ def group_too_large(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description gives no hint of some of its tools.
 
@@ -275,7 +277,7 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rule("target", "error")
+@rules.target.rule("error")
 def non_ascii_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description has characters outside ASCII.
 
@@ -304,7 +306,7 @@ def non_ascii_group_description(compiled: Compiled) -> Iterator[Violation]:
         yield from _non_ascii(group.name, group.description, ("groups", group.name, "description"), severity)
 
 
-@also("request", non_ascii_group_description)
+@rules.request.also(non_ascii_group_description)
 def _in_a_namespace(payload: Payload) -> Iterator[Violation]:
     for namespace in payload.namespaces:
         yield from _non_ascii(namespace.name, namespace.description, namespace.at("description"), "error")
@@ -314,10 +316,9 @@ def _non_ascii(name: str, description: str, location: KeyPath, severity: Severit
     if description.isascii():
         return
     from toolcat.tokens.openai import escaped
-    from toolcat.tokens.rulers import save_counts, tokenizers
+    from toolcat.tokens.rulers import tokenizers
 
     plain, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
-    save_counts()
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
     swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
     yield Violation(

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled
-from toolcat.facts.profiles import model_ids, profile_for
+from toolcat.facts.layers import model_ids, profile_for
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import RULES, also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.source.document import Document, Position
 from toolcat.util.data import KeyPath
 from toolcat.util.wording import code, suggest
 
+rules = RuleSet()
 
-@rule("catalog", "error", mandatory=True)
+
+@rules.catalog.rule("error", mandatory=True)
 def invalid_syntax(catalog: Catalog) -> Iterable[Violation]:
     """A file is not well-formed YAML or JSON, or is past a limit.
 
@@ -32,7 +34,7 @@ def invalid_syntax(catalog: Catalog) -> Iterable[Violation]:
     return catalog.violations["invalid-syntax"]
 
 
-@rule("catalog", "error")
+@rules.catalog.rule("error")
 def cut_text(catalog: Catalog) -> Iterable[Violation]:
     """YAML ends an unquoted text early, at a comma inside braces or at a `#`.
 
@@ -52,7 +54,7 @@ def cut_text(catalog: Catalog) -> Iterable[Violation]:
     return catalog.violations["cut-text"]
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def unread_file(catalog: Catalog) -> Iterator[Violation]:
     """A JSON file in the catalog's folder seems to hold tools.
 
@@ -66,7 +68,7 @@ def unread_file(catalog: Catalog) -> Iterator[Violation]:
         )
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def unknown_key(catalog: Catalog) -> Iterable[Violation]:
     """A key is not part of the catalog format.
 
@@ -85,7 +87,7 @@ def unknown_key(catalog: Catalog) -> Iterable[Violation]:
     return catalog.violations["unknown-key"]
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def invalid_value(catalog: Catalog) -> Iterable[Violation]:
     """A value has the wrong type or is not one of those allowed, or a needed key is missing.
 
@@ -102,7 +104,7 @@ def invalid_value(catalog: Catalog) -> Iterable[Violation]:
     return catalog.violations["invalid-value"]
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def duplicate_definition(catalog: Catalog) -> Iterable[Violation]:
     """A key stands twice in a mapping, or a name is defined in two files.
 
@@ -123,7 +125,7 @@ def duplicate_definition(catalog: Catalog) -> Iterable[Violation]:
     return catalog.violations["duplicate-definition"]
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def unknown_name(catalog: Catalog) -> Iterator[Violation]:
     """A setting names a group, target, rule or model that does not exist.
 
@@ -142,14 +144,10 @@ def unknown_name(catalog: Catalog) -> Iterator[Violation]:
           ping: {overrides: {claude: {strict: true}}}
     """
 
+    # The engine checks the names under `rules`, since only it knows them all.
     def unknown(kind: str, name: str, location: KeyPath, known: Iterable[str], otherwise: str) -> Violation:
         return Violation(f"there is no {kind} {code(name)}", location, suggest(name, known, otherwise))
 
-    for name, level in catalog.levels.items():
-        if name not in RULES:
-            yield unknown("rule", name, ("rules", name), RULES, "`toolcat explain` lists the rules")
-        elif RULES[name].is_mandatory and level != "error":
-            yield Violation(f"{code(name)} cannot be lowered", ("rules", name), "remove this line, and mend the input")
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
             if group not in catalog.groups and catalog.has_all("groups"):
@@ -167,7 +165,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Violation]:
                 )
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def no_tools(catalog: Catalog) -> Iterator[Violation]:
     """There is nothing to check.
 
@@ -193,7 +191,7 @@ def no_tools(catalog: Catalog) -> Iterator[Violation]:
                 yield Violation("this file is empty", Position(document, 0), "delete it", severity="warning")
 
 
-@also("target", no_tools)
+@rules.target.also(no_tools)
 def _on_a_target(compiled: Compiled) -> Iterator[Violation]:
     catalog, target = compiled.catalog, compiled.target
     if (
@@ -207,14 +205,14 @@ def _on_a_target(compiled: Compiled) -> Iterator[Violation]:
         )
 
 
-@also("request", no_tools)
+@rules.request.also(no_tools)
 def _in_a_request(payload: Payload) -> Iterator[Violation]:
     if not payload.entries and not payload.malformed:
         help = "give a request that has tools, or a list of tools"
         yield Violation("this request has no tools", payload.tools_path, help, severity="warning")
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def malformed_request(payload: Payload) -> Iterable[Violation]:
     """A request, or a built-in tool, is not in the API's shape.
 
@@ -232,7 +230,7 @@ def malformed_request(payload: Payload) -> Iterable[Violation]:
     return payload.malformed
 
 
-@rule("catalog", "warning")
+@rules.catalog.rule("warning")
 def unused_ignore(_catalog: Catalog) -> Iterable[Violation]:
     """An ignore comment silences nothing.
 
@@ -251,7 +249,7 @@ def unused_ignore(_catalog: Catalog) -> Iterable[Violation]:
     return ()  # Only the engine knows what was silenced.
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def provider_rejection(_catalog: Catalog) -> Iterable[Violation]:
     """The provider refused the request that `toolcat measure` sent.
 

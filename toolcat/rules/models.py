@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from datetime import date
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts.profiles import bare_id, model_ids
+from toolcat.facts.layers import bare_id, model_ids
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.util.wording import closest, code
 
+rules = RuleSet()
 
-@rule("target", "warning")
+
+@rules.target.rule("warning")
 def unknown_model(compiled: Compiled) -> Iterator[Violation]:
     """A target's model is not in this release's table.
 
@@ -45,7 +47,7 @@ def unknown_model(compiled: Compiled) -> Iterator[Violation]:
         )
 
 
-@rule("payload", "warning")
+@rules.payload.rule("warning")
 def retired_model(payload: Payload) -> Iterator[Violation]:
     """A model is retired, or has a retirement date.
 
@@ -68,5 +70,6 @@ def retired_model(payload: Payload) -> Iterator[Violation]:
     profile = payload.profile
     if profile.retires:
         verb = "was retired by its vendor" if profile.retires <= date.today().isoformat() else "retires"
-        location = ("modelId",) if "modelId" in payload.body else ("model",)
-        yield Violation(f"{code(profile.model)} {verb} on {profile.retires}", location, "move to a newer model")
+        yield Violation(
+            f"{code(profile.model)} {verb} on {profile.retires}", payload.model_path, "move to a newer model"
+        )

@@ -1,16 +1,22 @@
 """Names, lengths and counts."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
-from toolcat.facts import exceeded
-from toolcat.findings import Violation
+from toolcat.facts.profiles import LimitName
+from toolcat.findings import Violation, exceeded
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.sizes import strict_budget_use
 from toolcat.util.data import KeyPath, as_object, dig
 from toolcat.util.wording import code
+
+rules = RuleSet()
+
+# What the strict schemas of one request may have in all, with the word for each.
+_BUDGETS: dict[LimitName, str] = {"optional_parameters": "optional", "union_parameters": "union-typed"}
 
 
 def _named(payload: Payload) -> list[Entry]:
@@ -18,7 +24,7 @@ def _named(payload: Payload) -> list[Entry]:
     return [e for e in payload.entries if type(e) is not Entry or e.kind in ("custom", "systemTool")]
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def invalid_name(payload: Payload) -> Iterator[Violation]:
     """A tool, namespace or argument has a name that the provider refuses.
 
@@ -37,13 +43,14 @@ def invalid_name(payload: Payload) -> Iterator[Violation]:
     """
     profile = payload.profile
     is_valid, limit = re.compile(profile.names.pattern).fullmatch, profile.limits.get("name_length")
+    longest = min((limit or {}).values(), default=math.inf)
     for entry in _named(payload):
         name = entry.name
         if not is_valid(name):
             because = f"takes only {profile.names.allows}"
             message = f"{code(name)} is not a valid name"
             yield Violation(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
-        elif len(name) > 60 and (over := exceeded(limit, len(name))):
+        elif len(name) > longest and (over := exceeded(limit, len(name))):
             message, because = (f"the name {code(name)} is {len(name)} characters long", f"takes at most {over[1]}")
             level = "warning" if type(entry) is Namespace else over[0]
             yield Violation(message, entry.at("name"), "shorten it", because=because, severity=level)
@@ -63,7 +70,7 @@ def invalid_name(payload: Payload) -> Iterator[Violation]:
                 )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def duplicate_name(payload: Payload) -> Iterator[Violation]:
     """Two tools in a request have the same name.
 
@@ -97,7 +104,7 @@ def duplicate_name(payload: Payload) -> Iterator[Violation]:
             )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def reserved_name(payload: Payload) -> Iterator[Violation]:
     """A namespace or function has a name that OpenAI keeps for itself.
 
@@ -139,7 +146,7 @@ def reserved_name(payload: Payload) -> Iterator[Violation]:
             )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def limit_exceeded(payload: Payload) -> Iterator[Violation]:
     """A request has too many tools, or a description is too long.
 
@@ -164,12 +171,13 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
     """
     limits, loaded = payload.profile.limits, len(payload.loaded)
     fewer = "give the target fewer `groups`" if payload.target else "send fewer"
-    for key, count, what in (
-        ("tools", len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins), "tools"),
-        ("loaded_tools", loaded, "loaded tools"),
-        ("deferred_tools", len(payload.functions) - loaded, "deferred tools"),
-    ):
-        yield from _over(payload, key, count, f"there are {count:,} {what}", payload.tools_path, fewer)
+    counts: dict[LimitName, int] = {
+        "tools": len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins),
+        "loaded_tools": loaded,
+        "deferred_tools": len(payload.functions) - loaded,
+    }
+    for key, count in counts.items():
+        yield from _over(payload, key, count, f"there are {count:,} {key.replace('_', ' ')}", payload.tools_path, fewer)
     yield from _strict_limits(payload)
     for function in payload.functions if "description_length" in limits else ():
         size = len(function.description)
@@ -178,8 +186,9 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
 
 
 def _strict_limits(payload: Payload) -> Iterator[Violation]:
+    limits = payload.profile.limits
     strict = [function for function in payload.functions if function.strict]
-    if not strict or not payload.profile.is_claude:
+    if not strict or not (limits.get("strict_tools") or any(map(limits.get, _BUDGETS))):
         return
     help = "make fewer tools strict"
     yield from _over(
@@ -188,14 +197,16 @@ def _strict_limits(payload: Payload) -> Iterator[Violation]:
     uses = [(function, strict_budget_use(function.schema.root)) for function in strict if function.schema]
     # A JSON output schema spends the same budgets.
     output = strict_budget_use(dig(payload.body, "output_config", "format", "schema"))
-    for index, (key, what) in enumerate((("optional_parameters", "optional"), ("union_parameters", "union-typed"))):
+    for index, (key, what) in enumerate(_BUDGETS.items()):
         if uses and (total := output[index] + sum(use[index] for _, use in uses)):
             heaviest, use = max(uses, key=lambda entry: entry[1][index])
             message = f"the strict schemas have {total} {what} parameters, {use[index]} in {code(heaviest.name)}"
             yield from _over(payload, key, total, message, heaviest.at("strict"), f"have fewer of them, or {help}")
 
 
-def _over(payload: Payload, key: str, value: int, message: str, location: KeyPath, help: str) -> Iterator[Violation]:
+def _over(
+    payload: Payload, key: LimitName, value: int, message: str, location: KeyPath, help: str
+) -> Iterator[Violation]:
     if over := exceeded(payload.profile.limits.get(key), value):
         verbs = {
             "error": "takes at most",

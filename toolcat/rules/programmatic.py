@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from toolcat.catalog.model import Catalog
+from msgspec.structs import replace
+
+from toolcat.catalog.model import Tool
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Function, Payload
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.conflicts import Clash, minded
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.signature import states_shape
 from toolcat.util.data import Json, KeyPath, as_object
 from toolcat.util.wording import code, names
@@ -14,9 +17,11 @@ from toolcat.util.wording import code, names
 if TYPE_CHECKING:
     from toolcat.schema.prose import Verdict
 
+rules = RuleSet()
 
-@rule("catalog", "error")
-def missing_result_shape(catalog: Catalog) -> Iterator[Violation]:
+
+@rules.tool.rule("error")
+def missing_result_shape(tool: Tool) -> Iterator[Violation]:
     """A tool that is callable from code does not say what it returns.
 
     The script has to parse the result before the model has seen one. Give `returns`, or spell the structure
@@ -41,17 +46,18 @@ def missing_result_shape(catalog: Catalog) -> Iterator[Violation]:
             allowed_callers: [code_execution]
             returns: {type: object, properties: {hours: {type: number}}}
     """
-    for tool in catalog.variants:
-        returns = tool.returns.normalized.root if tool.returns else None
-        if not tool.programmatic or not tool.is_sound or states_shape(returns):
-            continue
-        verdict = _judge(tool.description or "", tool.parameters.normalized.root if tool.parameters else None, returns)
-        if verdict != "stated":
-            severity: Severity = "error" if verdict == "missing" else "warning"
-            yield _shapeless(tool.name, verdict, tool.at, "returns", returns, severity)
+    if not tool.programmatic or not tool.is_sound:
+        return
+    returns = tool.returns.normalized.root if tool.returns else None
+    if states_shape(returns):
+        return
+    verdict = _judge(tool.description or "", tool.parameters.normalized.root, returns)
+    if verdict != "stated":
+        severity: Severity = "error" if verdict == "missing" else "warning"
+        yield _shapeless(tool.name, verdict, tool.at, "returns", returns, severity)
 
 
-@also("request", missing_result_shape)
+@rules.request.also(missing_result_shape)
 def _in_a_request(payload: Payload) -> Iterator[Violation]:
     key = "output_schema" if "output_schema" in (payload.profile.entries["function"].takes or ()) else None
     for function in payload.functions:
@@ -94,7 +100,7 @@ def _shapeless(
     )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def strict_programmatic(payload: Payload) -> Iterator[Violation]:
     """A tool is both strict and callable from code, on a target that forbids it.
 
@@ -117,10 +123,12 @@ def strict_programmatic(payload: Payload) -> Iterator[Violation]:
             returns: {type: number}
             overrides: {claude: {strict: false}}
     """
+    if "programmatic-strict" not in payload.profile.conflicts:
+        return
     help = "drop `strict`, or the code caller"
     if payload.target:
         help = f"drop `strict` for that target: {code(f'overrides: {{{payload.target}: {{strict: false}}}}', 200)}"
-    for function in payload.functions if "programmatic-strict" in payload.profile.conflicts else ():
+    for function in payload.functions:
         if function.strict and function.programmatic:
             yield Violation(
                 f"{code(function.name)} is strict and callable from code",
@@ -132,7 +140,7 @@ def strict_programmatic(payload: Payload) -> Iterator[Violation]:
             )
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def programmatic_conflict(payload: Payload) -> Iterator[Violation]:
     """Calling from code is combined with something that rules it out.
 
@@ -155,10 +163,8 @@ def programmatic_conflict(payload: Payload) -> Iterator[Violation]:
           get_hours: {allowed_callers: [code_execution], returns: {type: number}}
     """
     scripted = [function for function in payload.functions if function.programmatic]
-    for kind, message, location, help in _conflicts(payload, scripted):
-        if level := payload.profile.conflicts.get(kind):
-            because = "does not support this" if level == "error" else ""
-            yield Violation(message, location, help, because=because, severity=level)
+    for violation in minded(payload, _conflicts(payload, scripted)):
+        yield replace(violation, because="does not support this") if violation.severity == "error" else violation
     if hidden := [function for function in scripted if function.deferred and not function.direct]:
         yield Violation(
             f"only code may call the deferred {names(function.name for function in hidden)}",
@@ -168,34 +174,40 @@ def programmatic_conflict(payload: Payload) -> Iterator[Violation]:
         )
 
 
-def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[tuple[str, str, KeyPath, str]]:
+def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[Clash]:
     runners = payload.with_role("code", "runs-code")
     if not scripted:
         if runners and not payload.with_role("search") and not any(e.programmatic for e in payload.entries):
-            yield ("code-tool-without-callers", "no tool is callable from code", runners[0].path, "remove this entry")
+            yield Clash(
+                "code-tool-without-callers", "no tool is callable from code", runners[0].path, "remove this entry"
+            )
         return
     listed = names(function.name for function in scripted)
     if not runners:
         message = f"code may call {listed}, but no current code tool is there to run it"
-        yield ("callers-without-code-tool", message, scripted[0].at("allowed_callers"), "add the newest code tool")
+        yield Clash("callers-without-code-tool", message, scripted[0].at("allowed_callers"), "add the newest code tool")
     if payload.serial:
         message = f"parallel calls are off, and code may call {listed}"
-        yield ("programmatic-serial", message, payload.serial, "turn parallel calls on, or call these tools directly")
+        yield Clash(
+            "programmatic-serial", message, payload.serial, "turn parallel calls on, or call these tools directly"
+        )
     for function in scripted:
         name = code(function.name)
         if payload.choice.mode == "named" and function.name in payload.choice.names and not function.direct:
             message = f"{name} is forced, but only code may call it"
-            yield "forced-code-only", message, payload.choice.path, "add `direct` to its `allowed_callers`"
+            yield Clash("forced-code-only", message, payload.choice.path, "add `direct` to its `allowed_callers`")
         if function.fields.get("async"):
-            yield ("programmatic-async", f"{name} is async and callable from code", function.at("async"), "drop one")
+            yield Clash(
+                "programmatic-async", f"{name} is async and callable from code", function.at("async"), "drop one"
+            )
         if function.schema and "shape:any-recursion" in function.schema.constructs:
             location = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
             message = f"{name} is callable from code, and its schema is recursive"
-            yield "programmatic-recursive", message, location, "unroll the recursion, or call the tool directly"
+            yield Clash("programmatic-recursive", message, location, "unroll the recursion, or call the tool directly")
 
 
-@rule("catalog", "warning")
-def destructive_from_code(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("warning")
+def destructive_from_code(tool: Tool) -> Iterator[Violation]:
     """A script may call a tool that destroys things.
 
     A loop can call it many times with nobody reading the arguments. A tool that declares no `effect` is info.
@@ -210,13 +222,12 @@ def destructive_from_code(catalog: Catalog) -> Iterator[Violation]:
         tools:
           drop_table: {effect: destructive}
     """
-    for tool in catalog.variants:
-        location = tool.at("allowed_callers") if tool.programmatic else ()
-        if tool.programmatic and tool.effect == "destructive":
-            message = f"{code(tool.name)} is destructive and callable from code"
-            yield Violation(
-                message, location, "let only the model call it", related=((tool.at("effect"), "destructive"),)
-            )
-        elif tool.programmatic and tool.effect is None:
-            message = f"{code(tool.name)} is callable from code and declares no `effect`"
-            yield Violation(message, location, "declare `effect: read` if it changes nothing", severity="info")
+    if not tool.programmatic:
+        return
+    location = tool.at("allowed_callers")
+    if tool.effect == "destructive":
+        message = f"{code(tool.name)} is destructive and callable from code"
+        yield Violation(message, location, "let only the model call it", related=((tool.at("effect"), "destructive"),))
+    elif tool.effect is None:
+        message = f"{code(tool.name)} is callable from code and declares no `effect`"
+        yield Violation(message, location, "declare `effect: read` if it changes nothing", severity="info")

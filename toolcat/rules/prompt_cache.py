@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts import exceeded
-from toolcat.findings import Violation
+from toolcat.findings import Violation, exceeded
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.util.data import KeyPath, canonical
 from toolcat.util.wording import code, series
+
+rules = RuleSet()
 
 # The token counter is imported only where a threshold is set, so that a plain check starts fast.
 
 _WORTH_CACHING, _BYTES_A_TOKEN = 2000, 4
 
 
-@rule("target", "error")
+@rules.target.rule("error")
 def cache_prefix_too_short(compiled: Compiled) -> Iterator[Violation]:
     """A target caches, and the prefix is under the model's minimum.
 
@@ -46,10 +47,10 @@ def cache_prefix_too_short(compiled: Compiled) -> Iterator[Violation]:
         yield from _short_prefix(payload, target.system_prompt, target.at("cache"))
 
 
-@also("request", cache_prefix_too_short)
+@rules.request.also(cache_prefix_too_short)
 def _in_a_request(payload: Payload) -> Iterator[Violation]:
     on_tools = [marker for marker in payload.markers if marker.on == "tools"]
-    if payload.markers and payload.profile.is_claude:
+    if payload.markers and payload.profile.cache_ends_at_marker:
         yield from _short_prefix(payload, "", (on_tools or payload.markers)[-1].path)
 
 
@@ -78,7 +79,7 @@ def _short_prefix(payload: Payload, system_prompt: str, location: KeyPath) -> It
     )
 
 
-@rule("target", "warning")
+@rules.target.rule("warning")
 def uncached_prefix(compiled: Compiled) -> Iterator[Violation]:
     """A long, stable prefix is not cached.
 
@@ -110,7 +111,7 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Violation]:
         yield Violation(message, target.at("cache"), f"set `cache: {setting}`")
 
 
-@also("request", uncached_prefix)
+@rules.request.also(uncached_prefix)
 def _uncached_request(payload: Payload) -> Iterator[Violation]:
     if "messages" in payload.body and _is_worth_caching(payload, ""):
         message = "this request pays full price for a long list of tools"
@@ -124,7 +125,7 @@ def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
     return size / _BYTES_A_TOKEN >= max(payload.profile.least_cached, _WORTH_CACHING)
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def invalid_cache_marker(payload: Payload) -> Iterator[Violation]:
     """There are more than four cache markers, a `1h` one follows a `5m` one, or a deferred tool has one.
 
@@ -159,7 +160,7 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Violation]:
             yield Violation(message, marker.path, "move the marker to the last tool that is loaded")
 
 
-@rule("target", "error")
+@rules.target.rule("error")
 def over_budget(compiled: Compiled) -> Iterator[Violation]:
     """A target's tools cost more tokens up front than its `budget`.
 

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 
-from toolcat.catalog.model import Catalog, ResultCache, Tool
+from toolcat.catalog.model import Catalog, Tool
 from toolcat.catalog.words import deleting_verb
 from toolcat.findings import Violation
-from toolcat.rules.ruleset import rule
+from toolcat.rules.ruleset import RuleSet
+from toolcat.util.data import KeyPath
 from toolcat.util.wording import code, suggest
+
+rules = RuleSet()
 
 _SHORTEST_TTL, _LONGEST_TTL = 0.001, 30 * 86400
 
 
-def _cached(catalog: Catalog) -> Iterator[tuple[Tool, ResultCache]]:
-    return ((tool, tool.result_cache) for tool in catalog.variants if tool.result_cache)
-
-
-@rule("catalog", "error")
-def cached_side_effect(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def cached_side_effect(tool: Tool) -> Iterator[Violation]:
     """A tool that is not `effect: read` has a result cache.
 
     A hit would skip the write. A tool without `effect` counts as one that writes.
@@ -31,15 +30,14 @@ def cached_side_effect(catalog: Catalog) -> Iterator[Violation]:
         tools:
           get_order: {effect: read, result_cache: {ttl: 30s}}
     """
-    for tool, _ in _cached(catalog):
-        if tool.effect != "read":
-            effect = f"is `effect: {tool.effect}`" if tool.effect else "declares no `effect`"
-            help = "remove `result_cache`, or declare `effect: read` if it changes nothing"
-            yield Violation(f"{code(tool.name)} is cached, but {effect}", tool.at("result_cache"), help)
+    if tool.result_cache and tool.effect != "read":
+        effect = f"is `effect: {tool.effect}`" if tool.effect else "declares no `effect`"
+        help = "remove `result_cache`, or declare `effect: read` if it changes nothing"
+        yield Violation(f"{code(tool.name)} is cached, but {effect}", tool.at("result_cache"), help)
 
 
-@rule("catalog", "warning")
-def misdeclared_effect(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("warning")
+def misdeclared_effect(tool: Tool) -> Iterator[Violation]:
     """A tool is declared `effect: read`, but its name says that it deletes.
 
     MCP clients run a read without asking, a read outdates no cached result, and a cache hit would skip the call.
@@ -54,15 +52,14 @@ def misdeclared_effect(catalog: Catalog) -> Iterator[Violation]:
         tools:
           delete_customer: {effect: destructive}
     """
-    for tool in catalog.variants:
-        if tool.effect == "read" and (verb := deleting_verb(tool.name)):
-            declared = "is cached as a read" if tool.result_cache else "is `effect: read`"
-            help = "declare `effect: destructive`" + (", and remove `result_cache`" if tool.result_cache else "")
-            yield Violation(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
+    if tool.effect == "read" and (verb := deleting_verb(tool.name)):
+        declared = "is cached as a read" if tool.result_cache else "is `effect: read`"
+        help = "declare `effect: destructive`" + (", and remove `result_cache`" if tool.result_cache else "")
+        yield Violation(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
 
 
-@rule("catalog", "error")
-def cached_volatile(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def cached_volatile(tool: Tool) -> Iterator[Violation]:
     """A tool that returns clock, random or live values has a result cache.
 
     Bad:
@@ -75,17 +72,13 @@ def cached_volatile(catalog: Catalog) -> Iterator[Violation]:
         tools:
           get_time: {effect: read, volatile: true}
     """
-    for tool, _ in _cached(catalog):
-        if tool.volatile:
-            message, related = (
-                f"{code(tool.name)} is cached, but is volatile",
-                ((tool.at("volatile"), "volatile here"),),
-            )
-            yield Violation(message, tool.at("result_cache"), "remove `result_cache`", related=related)
+    if tool.result_cache and tool.volatile:
+        message, related = f"{code(tool.name)} is cached, but is volatile", ((tool.at("volatile"), "volatile here"),)
+        yield Violation(message, tool.at("result_cache"), "remove `result_cache`", related=related)
 
 
-@rule("catalog", "error")
-def invalid_ttl(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def invalid_ttl(tool: Tool) -> Iterator[Violation]:
     """A result cache has no `ttl`, or one that makes no sense.
 
     A lifetime of more than 30 days is a warning.
@@ -100,21 +93,23 @@ def invalid_ttl(catalog: Catalog) -> Iterator[Violation]:
         tools:
           get_order: {effect: read, result_cache: {ttl: 30s}}
     """
-    for tool, cache in _cached(catalog):
-        name, location = code(tool.name), tool.at("result_cache", "ttl")
-        help = "give a duration such as `500ms`, `30s`, `5m`, `2h` or `1d`"
-        if cache.ttl is None:
-            yield Violation(f"the result cache of {name} has no `ttl`", location, help)
-        elif (cache.seconds or 0) < _SHORTEST_TTL:
-            yield Violation(f"{name} cannot be cached for {code(cache.ttl)}", location, help)
-        elif (cache.seconds or 0) > _LONGEST_TTL:
-            message = f"{name} is cached for {code(cache.ttl)}, which is more than 30 days"
-            yield Violation(
-                message, location, "shorten it; a change made elsewhere stays unseen that long", severity="warning"
-            )
+    cache = tool.result_cache
+    if cache is None:
+        return
+    name, location = code(tool.name), tool.at("result_cache", "ttl")
+    help = "give a duration such as `500ms`, `30s`, `5m`, `2h` or `1d`"
+    if cache.ttl is None:
+        yield Violation(f"the result cache of {name} has no `ttl`", location, help)
+    elif (cache.seconds or 0) < _SHORTEST_TTL:
+        yield Violation(f"{name} cannot be cached for {code(cache.ttl)}", location, help)
+    elif (cache.seconds or 0) > _LONGEST_TTL:
+        message = f"{name} is cached for {code(cache.ttl)}, which is more than 30 days"
+        yield Violation(
+            message, location, "shorten it; a change made elsewhere stays unseen that long", severity="warning"
+        )
 
 
-@rule("catalog", "error")
+@rules.catalog.rule("error")
 def invalid_invalidation(catalog: Catalog) -> Iterator[Violation]:
     """`invalidates` names an unknown tool or argument, or a tool that is not cached.
 
@@ -132,8 +127,10 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Violation]:
           get_order: {effect: read, result_cache: {ttl: 30s}}
           place_order: {effect: write, invalidates: [get_order]}
     """
-    cached = {tool.name for tool, _ in _cached(catalog)}
-    for tool in catalog.variants if catalog.has_all("tools") else ():
+    if not catalog.has_all("tools"):
+        return
+    cached = {tool.name for tool in catalog.variants if tool.result_cache}
+    for tool in catalog.variants:
         for index, entry in enumerate(tool.invalidates or ()):
             location, says = tool.at("invalidates", index), f"{code(tool.name)} invalidates {code(entry.tool)}"
             if entry.tool not in catalog.tools:
@@ -144,16 +141,18 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Violation]:
                     f"{says}, which is not cached", location, "remove it, or cache that tool", severity="warning"
                 )
             for theirs, ours in entry.match.items():
-                for owner, argument in ((catalog.tools[entry.tool], theirs), (tool, ours)):
-                    if owner.is_sound and argument not in owner.parameters.arguments:
-                        help = suggest(argument, owner.parameters.arguments, "write `{its_argument: my_argument}`")
-                        yield Violation(
-                            f"{code(owner.name)} has no argument {code(argument)}", (*location, "match", theirs), help
-                        )
+                yield from _unknown_argument(catalog.tools[entry.tool], theirs, (*location, "match", theirs))
+                yield from _unknown_argument(tool, ours, (*location, "match", theirs))
 
 
-@rule("catalog", "warning", needs_reason=True)
-def global_cache_scope(catalog: Catalog) -> Iterator[Violation]:
+def _unknown_argument(tool: Tool, argument: str, location: KeyPath) -> Iterator[Violation]:
+    if tool.is_sound and argument not in tool.parameters.arguments:
+        help = suggest(argument, tool.parameters.arguments, "write `{its_argument: my_argument}`")
+        yield Violation(f"{code(tool.name)} has no argument {code(argument)}", location, help)
+
+
+@rules.tool.rule("warning", needs_reason=True)
+def global_cache_scope(tool: Tool) -> Iterator[Violation]:
     """A result is shared among all users.
 
     If it depends on who asks, one user sees another's data. The finding stays until an ignore comment gives
@@ -173,7 +172,6 @@ def global_cache_scope(catalog: Catalog) -> Iterator[Violation]:
             effect: read
             result_cache: {ttl: 1h, scope: global}  # toolcat: ignore[global-cache-scope] a public calendar
     """
-    for tool, cache in _cached(catalog):
-        if cache.scope == "global":
-            help = "use `scope: user`, or give the reason: `# toolcat: ignore[global-cache-scope] why`"
-            yield Violation(f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help)
+    if tool.result_cache and tool.result_cache.scope == "global":
+        help = "use `scope: user`, or give the reason: `# toolcat: ignore[global-cache-scope] why`"
+        yield Violation(f"all users share the results of {code(tool.name)}", tool.at("result_cache", "scope"), help)

@@ -1,23 +1,17 @@
-"""A rule is a function that yields faults. Its name is the rule's, and its docstring is the rule's page.
+"""A rule is a function that yields violations. Its name is the rule's, and its docstring is the rule's page."""
 
-The type of its one parameter is given by its scope:
-
-- `catalog`: the `Catalog`, once.
-- `target`: each `Compiled` target.
-- `payload`: each `Payload`, whether compiled or read from a request.
-- `request`: each `Payload` read from a request.
-"""
-
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from toolcat.catalog.model import Catalog, Tool
+from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
+from toolcat.providers.payload import Payload
 
-Scope: TypeAlias = Literal["catalog", "target", "payload", "request"]
-Check: TypeAlias = Callable[[Any], Iterable[Violation]]
-CheckT = TypeVar("CheckT", bound=Check)
+Subject = TypeVar("Subject")
+Check: TypeAlias = Callable[[Subject], Iterable[Violation]]
 
 
 class Rule(Struct, frozen=True):
@@ -38,29 +32,71 @@ class Rule(Struct, frozen=True):
         return self.docstring.partition("\n")[0]
 
 
-RULES: dict[str, Rule] = {}
-CHECKS: dict[Scope, list[tuple[Rule, Check]]] = {"catalog": [], "target": [], "payload": [], "request": []}
+class Scope(Generic[Subject]):
+    """The checks that are run on one kind of subject."""
+
+    def __init__(self, owner: "RuleSet") -> None:
+        self._owner = owner
+        self.checks: list[tuple[Rule, Check[Subject]]] = []
+
+    def rule(
+        self, level: Severity, *, mandatory: bool = False, needs_reason: bool = False
+    ) -> Callable[[Check[Subject]], Check[Subject]]:
+        def define(check: Check[Subject]) -> Check[Subject]:
+            self._owner.add(Rule(_name_of(check), level, check.__doc__ or "", mandatory, needs_reason))
+            return self.also(check)(check)
+
+        return define
+
+    def also(self, first: Check[Any]) -> Callable[[Check[Subject]], Check[Subject]]:
+        """Give the rule that `first` defines a further check."""
+
+        def add(check: Check[Subject]) -> Check[Subject]:
+            self.checks.append((self._owner[_name_of(first)], check))
+            return check
+
+        return add
 
 
-def _name_of(check: Check) -> str:
+class RuleSet(Mapping[str, Rule]):
+    """Rules by name, with their checks by scope."""
+
+    def __init__(self) -> None:
+        self._rules: dict[str, Rule] = {}
+        self.catalog = Scope[Catalog](self)
+        # Each tool, and each form that an override gives it. What these find depends on that tool alone.
+        self.tool = Scope[Tool](self)
+        self.target = Scope[Compiled](self)
+        self.payload = Scope[Payload](self)  # Whether it was compiled, or read from a request.
+        self.request = Scope[Payload](self)
+
+    @classmethod
+    def union(cls, *parts: "RuleSet") -> Self:
+        whole = cls()
+        for part in parts:
+            for rule in part.values():
+                whole.add(rule)
+            for ours, theirs in zip(whole._scopes(), part._scopes(), strict=True):
+                ours.checks += theirs.checks
+        return whole
+
+    def add(self, rule: Rule) -> None:
+        if rule.name in self._rules:
+            raise ValueError(f"two rules are named {rule.name}")
+        self._rules[rule.name] = rule
+
+    def __getitem__(self, name: str) -> Rule:
+        return self._rules[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    def _scopes(self) -> list[Scope[Any]]:
+        return [self.catalog, self.tool, self.target, self.payload, self.request]
+
+
+def _name_of(check: Check[Any]) -> str:
     return check.__name__.replace("_", "-")
-
-
-def rule(
-    scope: Scope, level: Severity, *, mandatory: bool = False, needs_reason: bool = False
-) -> Callable[[CheckT], CheckT]:
-    def register(check: CheckT) -> CheckT:
-        RULES[_name_of(check)] = Rule(_name_of(check), level, check.__doc__ or "", mandatory, needs_reason)
-        return also(scope, check)(check)
-
-    return register
-
-
-def also(scope: Scope, first: Check) -> Callable[[CheckT], CheckT]:
-    """Give a rule a further check, for another scope."""
-
-    def register(check: CheckT) -> CheckT:
-        CHECKS[scope].append((RULES[_name_of(first)], check))
-        return check
-
-    return register

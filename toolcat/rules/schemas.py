@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from toolcat.catalog.model import Catalog
-from toolcat.findings import Severity, Violation
+from toolcat.catalog.model import Catalog, Tool
+from toolcat.findings import InSchema, Severity, Violation
 from toolcat.providers.payload import Function, Payload
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.detection import undefined_required as undeclared_names
 from toolcat.schema.drafts import modernize
 from toolcat.schema.identifiers import localize
@@ -19,6 +19,8 @@ from toolcat.schema.walk import types_of
 from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text
 from toolcat.util.wording import code, suggest
 
+rules = RuleSet()
+
 _HEADER_TOKEN = r"[!#$%&'*+.^_`|~0-9A-Za-z-]+"
 
 
@@ -27,7 +29,7 @@ def _level(function: Function, construct: str) -> Severity | None:
     return verdict if verdict in ("error", "warning", "info") else None
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def invalid_schema(catalog: Catalog) -> list[Violation]:
     """A schema is not valid JSON Schema 2020-12.
 
@@ -54,12 +56,12 @@ def invalid_schema(catalog: Catalog) -> list[Violation]:
     return catalog.violations["invalid-schema"]
 
 
-@also("request", invalid_schema)
+@rules.request.also(invalid_schema)
 def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         schemas = [(function.schema, function.schema_path)] if function.schema else []
-        if payload.profile.api == "mcp":  # A schema there may declare an older draft.
-            schemas += [(survey(function.returns), function.at("outputSchema"))] if function.returns else []
+        if payload.profile.is_listing:  # A schema there may declare an older draft.
+            schemas += [(survey(function.returns), function.returns_path)] if function.returns else []
             schemas = [
                 (modernize(s, {}) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
             ]
@@ -71,7 +73,7 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
                 )
 
 
-@rule("catalog", "error", mandatory=True)
+@rules.catalog.rule("error", mandatory=True)
 def dangling_ref(catalog: Catalog) -> list[Violation]:
     """A `$ref` leads nowhere.
 
@@ -95,7 +97,7 @@ def dangling_ref(catalog: Catalog) -> list[Violation]:
     return catalog.violations["dangling-ref"]
 
 
-@also("payload", dangling_ref)
+@rules.payload.also(dangling_ref)
 def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if not function.schema or not function.schema.distant:
@@ -113,8 +115,8 @@ def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
                 )
 
 
-@rule("catalog", "warning")
-def undefined_required(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("warning")
+def undefined_required(tool: Tool) -> Iterator[Violation]:
     """`required` names a property that is not declared.
 
     The model is told nothing about it. This is an error on a closed object, which no value then fits, and
@@ -132,12 +134,11 @@ def undefined_required(catalog: Catalog) -> Iterator[Violation]:
           get_mark:
             parameters: {type: object, properties: {symbol: {type: string}}, required: [symbol]}
     """
-    for tool in catalog.variants:
-        for path, violation in _undeclared(tool.name, tool.parameters.normalized):
-            yield replace(violation, location=catalog.in_schema(tool, "parameters", path))
+    for path, violation in _undeclared(tool.name, tool.parameters.normalized):
+        yield replace(violation, location=InSchema(tool.at("parameters"), path))
 
 
-@also("payload", undefined_required)
+@rules.payload.also(undefined_required)
 def _undefined_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         for path, violation in _undeclared(function.name, function.schema) if function.schema else ():
@@ -163,8 +164,8 @@ def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violation]
             )
 
 
-@rule("catalog", "error")
-def invalid_example(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def invalid_example(tool: Tool) -> Iterator[Violation]:
     """An example does not fit its tool's schema.
 
     Anthropic rejects the request, and any other reader is misled.
@@ -183,15 +184,12 @@ def invalid_example(catalog: Catalog) -> Iterator[Violation]:
             parameters: {type: object, properties: {symbol: {type: string}}}
             examples: [{symbol: BTC}]
     """
-    for tool in catalog.variants:
-        if tool.examples and tool.is_sound:
-            for violation, _ in _misfits(
-                tool.name, tool.parameters.normalized, list(tool.examples), tool.at("examples")
-            ):
-                yield violation
+    if tool.examples and tool.is_sound:
+        for violation, _ in _misfits(tool.name, tool.parameters.normalized, list(tool.examples), tool.at("examples")):
+            yield violation
 
 
-@also("payload", invalid_example)
+@rules.payload.also(invalid_example)
 def _examples_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         examples = as_list(function.fields.get("input_examples"))
@@ -212,8 +210,8 @@ def _misfits(name: str, schema: Survey, examples: list[Json], at: KeyPath) -> It
             yield Violation(message, location, "mend the example, or the schema", subject="misfit"), mismatch
 
 
-@rule("catalog", "warning")
-def invalid_default(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("warning")
+def invalid_default(tool: Tool) -> Iterator[Violation]:
     """A default does not fit its own schema.
 
     A model that copies it sends a value that is then refused. A null default, which generators write for
@@ -231,12 +229,11 @@ def invalid_default(catalog: Catalog) -> Iterator[Violation]:
           list_marks:
             parameters: {type: object, properties: {limit: {type: integer, default: 10}}}
     """
-    for tool in catalog.variants:
-        for path, violation in _bad_defaults(tool.name, tool.parameters.normalized):
-            yield replace(violation, location=catalog.in_schema(tool, "parameters", path))
+    for path, violation in _bad_defaults(tool.name, tool.parameters.normalized):
+        yield replace(violation, location=InSchema(tool.at("parameters"), path))
 
 
-@also("request", invalid_default)
+@rules.request.also(invalid_default)
 def _defaults_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if function.schema and function.schema.constructs.isdisjoint(("shape:invalid", "shape:ref-loop")):
@@ -251,7 +248,7 @@ def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violatio
         yield path, Violation(message, (), "mend it, or remove it", severity=level, subject="default")
 
 
-@rule("payload", "error")
+@rules.payload.rule("error")
 def invalid_mcp_header(payload: Payload) -> Iterator[Violation]:
     """An `x-mcp-header` breaks MCP's rules, so HTTP clients silently drop the tool.
 
@@ -273,7 +270,7 @@ def invalid_mcp_header(payload: Payload) -> Iterator[Violation]:
           get_mark:
             parameters: {type: object, properties: {size: {type: integer, x-mcp-header: Size}}}
     """
-    for function in payload.functions if payload.profile.api == "mcp" else ():
+    for function in payload.functions if payload.profile.is_listing else ():
         seen = set()
         for path, node in function.schema.nodes_with("keyword:x-mcp-header") if function.schema else ():
             header = as_text(node["x-mcp-header"])

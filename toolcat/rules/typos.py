@@ -5,30 +5,34 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from toolcat.catalog.model import Catalog
+from toolcat.catalog.model import Catalog, Tool
 from toolcat.comparison.emptiness import contradictory_parts
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.rules.ruleset import also, rule
+from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.contradictions import inapplicable_keywords, unsatisfiable_keywords
 from toolcat.schema.survey import Survey
 from toolcat.schema.typos import misspelt_keywords, stray_arguments
 from toolcat.util.data import KeyPath
 from toolcat.util.wording import code
 
+rules = RuleSet()
+
 SchemaCheck = Callable[[Survey], Iterator[Violation]]
 
 
-def _in_catalog(catalog: Catalog, check: SchemaCheck) -> Iterator[Violation]:
+def _in_shared(catalog: Catalog, check: SchemaCheck) -> Iterator[Violation]:
     for name, schema in catalog.shared_schemas.items():
         for violation in check(schema):
             yield _placed(violation, name, ("schemas", name))
-    for tool in catalog.variants:
-        for violation in check(tool.parameters.source):
-            yield _placed(violation, tool.name, tool.at("parameters"))
-        if tool.returns:
-            for violation in check(tool.returns.source):
-                yield _placed(violation, tool.name, tool.at("returns"))
+
+
+def _in_tool(tool: Tool, check: SchemaCheck) -> Iterator[Violation]:
+    for violation in check(tool.parameters.source):
+        yield _placed(violation, tool.name, tool.at("parameters"))
+    if tool.returns:
+        for violation in check(tool.returns.source):
+            yield _placed(violation, tool.name, tool.at("returns"))
 
 
 def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Violation]:
@@ -52,8 +56,8 @@ def _placed(violation: Violation, owner: str, at: KeyPath) -> Violation:
     )
 
 
-@rule("catalog", "error")
-def missing_properties(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def missing_properties(tool: Tool) -> Iterator[Violation]:
     """Arguments stand in a schema with no `properties` around them.
 
     They are taken for unknown keywords, so the tool has no such arguments. `--fix` adds the missing level. In a
@@ -74,16 +78,21 @@ def missing_properties(catalog: Catalog) -> Iterator[Violation]:
               properties:
                 customer_id: {type: string}
     """
-    return _in_catalog(catalog, stray_arguments)
+    return _in_tool(tool, stray_arguments)
 
 
-@also("request", missing_properties)
+@rules.catalog.also(missing_properties)
+def _stray_in_a_shared_schema(catalog: Catalog) -> Iterator[Violation]:
+    return _in_shared(catalog, stray_arguments)
+
+
+@rules.request.also(missing_properties)
 def _stray_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, stray_arguments)
 
 
-@rule("catalog", "error")
-def misspelt_keyword(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def misspelt_keyword(tool: Tool) -> Iterator[Violation]:
     """A key in a schema is a near miss of a keyword, so what it asks for does not happen.
 
     This covers slips (`requried`), other spellings (`min_length`) and other libraries' names (`min`, `regex`),
@@ -102,16 +111,21 @@ def misspelt_keyword(catalog: Catalog) -> Iterator[Violation]:
           list_orders:
             parameters: {properties: {limit: {type: integer, maximum: 50}}}
     """
-    return _in_catalog(catalog, misspelt_keywords)
+    return _in_tool(tool, misspelt_keywords)
 
 
-@also("request", misspelt_keyword)
+@rules.catalog.also(misspelt_keyword)
+def _misspelt_in_a_shared_schema(catalog: Catalog) -> Iterator[Violation]:
+    return _in_shared(catalog, misspelt_keywords)
+
+
+@rules.request.also(misspelt_keyword)
 def _misspelt_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, misspelt_keywords)
 
 
-@rule("catalog", "error")
-def unsatisfiable_schema(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("error")
+def unsatisfiable_schema(tool: Tool) -> Iterator[Violation]:
     """No value can fit a schema's bounds, `enum` or `const`, or the parts that it combines.
 
     Every call that uses the argument is refused. It is a warning if only some values of an `enum` are ruled out,
@@ -129,20 +143,34 @@ def unsatisfiable_schema(catalog: Catalog) -> Iterator[Violation]:
           set_plan:
             parameters: {properties: {plan: {type: string, enum: ["1", "2"]}}}
     """
-    yield from _in_catalog(catalog, unsatisfiable_keywords)
-    if catalog.is_sound:
-        yield from _in_catalog(catalog, partial(contradictory_parts, shared=catalog.written["schemas"]))
+    return _in_tool(tool, unsatisfiable_keywords)
 
 
-@also("request", unsatisfiable_schema)
+@rules.catalog.also(unsatisfiable_schema)
+def _unsatisfiable_in_a_shared_schema(catalog: Catalog) -> Iterator[Violation]:
+    return _in_shared(catalog, unsatisfiable_keywords)
+
+
+@rules.catalog.also(unsatisfiable_schema)
+def _contradictory_parts(catalog: Catalog) -> Iterator[Violation]:
+    """A tool's parts may be shared schemas, so this needs more than the tool."""
+    if not catalog.is_sound:
+        return
+    check = partial(contradictory_parts, shared=catalog.written["schemas"])
+    yield from _in_shared(catalog, check)
+    for tool in catalog.variants:
+        yield from _in_tool(tool, check)
+
+
+@rules.request.also(unsatisfiable_schema)
 def _unsatisfiable_in_a_request(payload: Payload) -> Iterator[Violation]:
     # Gemini's OpenAPI subset writes the values of a numeric enum as text.
     functions = tuple(function for function in payload.functions if not function.dialect.openapi)
     return _in_request(replace(payload, functions=functions), unsatisfiable_keywords)
 
 
-@rule("catalog", "warning")
-def inapplicable_keyword(catalog: Catalog) -> Iterator[Violation]:
+@rules.tool.rule("warning")
+def inapplicable_keyword(tool: Tool) -> Iterator[Violation]:
     """A keyword is for another type than the one beside it, so it has no effect.
 
     Bad:
@@ -157,9 +185,14 @@ def inapplicable_keyword(catalog: Catalog) -> Iterator[Violation]:
           set_pin:
             parameters: {properties: {pin: {type: integer, maximum: 9999}}}
     """
-    return _in_catalog(catalog, inapplicable_keywords)
+    return _in_tool(tool, inapplicable_keywords)
 
 
-@also("request", inapplicable_keyword)
+@rules.catalog.also(inapplicable_keyword)
+def _inapplicable_in_a_shared_schema(catalog: Catalog) -> Iterator[Violation]:
+    return _in_shared(catalog, inapplicable_keywords)
+
+
+@rules.request.also(inapplicable_keyword)
 def _inapplicable_in_a_request(payload: Payload) -> Iterator[Violation]:
     return _in_request(payload, inapplicable_keywords)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, Target, Tool, ToolSchema
 from toolcat.compiler.compile import Compiled, compile_target
+from toolcat.compiler.deferral import can_defer
 from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding
-from toolcat.providers.plan import can_defer
 from toolcat.savings.changes import Change, edited, trims
 from toolcat.savings.trials import Trial, largest_loaded, with_savings
 from toolcat.schema.survey import survey

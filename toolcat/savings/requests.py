@@ -6,12 +6,13 @@ from functools import cache, partial
 from toolcat.engine.lint import lint_request
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
+from toolcat.providers.table import PROVIDERS, MarksCache
 from toolcat.savings.changes import Change, trims
 from toolcat.savings.trials import Trial, largest_loaded, with_savings
 from toolcat.source.document import Document
 from toolcat.tokens.bill import Bill, Traffic, bill_request
 from toolcat.tokens.count import Progress
-from toolcat.util.data import Json, as_list, dig
+from toolcat.util.data import Json
 from toolcat.util.wording import code
 
 
@@ -25,28 +26,14 @@ def request_bill(document: Document, payload: Payload, traffic: Traffic, progres
         defers_more = len(changed.loaded) < len(payload.loaded)
         return Trial(after, change.description, defers_more, lint_before, partial(lint_request, document, changed))
 
-    changes = [*_caching(document.data, payload), *_tool_changes(document.data, payload, bill)]
+    changes = [*_caching(payload), *_tool_changes(document.data, payload, bill)]
     return with_savings(bill, map(tried, changes))
 
 
-def _caching(request: Json, payload: Payload) -> Iterator[Change]:
-    profile, marker = payload.profile, {"type": "ephemeral"}
-    if removals := tuple((each.path, None) for each in payload.markers if each.path[-1] == "cache_control"):
-        yield Change("stop caching: remove `cache_control`", removals)
-    if profile.cache_marker != "yes" or payload.markers:
-        return
-    if profile.auto_cache == "yes" and payload.body:
-        yield Change("cache the prefix: add a top-level `cache_control`", ((("cache_control",), marker),))
-    elif payload.loaded and profile.api == "bedrock":
-        end = (*payload.tools_path, len(as_list(dig(request, *payload.tools_path))))
-        yield Change(
-            "cache the prefix: add a `cachePoint` after the tools", ((end, {"cachePoint": {"type": "default"}}),)
-        )
-    elif payload.loaded:
-        last = payload.loaded[-1]
-        yield Change(
-            f"cache the prefix: add `cache_control` to {code(last.name)}", ((last.at("cache_control"), marker),)
-        )
+def _caching(payload: Payload) -> list[Change]:
+    provider = PROVIDERS[payload.profile.api]
+    edits = provider.cache_edits(payload) if isinstance(provider, MarksCache) else []
+    return [Change(edit.description, edit.values) for edit in edits]
 
 
 def _tool_changes(request: Json, payload: Payload, bill: Bill) -> Iterator[Change]:

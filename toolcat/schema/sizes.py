@@ -1,9 +1,13 @@
 """A schema's size, counted as providers count it: without following references."""
 
+from typing import Literal, TypeAlias
+
 from toolcat.schema.detection import optional_properties
 from toolcat.schema.survey import Survey
 from toolcat.schema.walk import DEFINITIONS, children, literals_of
 from toolcat.util.data import Json, as_list, as_object
+
+Size: TypeAlias = Literal["properties", "depth", "schema_depth", "characters", "enum_values", "long_enum_characters"]
 
 _LONG_ENUM = 250
 
@@ -21,7 +25,7 @@ def strict_budget_use(schema: Json) -> tuple[int, int]:
     return optional, unions
 
 
-def sizes(schema: Survey) -> dict[str, tuple[int, str]]:
+def sizes(schema: Survey) -> dict[Size, tuple[int, str]]:
     """By the name of a dialect's limit: the size, and what it is a number of."""
     nodes = [node for _, node in schema.nodes]
     properties = [name for node in nodes for name in as_object(node.get("properties"))]

@@ -14,8 +14,8 @@ from toolcat.util.data import Json, KeyPath, has
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_NESTING = 100
 
-# Given a container and its own offset, the offset of each of its keys or items.
-Offsets: TypeAlias = Callable[[Json, int], Mapping[Any, int]]
+# Given the path of a container and its own offset, the offset of each of its keys or items.
+Offsets: TypeAlias = Callable[[KeyPath, int], Mapping[Any, int]]
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 _SCALAR = rf"""{_QUOTED}|[^\s,\[\]{{}}](?:[^,\]}}:#]|:(?!\s|$)|(?<!\s)#)*"""
@@ -50,13 +50,17 @@ class Span(Struct, frozen=True):
     label: str
 
 
+def _no_offsets(_path: KeyPath, _offset: int) -> Mapping[Any, int]:
+    return {}
+
+
 class Document:
     def __init__(
         self,
         name: str,
         text: str = "",
         data: Json = None,
-        offsets: Offsets = lambda _container, _offset: {},
+        offsets: Offsets = _no_offsets,
         *,
         error: Unreadable | None = None,
         repeats: tuple[tuple[str, int, int], ...] = (),
@@ -79,7 +83,7 @@ class Document:
         for step in path:
             if not has(value, step):
                 break
-            trail.append(self.offsets(value, trail[-1] if trail else 0)[step])
+            trail.append(self.offsets(path[: len(trail)], trail[-1] if trail else 0)[step])
             value = value[step]
         return Position(self, trail[-1] if trail else 0, tuple(trail), path[: len(trail)])
 

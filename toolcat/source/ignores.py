@@ -55,5 +55,5 @@ def covering_lines(position: Position, *, with_children: bool) -> set[int]:
     offsets = [position.offset, *position.trail]
     value = dig(document.data, *position.path)
     if with_children and position.path and isinstance(value, dict):
-        offsets += document.offsets(value, position.offset).values()
+        offsets += document.offsets(position.path, position.offset).values()
     return set(map(document.line_at, offsets))

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import yaml
+from msgspec import Struct
 from yaml.events import (
     AliasEvent,
     DocumentStartEvent,
@@ -17,7 +18,7 @@ from yaml.events import (
 
 from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
 from toolcat.source.yaml_events import events, refuse_cut_anchor, refuse_question_marks
-from toolcat.util.data import Json
+from toolcat.util.data import Json, KeyPath
 from toolcat.util.wording import code
 
 MAX_ALIASED_VALUES = 1_000_000
@@ -61,10 +62,7 @@ def parse_yaml(name: str, text: str) -> Document:
             offset,
             "remove it, or escape it inside double quotes; save the file as UTF-8",
         ) from None
-    offsets, repeats = builder.offsets, tuple(builder.repeats)
-    return Document(
-        name, text, data, lambda value, _: offsets[id(value)], repeats=repeats, has_odd_keys=builder.has_odd_keys
-    )
+    return Document(name, text, data, builder.layout, repeats=tuple(builder.repeats), has_odd_keys=builder.has_odd_keys)
 
 
 def plain_scalar(text: str, offset: int = 0) -> Json:
@@ -81,49 +79,61 @@ def plain_scalar(text: str, offset: int = 0) -> Json:
     raise Unreadable(f"JSON has no number {code(text)}", offset, "use a finite number, or quote it as text")
 
 
+class _Layout(Struct, gc=False):
+    """Where each key or item of a container starts, and the same for the containers in it."""
+
+    offsets: dict[Any, int] = {}
+    children: dict[Any, "_Layout"] = {}
+
+    def __call__(self, path: KeyPath, _offset: int) -> dict[Any, int]:
+        layout = self
+        for step in path:
+            layout = layout.children[step]
+        return layout.offsets
+
+
 class _Builder:
     """One pass that makes the values and notes where each key and item starts."""
 
     def __init__(self) -> None:
-        self.offsets: dict[int, dict[Any, int]] = {}
+        self.layout = _Layout()
         self.repeats: list[tuple[str, int, int]] = []
         self.has_odd_keys = False
-        self._anchors: dict[str, Json] = {}
+        self._anchors: dict[str, tuple[Json, _Layout | None]] = {}
         self._sizes: dict[int, tuple[int, int, Json]] = {}
         self._aliased = 0
 
     def build(self, text: str) -> Json:
         documents: list[Json] = []
         container: Any = documents
-        places: dict[Any, int] = {}
-        top_places = places
+        layout = top = _Layout()
         key: Any = _ITEM
-        stack: list[tuple[Any, dict[Any, int], Any, Any]] = []
+        stack: list[tuple[Any, _Layout, Any, Any]] = []
         for event in events(text):
             kind = type(event)
             if kind is ScalarEvent:
-                value = event.value
+                value, inner = event.value, None
                 if key is not _NO_KEY and (event.tag or (value[:1] in _TYPED_STARTS and not event.style)):
                     self.has_odd_keys |= not value
                     value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
                 if event.anchor:
                     refuse_cut_anchor(event, text)
-                    self._anchors[event.anchor] = value
+                    self._anchors[event.anchor] = value, None
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if event.tag or key is _NO_KEY or len(stack) >= MAX_NESTING:
                     _check_collection(event, key, len(stack))
-                stack.append((container, places, key, event))
+                stack.append((container, layout, key, event))
                 container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _ITEM)
-                places = self.offsets[id(container)] = {}
+                layout = _Layout()
                 continue
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
-                value = self._merged(container, places) if _MERGE in places else container
-                container, places, key, event = stack.pop()
+                value, inner = _merged(container, layout) if _MERGE in layout.offsets else container, layout
+                container, layout, key, event = stack.pop()
                 if event.anchor:
                     refuse_cut_anchor(event, text)
-                    self._anchors[event.anchor] = value
+                    self._anchors[event.anchor] = value, inner
             elif kind is AliasEvent:
-                value = self._alias(event, len(stack))
+                value, inner = self._alias(event, len(stack))
                 if key is _NO_KEY and type(value) is not str:
                     raise _not_a_key(event)
             else:
@@ -136,23 +146,30 @@ class _Builder:
                 key = _MERGE if value == "<<" and kind is ScalarEvent and not event.style else value
                 if " " in value:
                     self.has_odd_keys = True
-                if key in places:
-                    self.repeats.append((value, event.start_mark.index, places[key]))
-                places[key] = event.start_mark.index
+                if key in layout.offsets:
+                    self.repeats.append((value, event.start_mark.index, layout.offsets[key]))
+                layout.offsets[key] = event.start_mark.index
             elif key is _ITEM:
-                places[len(container)] = event.start_mark.index
+                layout.offsets[len(container)] = event.start_mark.index
+                if inner:
+                    layout.children[len(container)] = inner
                 container.append(value)
             else:
                 container[key] = value
+                if inner:
+                    layout.children[key] = inner
                 key = _NO_KEY
 
         filled = [index for index, item in enumerate(documents) if item is not None]
         if len(filled) > 1:
             message = "the file holds more than one YAML document"
-            raise Unreadable(message, top_places[filled[1]], "merge them, or give each a file of its own")
-        return documents[filled[0]] if filled else None
+            raise Unreadable(message, top.offsets[filled[1]], "merge them, or give each a file of its own")
+        if not filled:
+            return None
+        self.layout = top.children.get(filled[0], self.layout)
+        return documents[filled[0]]
 
-    def _alias(self, event: Any, depth: int) -> Json:
+    def _alias(self, event: Any, depth: int) -> tuple[Json, _Layout | None]:
         offset = event.start_mark.index
         if event.anchor not in self._anchors:
             raise Unreadable(
@@ -160,7 +177,7 @@ class _Builder:
                 offset,
                 "define the anchor earlier in this file, or quote the text; share schemas through `$ref`",
             )
-        value = self._anchors[event.anchor]
+        value, layout = self._anchors[event.anchor]
         size, height, _ = self._size(value)
         self._aliased += size
         if self._aliased > MAX_ALIASED_VALUES:
@@ -168,7 +185,7 @@ class _Builder:
             raise Unreadable(message, offset, "share large parts through `schemas` and `$ref`")
         if depth + height > MAX_NESTING:
             raise too_deep(offset)
-        return value
+        return value, layout
 
     def _size(self, value: Json) -> tuple[int, int, Json]:
         """How many values this expands to, and how deep. The value is kept so that its id stays its own."""
@@ -181,23 +198,26 @@ class _Builder:
             self._sizes[id(value)] = 1 + sum(size[0] for size in sizes), 1 + height, value
         return self._sizes[id(value)]
 
-    def _merged(self, mapping: dict[Any, Json], places: dict[Any, int]) -> Json:
-        """Put the merged keys where `<<` stands. Own keys win, then earlier sources."""
-        own = dict(mapping)
-        sources = own[_MERGE] if type(own[_MERGE]) is list else [own[_MERGE]]
-        offset = places.pop(_MERGE)
-        if not all(type(source) is dict for source in sources):
-            raise Unreadable("`<<` merges only mappings", offset, "give it an alias of a mapping")
-        mapping.clear()
-        for key, value in own.items():
-            if key is not _MERGE:
-                mapping[key] = value
-                continue
-            for source in sources:
-                for name, inherited in source.items():
-                    mapping.setdefault(name, inherited)
-                    places.setdefault(name, self.offsets[id(source)][name])
-        return mapping
+
+def _merged(mapping: dict[Any, Json], layout: _Layout) -> Json:
+    """Put the merged keys where `<<` stands. Own keys win, then earlier sources."""
+    own = dict(mapping)
+    sources = own[_MERGE] if type(own[_MERGE]) is list else [own[_MERGE]]
+    offset = layout.offsets.pop(_MERGE)
+    if not all(type(source) is dict for source in sources):
+        raise Unreadable("`<<` merges only mappings", offset, "give it an alias of a mapping")
+    merged = layout.children.pop(_MERGE)
+    layouts = list(merged.children.values()) if type(own[_MERGE]) is list else [merged]
+    mapping.clear()
+    for key, value in own.items():
+        if key is not _MERGE:
+            mapping[key] = value
+            continue
+        for source, inherited in zip(sources, layouts, strict=True):
+            mapping |= {name: item for name, item in source.items() if name not in mapping}
+            layout.offsets = inherited.offsets | layout.offsets
+            layout.children = inherited.children | layout.children
+    return mapping
 
 
 def _tagged(event: Any) -> Json:

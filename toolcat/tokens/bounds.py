@@ -7,7 +7,7 @@ from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.tokens.count import Band, Count, count
 from toolcat.tokens.messages import Conversation, read_conversation, system_only
 from toolcat.tokens.prefix import cached_prefix
-from toolcat.tokens.rulers import Ruler, ceiling, floor, rough, save_counts, tokenizers
+from toolcat.tokens.rulers import Ruler, ceiling, floor, rough, tokenizers
 
 _NO_MESSAGES = Conversation()
 _ENOUGH_TOOLS = 120  # To show that a prefix is long, a part of it will do.
@@ -49,7 +49,6 @@ def short_prefix(payload: Payload, system_prompt: str) -> Band | None:
     ):
         return None
     prefix = cached_prefix(payload, exact(payload, conversation))
-    save_counts()
     return prefix if prefix.least < minimum else None
 
 
@@ -57,7 +56,6 @@ def near_or_over(payload: Payload, system_prompt: str, budget: int) -> Count | N
     """The count, unless the tools surely fit the budget."""
     for ruler in (ceiling, tokenizers()):
         counted = count(payload, system_only(system_prompt), ruler, up_front_only=True)
-        save_counts()
         if counted.tools.most <= budget:
             return None
     return counted

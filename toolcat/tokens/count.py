@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.facts import table
 from toolcat.facts.profiles import Profile
+from toolcat.facts.tables import table
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation

@@ -79,7 +79,7 @@ def _heading(node: JsonObject) -> str:
 
 def render(function: Function, *, shows_constraints: bool) -> str:
     root = as_object(function.schema.root if function.schema else None)
-    all_required = function.dialect.name == "openai-implicit"
+    all_required = function.dialect.requires_all
     types = _Types(root, shows_constraints=shows_constraints, all_required=all_required)
     heading = _comment(root.get("title")) + _comment(root.get("description"))
     arguments = f"_: {heading}{types.of(root)}" if root.get("properties") else ""
@@ -122,7 +122,7 @@ def _summary(function: Function, measure: Measure) -> Features:
 
 
 def _tool_frame(payload: Payload, conversation: Conversation, measure: Measure) -> Features:
-    api, choice = payload.profile.api.removeprefix("openai-"), payload.choice
+    api, choice = payload.profile.tool_frame, payload.choice
     if not payload.functions and not any(entry.kind in ("custom", "tool_search") for entry in payload.builtins):
         return {}
     features: Features = {f"{api}_tools": 1, f"{api}_tools_beside_system": conversation.has_system}

@@ -1,6 +1,6 @@
 """The part of a request that a prompt cache would hold."""
 
-from toolcat.facts import table
+from toolcat.facts.tables import table
 from toolcat.providers.payload import Payload
 from toolcat.tokens.count import Band, Count
 
@@ -8,7 +8,7 @@ from toolcat.tokens.count import Band, Count
 def cached_prefix(payload: Payload, count: Count) -> Band:
     """Up to the last marker on the tools; without one, all that was counted."""
     markers = [marker for marker in payload.markers if marker.on == "tools"]
-    if not markers or not payload.profile.is_claude:
+    if not markers or not payload.profile.cache_ends_at_marker:
         return count.whole
     covered = set(payload.entries[: markers[-1].entries_before])
     tools = count.band_of([part for part in count.parts if part.kind == "tool" and part.entry in covered])

@@ -8,10 +8,8 @@ from functools import cache, partial
 from msgspec import Struct
 
 from toolcat.facts.profiles import Profile
-from toolcat.tokens.memo import Memo, release_of
+from toolcat.util.memo import Memo, release_of
 
-_VENDORS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google", "bedrock": "aws"}
-_HOSTS = {"azure": "azure", "bedrock": "aws", "vertex": "google"}
 _USAGES = {
     "input": (),
     "cache_read": ("cache_read_tokens",),
@@ -43,10 +41,10 @@ def prices_for(profile: Profile, own: dict[str, float] | None, input_tokens: int
     rates = own or _listed(profile, input_tokens)
     if "input" not in rates:
         return None
-    write = rates.get("cache_write", rates["input"] * (1.25 if profile.is_claude else 1))
-    if profile.is_claude:
-        writes = {"5m": write, "1h": rates.get("cache_write_long", rates["input"] * 2)}
-    elif profile.long_cache_write and profile.api == "openai-responses":
+    write = rates.get("cache_write", rates["input"] * profile.cache_write)
+    if profile.hour_cache_write:
+        writes = {"5m": write, "1h": rates.get("cache_write_long", rates["input"] * profile.hour_cache_write)}
+    elif profile.long_cache_write and profile.long_cache == "yes":
         writes = {"30m": write, "12h": (own or {}).get("cache_write_long", write * profile.long_cache_write)}
     else:
         writes = {"automatic": write} if "yes" in (profile.auto_cache, profile.cache_marker) else {}
@@ -68,22 +66,22 @@ def costs(prices: Prices, prefix: int, other: int, requests: int) -> list[Cost]:
 
 
 def _listed(profile: Profile, input_tokens: int) -> dict[str, float]:
-    vendor = _VENDORS.get(profile.api.partition("-")[0])
-    if not profile.model or not vendor or profile.platform == "ollama":
+    if not profile.model or not profile.price_lists:
         return {}
     size = max(1, math.ceil(input_tokens / _TIER_STEP)) * _TIER_STEP
-    # On a vendor's own API, another vendor's model means a compatible endpoint, which that vendor prices.
-    is_compatible = profile.platform == "direct" and profile.api != "bedrock"
-    hosts = (vendor, None) if is_compatible else (_HOSTS.get(profile.platform, vendor),)
-    return _rates(hosts, profile.model, size)
+    return _rates(tuple(None if host == "*" else host for host in profile.price_lists), profile.model, size)
 
 
 @cache
 def _rates(hosts: tuple[str | None, ...], model: str, size: int) -> dict[str, float]:
-    memo, key = Memo("prices"), f"{release_of('genai_prices')} {date.today()} {hosts} {model} {size}"
+    memo, key = _memo(), f"{release_of('genai_prices')} {date.today()} {hosts} {model} {size}"
     rates = {name: memo.get(f"{key} {name}", partial(_rate, hosts, model, size, name)) for name in _USAGES}
-    memo.save()
     return {name: rate for name, rate in rates.items() if rate != _UNKNOWN}
+
+
+@cache
+def _memo() -> Memo:
+    return Memo("prices")
 
 
 def _rate(hosts: tuple[str | None, ...], model: str, size: int, name: str) -> float:

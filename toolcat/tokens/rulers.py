@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from toolcat.facts import table
+from toolcat.facts.tables import table
 from toolcat.util.data import compact
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Tokenizers:
     """The exact ruler. It remembers counts across runs, and loads a tokenizer only for new text."""
 
     def __init__(self, *, use_ctok: bool | None = None) -> None:
-        from toolcat.tokens.memo import Memo, release_of
+        from toolcat.util.memo import Memo, release_of
 
         self.use_ctok = has_ctok() if use_ctok is None else use_ctok
         self._claude = release_of("ctok") if self.use_ctok else compact(table("fitted")["scalings"])
@@ -105,11 +105,6 @@ class Tokenizers:
 @cache
 def tokenizers() -> Tokenizers:
     return Tokenizers()
-
-
-def save_counts() -> None:
-    if tokenizers.cache_info().currsize:
-        tokenizers().memo.save()
 
 
 def traits(text: str) -> dict[str, int]:

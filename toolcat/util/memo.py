@@ -4,21 +4,20 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
 
 from toolcat.util.errors import UsageError
-from toolcat.util.files import write_files
 
 _MOST_ENTRIES = 100_000
+
+_unsaved: set["Memo"] = set()
 
 
 class Memo:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._is_changed = False
 
     @cached_property
     def _path(self) -> Path:
@@ -36,18 +35,26 @@ class Memo:
             return {}
 
     def get(self, key: str, compute: Callable[[], float]) -> float:
+        from hashlib import blake2b
+
         digest = blake2b(key.encode(), digest_size=12).hexdigest()
         if (value := self._values.get(digest)) is None:
             value = self._values[digest] = compute()
-            self._is_changed = True
+            _unsaved.add(self)
         return value
 
     def save(self) -> None:
-        if self._is_changed:
-            newest = dict(list(self._values.items())[-_MOST_ENTRIES:])
-            with suppress(UsageError):
-                write_files({self._path: msgspec.json.encode(newest)})
-            self._is_changed = False
+        from toolcat.util.files import write_files
+
+        newest = dict(list(self._values.items())[-_MOST_ENTRIES:])
+        with suppress(UsageError):
+            write_files({self._path: msgspec.json.encode(newest)})
+
+
+def save_memos() -> None:
+    """For the end of a command or an API call, so that nothing below those writes to the disk."""
+    while _unsaved:
+        _unsaved.pop().save()
 
 
 def release_of(package: str) -> str:

@@ -1,0 +1,78 @@
+"""Laying an API's, a model's and a platform's facts over each other, with the user's corrections on top."""
+
+import re
+from fnmatch import fnmatchcase
+from typing import get_args
+
+from toolcat.facts.apis import apis
+from toolcat.facts.models import Model, models_of
+from toolcat.facts.profiles import Profile, Support
+from toolcat.facts.tables import typed
+from toolcat.util.data import JsonObject
+
+_SUPPORT_ORDER = get_args(Support)
+_USUALLY_SUPPORTED = ("function_tools", "tool_choice", "forced_choice", "mixed_tools")
+_PLATFORM_PREFIX = r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
+_VERSION_SUFFIX = r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+)?(?::\d+)?$"
+
+
+def model_ids(api: str) -> list[str]:
+    return [id for id, model in models_of(api).items() if not model.matches]
+
+
+def bare_id(model: str) -> str:
+    """A model id less its platform's prefix and its date."""
+    return re.sub(_VERSION_SUFFIX, "", re.sub(_PLATFORM_PREFIX, "", model.strip()), count=1)
+
+
+def profile_for(
+    api: str, model: str | None = None, platform: str = "direct", capabilities: JsonObject | None = None
+) -> Profile:
+    """Lay the API, the model, the platform and the user's corrections over each other."""
+    corrections = {key: value for key, value in (capabilities or {}).items() if not key.startswith("x-")}
+    like = corrections.pop("like", model)
+    id, known = _find_model(api, like) if like else (None, None)
+    base = apis()[api]
+    facts = base.facts | dict.fromkeys(base.features, "yes")
+    on_platform = base.platforms.get(platform, {})
+    if known:
+        layers = [known.facts, on_platform, known.on.get(api, {}), known.on.get(platform, {})]
+    else:
+        layers = [{**base.unknown_model, "measured": False}, on_platform] if like else [on_platform]
+    for layer in layers:
+        for key, value in layer.items():
+            facts[key] = _overlay(key, facts, value)
+    for key, value in corrections.items():
+        if key == "cache_minimum":
+            facts[key] = int(value)
+        elif _support(key, facts) != "absent":
+            facts[key] = "yes" if value else "no"
+    if like != model or not like:
+        facts |= {"measured": False, "retires": None}
+    facts |= {"api": api, "platform": platform, "model": model, "entry": id}
+    return typed(facts, Profile, f"the facts of {api}")
+
+
+def _support(key: str, facts: JsonObject) -> object:
+    return facts.get(key, "yes" if key in _USUALLY_SUPPORTED else "absent")
+
+
+def _overlay(key: str, facts: JsonObject, value: object) -> object:
+    """Tables merge, and a later layer can only take support away."""
+    if key in ("limits", "dialects"):
+        return facts[key] | value
+    if value in _SUPPORT_ORDER and key != "tools_need":
+        return max(_support(key, facts), value, key=_SUPPORT_ORDER.index)
+    return value
+
+
+def _find_model(api: str, name: str) -> tuple[str | None, Model | None]:
+    """The id is None for a model that only a fallback claims."""
+    bare, models = bare_id(name), models_of(api)
+    for id, model in models.items():
+        if bare == id or bare in model.aliases:
+            return id, model
+    for id, model in models.items():
+        if any(fnmatchcase(bare, pattern) for pattern in model.matches):
+            return None if model.fallback else id, model
+    return None, None
