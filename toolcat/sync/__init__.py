@@ -1,0 +1,1 @@
+"""Reading the tools that a catalog follows, and keeping its locks in step with them."""

@@ -1,0 +1,15 @@
+"""What a source defines, before the catalog's settings select and rename it."""
+
+from msgspec import Struct
+
+from toolcat.util.data import JsonObject
+
+
+class Upstream(Struct, frozen=True, kw_only=True):
+    tools: dict[str, JsonObject]  # Entries as a catalog's `tools` holds them.
+    schemas: dict[str, JsonObject] = {}  # Used as `#/schemas/NAME`.
+    groups: dict[str, JsonObject] = {}  # The source's own grouping, as `{description, tools}`.
+    tags: dict[str, tuple[str, ...]] = {}  # By tool, for `tag:` patterns.
+    defined_in: dict[str, str] = {}  # By tool. No line number, since moving a definition is no change.
+    skipped: dict[str, str] = {}  # Why each of these could not become a tool.
+    notes: tuple[str, ...] = ()
