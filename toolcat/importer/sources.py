@@ -28,9 +28,8 @@ from toolcat.util.wording import code, names
 
 _NO_ARGUMENTS = '{"type":"object","properties":{}}'  # What `build` writes for none.
 _UNDERSTOOD = (
-    *("type", "name", "description", "strict", "allowed_callers", "defer_loading", "cache_control", "input_examples"),
-    *("parameters", "parametersJsonSchema", "input_schema", "inputSchema"),
-    *("output_schema", "outputSchema", "response", "responseJsonSchema"),
+    *("type", "name", "description", "strict"),
+    *("allowed_callers", "defer_loading", "cache_control", "input_examples"),
 )
 
 
@@ -106,7 +105,8 @@ def catalog_entry(function: Function, payload: Payload) -> JsonObject:
     if function.dialect.openapi and type(schema) is dict:
         schema = to_json_schema(schema)
     callers = ["direct"] * function.direct + ["code_execution"]
-    others = without(fields, *_UNDERSTOOD)
+    schema_keys = (str(path[len(function.path)]) for path in (function.schema_path, function.returns_path))
+    others = without(fields, *_UNDERSTOOD, *schema_keys)
     effect, mcp = _mcp_fields(without(others, "title")) if is_mcp else (None, None)
     return present(
         {

@@ -1,0 +1,65 @@
+"""A misspelt fact fails when it is loaded, where it would otherwise switch a check off."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.support import ROOT, write
+from toolcat.facts import apis, dialects, models, tables
+from toolcat.lowering.constructs import is_known
+
+CACHES = (tables.table, apis.apis, dialects.dialects, models.models_of, models._vendor)
+
+
+@pytest.fixture
+def facts(tmp_path, monkeypatch):
+    """A folder of facts to edit, which is read in place of the real one."""
+    folder = shutil.copytree(ROOT / "toolcat/facts", tmp_path / "facts")
+    monkeypatch.setattr(tables, "__file__", str(folder / "tables.py"))
+    for cached in CACHES:
+        cached.cache_clear()
+    yield folder
+    for cached in CACHES:
+        cached.cache_clear()
+
+
+def load_all():
+    return dialects.dialects(), [models.models_of(api) for api in apis.apis()]
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong"),
+    [
+        ("apis", " tools: {error: 128}", " tols: {error: 128}"),
+        ("apis", "programmatic-strict:", "programatic-strict:"),
+        ("apis", "[tool_search,", "[tool_serach,"),
+        ("apis", "meter: gpt-5", "meter: gtp-5"),
+        ("apis", "strict: openai-strict", "strict: openai-strcit"),
+        ("apis", "vendors: [openai]", "vendors: [opnai]"),
+        ("apis", "duplicates: warning", "duplicates: warn"),
+        ("apis", "role: search", "role: serach"),
+        ("dialects", "open-object", "open-objet"),
+        ("dialects", "extends: openai", "extends: opnai"),
+        ("dialects", "root: {error:", "root: {eror:"),
+        ("models", "cache_minimum: 1024", "cache_minimun: 1024"),
+        ("models", "on: {bedrock:", "on: {bedrok:"),
+        ("models", "{strict: disputed}", "{strict: disputd}"),
+        ("models", "extends: claude-sonnet-5\n      source: claude-docs\n", "extends: claude-sonnet-5\n"),
+        ("models", "source: claude-docs, certainty: documented,", "source: claude-docs,"),
+    ],
+)
+def test_a_misspelt_or_missing_fact_fails_at_load(facts, file, right, wrong):
+    path = facts / f"{file}.yaml"
+    text = re.sub(r"(?m)^#.*\n", "", path.read_text("utf-8"))
+    assert right in text
+    write(path, text.replace(right, wrong, 1).encode())
+    with pytest.raises(tables.FactError, match=f"{file}.yaml"):
+        load_all()
+
+
+def test_every_construct_that_the_source_names_is_in_the_table():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "toolcat").rglob("*.py"))
+    named = set(re.findall(r'"((?:shape|pattern|keyword|root):[$\w-]+)"', source))
+    assert len(named) > 30
+    assert [name for name in named if not is_known(name) and ":x-" not in name] == []
