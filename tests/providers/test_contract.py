@@ -73,7 +73,7 @@ def test_an_api_keeps_the_contract(api):
     keeps_the_contract(api, target, lambda *arguments, status=0: run(*arguments, status=status).output)
     if not isinstance(PROVIDERS[api], CountsTokens):
         catalog(target)
-        assert "count" in run("measure", "--target", "it", status=2).output
+        assert "works for anthropic" in run("measure", "--target", "it", status=2).output
 
 
 def test_a_module_and_its_data_make_a_provider(tmp_path):
@@ -94,4 +94,4 @@ def test_a_module_and_its_data_make_a_provider(tmp_path):
     catalog({"api": "toy"}, name="get_the_order_by_its_id")
     assert "20" in toolcat("check", status=1)
     catalog({"api": "toy"})
-    assert "count" in toolcat("measure", "--target", "it", status=2)
+    assert "works for anthropic" in toolcat("measure", "--target", "it", status=2)
