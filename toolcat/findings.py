@@ -1,4 +1,4 @@
-"""What rules yield (a fault, placed by key path) and what users get (a finding, placed by line)."""
+"""What rules yield (a violation, located by key path) and what users get (a finding, located by line)."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ Limit: TypeAlias = dict[Severity, int]  # The largest value that passes, at each
 
 
 class InSchema(Struct, frozen=True):
-    """A path in a normalised or lowered schema. The engine traces it back to where that part is written."""
+    """A path in a normalized or lowered schema. The engine traces it back to where that part is written."""
 
     schema: KeyPath
     path: KeyPath
@@ -27,7 +27,7 @@ Location: TypeAlias = KeyPath | Position | InSchema
 
 
 class Violation(Struct, frozen=True):
-    """Faults with the same rule, place and message are one finding, so `message` names no target."""
+    """Violations with the same rule, location and message are one finding, so `message` names no target."""
 
     message: str
     location: Location
@@ -36,7 +36,7 @@ class Violation(Struct, frozen=True):
     related: tuple[tuple[Location, str], ...] = ()
     because: str = ""  # Completes a sentence that starts with the target's name.
     severity: Severity | None = None  # Where it differs from the rule's.
-    subject: str = ""  # Tells apart a rule's faults at one place. When merging, it stands in for `message`.
+    subject: str = ""  # Tells apart a rule's violations at one location. Merging uses it instead of `message`.
     is_secret: bool = False  # The source line must not be shown.
     fix: tuple[Edit, ...] = ()
 
@@ -83,7 +83,15 @@ def new_findings(findings: Iterable[Finding], earlier: Iterable[Finding]) -> lis
     return new
 
 
-def exceeded(limit: Limit | None, value: int) -> tuple[Severity, int] | None:
-    """The gravest level whose bound the value is over, with that bound."""
+class ExceededLimit(Struct, frozen=True):
+    severity: Severity
+    bound: int
+
+
+def exceeded(limit: Limit | None, value: int) -> ExceededLimit | None:
+    """The highest bound that the value is over, with its level."""
     passed = [(bound, level) for level, bound in (limit or {}).items() if value > bound]
-    return max(passed)[::-1] if passed else None
+    if not passed:
+        return None
+    bound, level = max(passed)
+    return ExceededLimit(level, bound)

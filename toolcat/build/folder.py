@@ -82,7 +82,7 @@ def _refuse_foreign(folder: Path, changed: list[str], earlier: dict[str, set[str
     ours = [folder / name for name in (*earlier, FILE_NAME) if (folder / name).exists()]
     present = [folder / name for name in changed if (folder / name).exists()]
     foreign = [path for path in present if not any(map(path.samefile, ours))]
-    # A link may lead anywhere, so its name in the manifest shows nothing.
+    # A link may lead anywhere, so being listed in the manifest does not prove that `build` wrote its target.
     links = [path for path in present if path.is_symlink() and path.name in earlier]
     foreign += [path for path in links if _hash_of(path) not in earlier[path.name]]
     if foreign:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.comparison.forms import TooComplex, annotations_in, forms_of
+from toolcat.comparison.forms import TooComplex, annotations_in, forms_of, item_schema
 from toolcat.comparison.pairing import Pairing, pair_forms
 from toolcat.comparison.policy import is_undeclared
 from toolcat.comparison.solver import Solver, constraints_of
@@ -63,10 +63,10 @@ class Edit(Struct, frozen=True):
     path: tuple[Step, ...] = ()
     before: Json = None
     after: Json = None
-    loses: tuple[Claim, ...] = ()  # Of values that only the old schema takes.
+    loses: tuple[Claim, ...] = ()  # Claims about values that only the old schema takes.
     gains: tuple[Claim, ...] = ()
     origin: object = None  # The same for one edit to a definition, wherever that is used.
-    has_other_uses: bool = False  # Of that definition, which are not listed.
+    has_other_uses: bool = False  # Whether that definition has further uses, which are not listed.
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -96,7 +96,7 @@ class _Comparison:
         if depth > _DEEPEST or len(self._known) > _MOST_COMPARISONS:
             return [unread]
         if pair not in self._known:
-            self._known[pair] = []  # What recursion leads back to is being compared already.
+            self._known[pair] = []  # Stops a recursive schema from comparing this pair again.
             try:
                 edits = [*self._unions(old, new, depth), *self._annotations(old, new)]
             except TooComplex:
@@ -162,7 +162,8 @@ class _Comparison:
             parts = _matching_parts(was, now)
             if parts is None:
                 yield from self._keywords(old, new, was, now)
-            for step, before, after in parts or ():
+                continue
+            for step, before, after in parts:
                 yield from (edit.below(step) for edit in self.nodes(before, after, depth + 1))
         if old["type"] == "array":
             yield from self._items(old, new, depth)
@@ -174,15 +175,14 @@ class _Comparison:
         if canonical(was) == canonical(now):
             return
         before, after = (", ".join(code(f"{k}: {_text(v)}", 200) for k, v in part.items()) for part in (was, now))
-        detail = (
-            f"went from {before} to {after}"
-            if was and now
-            else f"now has {after}"
-            if now
-            else f"no longer has {before}"
-        )
+        if was and now:
+            detail = f"went from {before} to {after}"
+        elif now:
+            detail = f"now has {after}"
+        else:
+            detail = f"no longer has {before}"
         edit = Edit("reworded", detail, (), was or None, now or None)
-        # These say nothing without the keywords around them.
+        # The `unevaluated` keywords depend on their siblings, so the whole schemas are compared.
         is_relative = not {"unevaluatedProperties", "unevaluatedItems"}.isdisjoint(was | now)
         if found := list(self._both_ways(old, new, edit, old if is_relative else was, new if is_relative else now)):
             yield from found
@@ -214,9 +214,7 @@ class _Comparison:
     def _items(self, old: JsonObject, new: JsonObject, depth: int) -> Iterator[Edit]:
         length = max(len(node.get("prefixItems", ())) for node in (old, new))
         for index in range(length + 1):
-            was, now = (
-                [*node.get("prefixItems", ()), *[node.get("items", True)] * (index + 1)][index] for node in (old, new)
-            )
+            was, now = item_schema(old, index), item_schema(new, index)
             if index >= min(node.get("maxItems", index + 1) for node in (old, new)):
                 return
             step = index if length else Every.ITEM
@@ -359,7 +357,7 @@ def _descriptions(part: JsonObject) -> str:
 
 
 def _values(values: Json) -> str:
-    # A message cannot show a backtick, and a value must not pass for another.
+    # `code` turns a backtick into a quote, which would show another value, so such a value is escaped as JSON.
     return names((literal(value) if "`" in _text(value) else value for value in values), "or", limit=12)
 
 

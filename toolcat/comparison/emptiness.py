@@ -46,9 +46,7 @@ def _is_empty(root: JsonObject, path: KeyPath, shared: JsonObject) -> bool:
         return False  # Null may fit after all; or a reference dangles, which has its own finding.
     solver = Solver(gathered["$defs"])
     node = solver.resolve(gathered[_POINTER]["$ref"])
-    parts = [
-        without(node, "$ref", "allOf"),
-        *node.get("allOf", ()),
-        *([{"$ref": node["$ref"]}] if "$ref" in node else []),
-    ]
+    parts = [without(node, "$ref", "allOf"), *node.get("allOf", ())]
+    if "$ref" in node:
+        parts.append({"$ref": node["$ref"]})
     return solver.covers(False, node) and not any(solver.covers(False, part) for part in parts)

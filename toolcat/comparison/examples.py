@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from toolcat.comparison.edits import Every, Step
-from toolcat.comparison.forms import TooComplex, forms_of
+from toolcat.comparison.forms import TooComplex, forms_of, item_schema
 from toolcat.comparison.patterns import texts_like
 from toolcat.comparison.solver import Solver
 from toolcat.schema.walk import IN_PLACE, literals_of, parts_of
@@ -73,10 +73,11 @@ class Examples:
         step = path[0]
         if form["type"] == "array" and (step is Every.ITEM or isinstance(step, int)):
             index = step if isinstance(step, int) else 0
-            for item in self.holding(_item_schema(form, index), path[1:], value):
+            for item in self.holding(item_schema(form, index), path[1:], value):
                 yield self._lists(form, {index: item}, 1)
         elif form["type"] == "object" and (step is Every.VALUE or isinstance(step, str)):
-            for name in [step] if isinstance(step, str) else self._other_keys(form, [form]):
+            keys = [step] if isinstance(step, str) else self._other_keys(form, [form])
+            for name in keys:
                 for item in self.holding(self._property_schema(form, name), path[1:], value):
                     yield self._objects(form, {name: item}, 1)
 
@@ -89,9 +90,10 @@ class Examples:
     def _simple(self, schema: Json, depth: int) -> Json:
         text = canonical(schema)
         if text not in self._simplest:
-            self._simplest[text] = _NOTHING  # For what recursion leads back to.
+            self._simplest[text] = _NOTHING  # Stops a recursive schema from searching for itself again.
             self._simplest[text] = next(self.of(schema, [], depth + 1), _NOTHING)
-            if self._simplest[text] is _NOTHING:  # It may have failed only for where it was asked from.
+            # The failure may be due to the depth or recursion of this call, so it is not cached.
+            if self._simplest[text] is _NOTHING:
                 return self._simplest.pop(text)
         return self._simplest[text]
 
@@ -120,7 +122,7 @@ class Examples:
         length = max(length, int(form.get("minItems", 0)), max(fixed, default=-1) + 1)
         if length > _LONGEST_LIST:
             return
-        schemas = [_item_schema(form, index) for index in range(length)]
+        schemas = [item_schema(form, index) for index in range(length)]
         items = [
             fixed[index] if index in fixed else self._simple(schema, depth) for index, schema in enumerate(schemas)
         ]
@@ -131,7 +133,7 @@ class Examples:
             pool = [*islice(self.of(schemas[-1], [{"minimum": 0, "maxLength": length}], depth + 1), length)]
             yield [fixed.get(index, pool[index] if index < len(pool) else item) for index, item in enumerate(items)]
         if "contains" in form:
-            wanted = self._simple({"allOf": [_item_schema(form, length), form["contains"]]}, depth)
+            wanted = self._simple({"allOf": [item_schema(form, length), form["contains"]]}, depth)
             extra = [wanted] * min(int(form.get("minContains", 1)), _LONGEST_LIST)
             if wanted is not _NOTHING:
                 yield from (items + extra, extra + items[len(extra) :])
@@ -140,8 +142,8 @@ class Examples:
         yield from self._lists(form, {}, depth)
         tuple_length = max(len(hint.get("prefixItems", ())) for hint in [form, *hints])
         for index in range(tuple_length + 1):
-            schema = _item_schema(form, index)
-            others = [other for hint in hints for other in (_item_schema(hint, index), hint.get("contains"))]
+            schema = item_schema(form, index)
+            others = [other for hint in hints for other in (item_schema(hint, index), hint.get("contains"))]
             for item in islice(self.of(schema, others, depth + 1), _WIDTH):
                 yield from self._lists(form, {index: item}, depth)
                 yield from self._lists(form, {index: item, index + 1: item}, depth)
@@ -212,11 +214,6 @@ def _interleaved(sources: Iterable[Iterator[Json]]) -> Iterator[Json]:
         if (value := next(source, _NOTHING)) is not _NOTHING:
             yield value
             pending.append(source)
-
-
-def _item_schema(node: JsonObject, index: int) -> Json:
-    prefix = node.get("prefixItems", ())
-    return prefix[index] if index < len(prefix) else node.get("items", True)
 
 
 def _names(nodes: list[JsonObject]) -> list[str]:

@@ -96,3 +96,8 @@ def _add(forms: list[JsonObject], form: JsonObject) -> None:
             forms[index] = {**other, "enum": distinct([*other["enum"], *form["enum"]])}
             return
     forms.append(form)
+
+
+def item_schema(node: JsonObject, index: int) -> Json:
+    prefix = node.get("prefixItems", ())
+    return prefix[index] if index < len(prefix) else node.get("items", True)

@@ -62,4 +62,7 @@ def _member(items: list[tuple[Any, Any]], choice: int) -> str:
                 members += re.findall(_CATEGORIES[str(value).removeprefix("CATEGORY_")], _ALPHABET, re.ASCII)
     if str(items[0][0]) == "NEGATE":
         members = [character for character in _ALPHABET if character not in members]
-    return members[choice * len(members) // 2 if choice > 0 else choice] if members else ""
+    if not members:
+        return ""
+    index = choice * len(members) // 2 if choice > 0 else choice
+    return members[index]

@@ -1,4 +1,4 @@
-"""What is no break, though a validator could tell the schemas apart.
+"""Changes that do not count as breaking, though a validator could tell the schemas apart.
 
 An object that declares its properties only tolerates others, so nobody relies on those. Giving one of them a schema,
 as a new optional argument does, breaks nothing. A map, which declares none, is another matter.
@@ -51,15 +51,15 @@ def relaxed(target: JsonObject, source: JsonObject, *, takes_extras: bool) -> Js
 
 
 def _undeclared(target: JsonObject, source: JsonObject) -> Iterator[tuple[JsonObject, set[str]]]:
-    """Walks both schemas by the place in a value, and gives each object of the target with its excused names."""
+    """Walks both schemas by the location in a value, and gives each object of the target with its excused names."""
     in_target, in_source = partial(resolve, target), partial(resolve, source)
     pending: list[tuple[list[Json], list[Json]]] = [([target], [source])]
     seen = set()
     for schemas, counterparts in pending:
-        place = frozenset(map(id, schemas)), frozenset(map(id, counterparts))
-        if place in seen:
+        pair = frozenset(map(id, schemas)), frozenset(map(id, counterparts))
+        if pair in seen:
             continue
-        seen.add(place)
+        seen.add(pair)
         others = parts_of(counterparts, in_source, DESCRIBING)
         for node in parts_of(schemas, in_target, (*ALWAYS, *UNIONS)):
             alike = _alike(node, others, in_target, in_source)

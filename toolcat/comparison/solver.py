@@ -18,7 +18,7 @@ _MOST_BRANCH_PAIRS = 400
 
 
 def joined(first: JsonObject, second: JsonObject) -> tuple[JsonObject, JsonObject, "Solver"]:
-    """Two plain schemas over one set of definitions, so that equal text has equal meaning in both."""
+    """Two normalized schemas over one set of definitions, so that equal text has equal meaning in both."""
     ours, theirs = first.get("$defs", {}), second.get("$defs", {})
     changed = {name for name in theirs if name in ours and canonical(ours[name]) != canonical(theirs[name])}
     uses = {name: references(schema) for name, schema in theirs.items() if name in ours}
@@ -74,10 +74,12 @@ class Solver:
             return self._known[pair]
         answer = self._decide(*pair)
         if answer is None:
-            self._assumed.add(pair)  # Where recursion leads back here, it is about a smaller part of the value.
+            # It is safe to assume the pair, since recursion returns to it only for a smaller part of the value.
+            self._assumed.add(pair)
             answer = self._covers_piecewise(target, source)
             self._assumed.remove(pair)
-        if not answer or not self._assumed:  # A proof that rests on an assumption is kept only with it.
+        # A proof that rests on an open assumption may yet fail, so it is not cached.
+        if not answer or not self._assumed:
             self._known[pair] = answer
         return answer
 

@@ -19,29 +19,32 @@ from toolcat.util.validator import validator
 # Who relies on the schema: callers that send values, scripts that read them, or clients that also validate them.
 Reliance: TypeAlias = Literal["callers", "readers", "validators"]
 
-_GONE = ("removed", "renamed")  # Whoever used the property is let down, even if an open object still takes it.
+_GONE = ("removed", "renamed")  # These break code that uses the property, even if an open object still accepts it.
 _MOST_SEARCHES, _MOST_LOCAL_VALUES = 60, 12
 
 
 class Judged(Struct, frozen=True):
     edit: Edit
     breaking: bool = False
-    proved: bool = True  # False for a break that is only not ruled out.
+    proved: bool = True  # False where a break is possible but could not be shown.
     witness: Json | UnsetType = UNSET  # Valid arguments that no longer are, or a result that is newly possible.
 
 
 def judge(old: JsonObject, new: JsonObject, reliance: Reliance) -> list[Judged]:
-    """Both schemas must be in plain form."""
+    """Both schemas must be normalized."""
     if canonical(old) == canonical(new):
         return []
     was, now, solver = joined(old, new)
     edits = edits_between(was, now, solver)
     is_call = reliance == "callers"
-    question = _Question(*((old, new) if is_call else (new, old)), solver, was if is_call else now, reliance)
+    source, target = (old, new) if is_call else (new, old)
+    question = _Question(source, target, solver, was if is_call else now, reliance)
     is_safe = question.is_safe()
     judged = []
     for index, edit in enumerate(edits):
-        claims = () if is_safe or question.forgives(edit) else edit.loses if is_call else edit.gains
+        claims = edit.loses if is_call else edit.gains
+        if is_safe or question.forgives(edit):
+            claims = ()
         witness = question.witness(claims) if index < _MOST_SEARCHES else UNSET
         if edit.kind in _GONE or claims:
             judged.append(Judged(edit, True, edit.kind in _GONE or witness is not UNSET, witness))
@@ -54,7 +57,8 @@ def judge(old: JsonObject, new: JsonObject, reliance: Reliance) -> list[Judged]:
             judged.append(Judged(edit))
     if not is_safe and all(each.witness is UNSET for each in judged):
         judged = _with_unnamed_break(judged, question, old, new)
-    if not judged and not solver.covers(*((was, now) if is_call else (now, was))):
+    wider, narrower = (was, now) if is_call else (now, was)
+    if not judged and not solver.covers(wider, narrower):
         detail = "may take more values than before" if is_call else "may have fewer values than before"
         judged.append(Judged(Edit("widened" if is_call else "narrowed", detail, (), old, new)))
     return _one_line_each(judged)
@@ -83,7 +87,7 @@ def _with_unnamed_break(judged: list[Judged], question: "_Question", old: JsonOb
 
 
 def _one_line_each(judged: list[Judged]) -> list[Judged]:
-    """One pattern for another both narrows and widens. The direction that breaks says it all."""
+    """Replacing a pattern both narrows and widens. Only the direction that breaks is reported."""
     breaks = {(each.edit.path, each.edit.detail) for each in judged if each.breaking}
     return [each for each in judged if each.breaking or (each.edit.path, each.edit.detail) not in breaks]
 

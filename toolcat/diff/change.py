@@ -36,7 +36,7 @@ class Change(Struct, frozen=True, eq=False, kw_only=True):
     tool: str | None = None  # None for a change to a target, a group or the gate.
     target: str | None = None
     breaking: bool = False
-    proved: bool = True  # False for a break that is only not ruled out.
+    proved: bool = True  # False where a break is possible but could not be shown.
     before: Json = None
     after: Json = None
     witness: Json | UnsetType = UNSET

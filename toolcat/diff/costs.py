@@ -140,9 +140,16 @@ def _first_difference(old: list[Entry], new: list[Entry]) -> str | None:
 
 def _sent(entry: Entry) -> JsonObject:
     """A namespace's members are entries of their own."""
-    return without(entry.fields, "cache_control", *(("tools",) if isinstance(entry, Namespace) else ()))
+    if isinstance(entry, Namespace):
+        return without(entry.fields, "cache_control", "tools")
+    return without(entry.fields, "cache_control")
 
 
 def _title(entry: Entry) -> str:
-    noun = "namespace" if isinstance(entry, Namespace) else "tool" if isinstance(entry, Function) else "built-in tool"
+    if isinstance(entry, Namespace):
+        noun = "namespace"
+    elif isinstance(entry, Function):
+        noun = "tool"
+    else:
+        noun = "built-in tool"
     return f"the {noun} {code(entry.title, 200)}"

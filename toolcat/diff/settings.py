@@ -109,10 +109,13 @@ def _builtins(payload: Payload) -> dict[str, JsonObject]:
     found: dict[str, JsonObject] = {}
     for entry in payload.builtins:
         fields = without(entry.fields, "cache_control")
-        if entry.role in ("search", "code") and fields.keys() <= {"type", "name"}:  # They follow from the tools.
+        # `build` adds these for the tools that need them, so they are not settings.
+        if entry.role in ("search", "code") and fields.keys() <= {"type", "name"}:
             continue
         name = as_text(fields.get("server_label")) or entry.title
-        found[f"{name} {len(found) + 1}" if name in found else name] = fields
+        if name in found:
+            name = f"{name} {len(found) + 1}"
+        found[name] = fields
     return found
 
 
@@ -155,8 +158,8 @@ def gate_changes(base: Catalog, head: Catalog) -> Iterator[Change]:
         if section == "tools" and owner:
             yield replace(change, tool=owner)
         else:
-            place = f"the {section[:-1]} {code(owner)}" if owner else f"all of {code(section)}"
-            yield replace(change, statement=f"{change.statement} on {place}")
+            location = f"the {section[:-1]} {code(owner)}" if owner else f"all of {code(section)}"
+            yield replace(change, statement=f"{change.statement} on {location}")
 
 
 def _ignores(catalog: Catalog) -> Counter[tuple[str, str, str]]:
@@ -165,14 +168,17 @@ def _ignores(catalog: Catalog) -> Counter[tuple[str, str, str]]:
     for document in catalog.documents:
         if not (ignores := read_ignores(document)):
             continue
-        paths = [
-            (section, *name)
-            for section, entries in as_object(document.data).items()
-            for name in [(), *zip(as_object(entries))]
-        ]
+        paths: list[tuple[str, ...]] = []
+        for section, entries in as_object(document.data).items():
+            paths.append((section,))
+            paths += [(section, name) for name in as_object(entries)]
         starts = sorted((document.line_at(document.position(path).offset), len(path), path) for path in paths)
         for ignore in ignores:
             index = bisect_right(starts, ignore.line, key=lambda start: start[0])
-            section, owner, *_ = (*starts[index - 1][2], "") if index else ("", "")
+            section = owner = ""
+            if index:
+                _, _, path = starts[index - 1]
+                section = path[0]
+                owner = path[1] if len(path) > 1 else ""
             found[ignore.rule, section, owner] += 1
     return found

@@ -46,6 +46,20 @@ def tool_changes(base: Catalog, head: Catalog, validated: set[str]) -> Iterator[
             yield from _across_targets(base.tools[name], new, name in validated)
 
 
+def _exact_copies(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
+    """By the name of each removed tool, the added one with the same description and parameters."""
+
+    def content(tool: Tool) -> tuple[str | None, bytes]:
+        return tool.description, canonical(tool.parameters.normalized.root)
+
+    unmatched = {content(tool): tool for tool in added}
+    copies = {}
+    for old in removed:
+        if new := unmatched.pop(content(old), None):
+            copies[old.name] = new
+    return copies
+
+
 def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
     def likeness(old: Tool, new: Tool) -> float:
         """Out of 2.5: one each for the arguments and the description, and a half for the name."""
@@ -55,12 +69,8 @@ def _renames(removed: list[Tool], added: list[Tool]) -> dict[str, Tool]:
         texts = SequenceMatcher(None, old_words, new_words).ratio() if old_words else 0.3
         return arguments + texts + SequenceMatcher(None, old.name, new.name).ratio() / 2
 
-    if len(removed) * len(added) > _MOST_RENAME_PAIRS:  # Then only exact copies are looked for.
-        copies = {(tool.description, canonical(tool.parameters.normalized.root)): tool for tool in added}
-        found = (
-            (old, copies.pop((old.description, canonical(old.parameters.normalized.root)), None)) for old in removed
-        )
-        return {old.name: new for old, new in found if new}
+    if len(removed) * len(added) > _MOST_RENAME_PAIRS:  # Scoring every pair would take too long.
+        return _exact_copies(removed, added)
     renames: dict[str, Tool] = {}
     for score, old, new in sorted(
         ((likeness(o, n), o, n) for o in removed for n in added), key=lambda entry: -entry[0]
@@ -190,8 +200,14 @@ def _caveat(judged: Judged, reliance: Reliance) -> str:
 def _subject(path: tuple[Step, ...], *, is_argument: bool) -> str:
     if not path:
         return "the argument object" if is_argument else "the result"
-    steps = (f"[{step}]" if isinstance(step, int) else step.value if isinstance(step, Every) else step for step in path)
+    steps = map(_step_text, path)
     return f"the {'argument' if is_argument else 'result field'} {code('.'.join(steps).replace('.[', '['), 200)}"
+
+
+def _step_text(step: Step) -> str:
+    if isinstance(step, int):
+        return f"[{step}]"
+    return step.value if isinstance(step, Every) else step
 
 
 def _cache_changes(old: ResultCache | None, new: ResultCache | None) -> Iterator[Change]:

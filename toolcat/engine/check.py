@@ -47,7 +47,7 @@ def open_request(file: str, api: str, model: str | None, platform: str | None) -
 
 
 def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
-    """Those that the base lacks. One that nothing can be built past is never excused, since it may hide others."""
+    """The findings that the base lacks. One of a mandatory rule is never excused, since it may hide others."""
     if not findings:
         return []
     return new_findings(findings, (old for old in lint_catalog(base, compiled) if not RULES[old.rule].is_mandatory))

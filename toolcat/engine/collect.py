@@ -71,6 +71,7 @@ def _finding(reports: list[Report]) -> Finding:
     labels = [violation.label, *(label for _, label in violation.related)]
     spans = [each.document.span(each.offset, label) for each, label in zip(first.positions, labels, strict=True)]
     affected = [each for each in reports if each.severity == first.severity or each.violation.because]
+    notes = [f"{each.source.title} {each.violation.because}" for each in affected if each.violation.because]
     # A fix applies to the very key that was named, not to the nearest one that exists.
     is_exact = isinstance(violation.location, Position) or position.path == violation.location
     return Finding(
@@ -79,10 +80,8 @@ def _finding(reports: list[Report]) -> Finding:
         message=violation.message,
         help=violation.help,
         spans=tuple(replace(span, text="") if violation.is_secret else span for span in spans),
-        targets=tuple({each.source.target: None for each in affected if each.source.target}),
-        notes=tuple(
-            {f"{each.source.title} {each.violation.because}": None for each in affected if each.violation.because}
-        ),
+        targets=tuple(dict.fromkeys(each.source.target for each in affected if each.source.target)),
+        notes=tuple(dict.fromkeys(notes)),
         path=position.path,
         subject=(*_named_steps(position), violation.subject),
         fix=violation.fix if is_exact else (),

@@ -22,8 +22,8 @@ def fix_tree(tree: Tree, only: tuple[str, ...] = ()) -> tuple[dict[str, bytes], 
     while texts := {name: text for name, text in _fixed_texts(checked) if (name, hash(text)) not in seen}:
         for name, text in texts.items():
             seen.add((name, hash(text)))
-            had_mark = tree.read(name).startswith(codecs.BOM_UTF8)
-            contents[name] = text.encode("utf-8-sig" if had_mark else "utf-8")
+            had_bom = tree.read(name).startswith(codecs.BOM_UTF8)
+            contents[name] = text.encode("utf-8-sig" if had_bom else "utf-8")
         checked = check_catalog(load_catalog(fixed, like=checked.catalog), only)
     return contents, replace(checked, findings=[replace(finding, fix=()) for finding in checked.findings])
 
@@ -43,4 +43,6 @@ def unified_diff(tree: Tree, contents: dict[str, bytes]) -> Iterator[str]:
     for name, content in contents.items():
         old, new = (re.findall(r".*\n|.+", data.decode()) for data in (tree.read(name), content))
         for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
-            yield from [line[:-1]] if line.endswith("\n") else [line, "\\ No newline at end of file"]
+            yield line.removesuffix("\n")
+            if not line.endswith("\n"):
+                yield "\\ No newline at end of file"

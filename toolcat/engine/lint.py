@@ -31,7 +31,7 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RU
         collector.add(RULES["unknown-name"], violation, source)
     ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
     idle = silence(collector, ignores, rules)
-    # With a target left out or part of the catalog unread, a comment may be needed and not seem so.
+    # An ignore comment may cover a skipped target or an unread part, so only a full check can call it unused.
     if catalog.is_sound and len(compiled) >= len(catalog.targets or catalog.assumed_targets):
         for ignore in idle:
             if catalog.levels.get(ignore.rule) != "ignore":
@@ -68,5 +68,6 @@ def _in_request(document: Document, location: Location) -> Position:
 
 def _title(name: str, profile: Profile) -> str:
     details = [code(profile.model)[1:-1]] if profile.model else []
-    details += [f"on {profile.platform}"] if profile.platform != "direct" else []
+    if profile.platform != "direct":
+        details.append(f"on {profile.platform}")
     return f"{name} ({' '.join(details)})" if details else name

@@ -60,8 +60,10 @@ def read(reader: Reader) -> None:
     lone = dig(reader.body, *start, "tools")
     if type(lone) is dict:
         reader.tools_path = (*start, "tools")
-    for path, raw in [(reader.tools_path, lone)] if type(lone) is dict else reader.tools(*start, "tools"):
-        _read_tool(reader, path, raw)
+        _read_tool(reader, reader.tools_path, lone)
+    else:
+        for path, raw in reader.tools(*start, "tools"):
+            _read_tool(reader, path, raw)
     path, config = _spelled(reader.body, *start, "toolConfig", "functionCallingConfig")
     if config is not None:
         _read_choice(reader, path, config)

@@ -100,9 +100,9 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     serial: KeyPath | None  # Where parallel calls are turned off.
     thinking: tuple[KeyPath, str] | None  # Where thinking or reasoning is set, and to what.
     malformed: tuple[Violation, ...]  # All that is not in the API's shape.
-    unreadable: tuple[Violation, ...]  # Those of them that leave something unread.
+    unreadable: tuple[Violation, ...]  # The malformed parts that kept something from being read.
     requirements: tuple[Requirement, ...]  # Those that only this API's reader can see.
-    option_errors: tuple[Violation, ...]  # Likewise, options that contradict the rest of the request.
+    option_errors: tuple[Violation, ...]  # Options that this API's reader found to contradict the request.
 
     def with_role(self, *roles: str) -> list[Entry]:
         return [entry for entry in self.builtins if entry.role in roles]

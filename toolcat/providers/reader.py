@@ -22,6 +22,13 @@ _FIELD_TYPES = {
 _ANY_KIND = EntryKind()
 
 
+def _fields_of(spec: EntryKind) -> frozenset[str]:
+    fields = {"type", *spec.needs, *(spec.takes or ())}
+    if spec.name:
+        fields.add("name")
+    return frozenset(fields)
+
+
 class Reader:
     def __init__(
         self,
@@ -48,9 +55,7 @@ class Reader:
         self._surveys, self._api_of_tool = surveys, api_of_tool
         self._dialect = cache(profile.dialect)
         self._known_fields = {
-            kind: frozenset(("type", *spec.needs, *spec.takes, *(("name",) if spec.name else ())))
-            for kind, spec in profile.entries.items()
-            if spec.takes is not None
+            kind: _fields_of(spec) for kind, spec in profile.entries.items() if spec.takes is not None
         }
 
     def payload(self) -> Payload:

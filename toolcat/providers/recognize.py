@@ -41,4 +41,6 @@ def as_request(data: Json) -> tuple[Json, int]:
 
 def _listed_tools(data: Json) -> list[JsonObject]:
     found = next(filter(None, (dig(data, *path) for path in _TOOL_LISTS)), data if type(data) is list else [])
-    return [as_object(tool) for tool in ([found] if type(found) is dict else as_list(found))]
+    if type(found) is dict:
+        return [found]
+    return [as_object(tool) for tool in as_list(found)]

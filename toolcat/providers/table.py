@@ -47,7 +47,7 @@ class ClaimsFiles(Protocol):
         """`owners` are the APIs that the tools seem to be written for."""
 
 
-# The first that owns a tool is taken to be its API, so the least telling shapes come last.
+# A tool is taken to belong to the first API that recognizes it, so the least distinctive shapes come last.
 PROVIDERS: dict[str, Provider] = {
     "bedrock": bedrock,
     "gemini": gemini,

@@ -128,7 +128,8 @@ def _against_flat(bill: Bill) -> str:
     if tokens == flat or not flat:
         return ""
     percent = round(100 * abs(flat - tokens) / flat)
-    share = f"{min(percent, 99)}% fewer" if tokens < flat else f"{percent}% more"  # Something is always left.
+    # Rounding must not claim a saving of 100%.
+    share = f"{min(percent, 99)}% fewer" if tokens < flat else f"{percent}% more"
     return f", {share} than the flat list's {flat:,}"
 
 
@@ -182,7 +183,8 @@ def _cost(cost: Cost, bill: Bill) -> str:
 
 def _saving(saving: Saving) -> str:
     figures = [f"{saving.tokens:,} tokens a request"] if saving.tokens else []
-    figures += [f"{dollars(saving.dollars)} in all"] if saving.dollars else []
+    if saving.dollars:
+        figures.append(f"{dollars(saving.dollars)} in all")
     remarks = [", ".join(figures)]
     if (loaded := saving.dollars_with_loading) is not None and not math.isclose(loaded, saving.dollars or 0):
         remarks.append(f"with loading, it {'saves' if loaded >= 0 else 'adds'} {dollars(abs(loaded))}")

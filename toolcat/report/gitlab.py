@@ -38,7 +38,7 @@ def _of_finding(finding: Finding) -> _Issue:
 
 
 def _of_change(head: Catalog, change: Change, gate: Gate) -> _Issue:
-    """What the catalog no longer has is placed at the top of its first file."""
+    """What the catalog no longer has is reported at the top of its first file."""
     position = head.position(("tools", change.renamed_to or change.tool or ""))
     description, severity = change.message, "critical" if change in gate.failing else "info"
     if change in gate.allowed:

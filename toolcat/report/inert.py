@@ -4,7 +4,7 @@ import re
 
 from toolcat.util.data import Json
 
-# Controls, line separators, and the marks that reorder text.
+# Controls, line separators, and the characters that reorder text.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _UNSAFE_IN_JSON = _UNSAFE.replace("\x00-\x1f", "")
 

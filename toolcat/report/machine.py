@@ -19,7 +19,7 @@ _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sche
 
 
 def finding_json(finding: Finding) -> JsonObject:
-    def place(span: Span) -> JsonObject:
+    def location(span: Span) -> JsonObject:
         return {"file": span.file, "line": span.line, "column": span.column, "end_column": span.column + span.width}
 
     return {
@@ -27,10 +27,10 @@ def finding_json(finding: Finding) -> JsonObject:
         "severity": finding.severity,
         "message": finding.message,
         "help": finding.help,
-        **place(finding.spans[0]),
+        **location(finding.spans[0]),
         "targets": finding.targets,
         "notes": finding.notes,
-        "related": [place(span) | {"label": span.label} for span in finding.spans[1:]],
+        "related": [location(span) | {"label": span.label} for span in finding.spans[1:]],
         "fixable": bool(finding.fix),
     }
 
@@ -40,7 +40,7 @@ def finding_lines(finding: Finding) -> list[str]:
 
 
 def repository_path(file: str) -> Path:
-    """GitHub and GitLab place a finding only by its path from the repository's root, with no link in it."""
+    """GitHub and GitLab locate a finding only by its path from the repository's root, with no link in it."""
     root = _root_of(Path.cwd(), Path(file).parent)
     for path in (Path(os.path.realpath(file)), Path(file).absolute()):
         if root and path.is_relative_to(root):

@@ -26,7 +26,7 @@ _MOST_COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters.
 _LEAST_SECTION_BYTES = 3000
 _MOST_TARGET_ROWS, _MOST_OPEN_LINES = 50, 12
 _MOST_NAMES_IN_A_LINE = 3
-_MOST_FAILING_NAMES, _MOST_OTHER_NAMES = 40, 6  # In a comment.
+_MOST_FAILING_NAMES, _MOST_OTHER_NAMES = 40, 6  # How many tool names a pull request comment lists.
 _LONGEST_WITNESS = 400
 
 
@@ -92,8 +92,8 @@ def unreadable_markdown(findings: list[Finding]) -> str:
 
 
 def _one_line(finding: Finding) -> _Line:
-    place = code(f"{finding.file}:{finding.line}", 200)
-    return _Line(f"{finding.severity} `{finding.rule}` at {place}: {finding.message}")
+    location = code(f"{finding.file}:{finding.line}", 200)
+    return _Line(f"{finding.severity} `{finding.rule}` at {location}: {finding.message}")
 
 
 def _table(costs: list[TargetCost]) -> str:
@@ -160,8 +160,8 @@ def _folded(changes: list[Change], gate: Gate, is_brief: bool) -> list[_Line]:
         tools = [change.tool for change in same if change.tool]
         text, details = f"{names(tools)}: {statement}" if tools else statement, list(_proof(same))
         if len(tools) > _MOST_NAMES_IN_A_LINE:  # The statement would be lost behind the names.
-            is_grave = same[0] in gate.failing or KINDS[same[0].kind] == "risk"
-            limit = _MOST_FAILING_NAMES if is_grave else _MOST_OTHER_NAMES
+            is_serious = same[0] in gate.failing or KINDS[same[0].kind] == "risk"
+            limit = _MOST_FAILING_NAMES if is_serious else _MOST_OTHER_NAMES
             text = f"{len(tools):,} tools: {statement}"
             details.insert(0, names(tools, limit=limit if is_brief else len(tools)))
         lines.append(_Line(f"{text} (allowed)" if is_allowed else text, tuple(details)))
@@ -181,11 +181,14 @@ def _verdict(review: Review, gate: Gate) -> str:
     breaking = sum(change.breaking for change in review.changes)
     named, others = len(gate.failing) - breaking, len(review.changes) - len(gate.failing)
     counts = [plural(breaking, "breaking change")] if breaking else []
-    counts += [f"{named:,} failing by `--fail-on`"] if named else []
+    if named:
+        counts.append(f"{named:,} failing by `--fail-on`")
     if gate.allowed:
         counts[-1] += f" ({len(gate.allowed):,} allowed)"
-    counts += [f"{others:,} worth a look"] if others else []
-    counts += [plural(len(review.findings), "new finding")] if review.findings else []
+    if others:
+        counts.append(f"{others:,} worth a look")
+    if review.findings:
+        counts.append(plural(len(review.findings), "new finding"))
     if not counts and any(cost.cache_invalidated for cost in review.targets):
         return "The meaning is the same, but a prompt cache is invalidated"
     return ", ".join(counts) or "No changes"

@@ -21,7 +21,13 @@ def paint(text: str, style: str, colour: bool) -> str:
 def cell_width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def render_finding(finding: Finding, colour: bool = False) -> str:
@@ -38,24 +44,27 @@ def render_finding(finding: Finding, colour: bool = False) -> str:
             source, underline = _excerpt(span, "^" if is_primary else "-")
             if previous is None or (span.file, span.line) != (previous.file, previous.line) or len(span.text) > _WIDTH:
                 lines.append(f"{paint(f'{span.line:>{len(gutter)}} |', 'frame', colour)} {source}")
-            marked = paint(f"{underline} {span.label}".rstrip(), finding.severity if is_primary else "frame", colour)
-            lines.append(f"{gutter} {paint('|', 'frame', colour)} {marked}")
+            annotation = paint(
+                f"{underline} {span.label}".rstrip(), finding.severity if is_primary else "frame", colour
+            )
+            lines.append(f"{gutter} {paint('|', 'frame', colour)} {annotation}")
         previous = span
     notes = [*finding.notes, f"help: {finding.help}"]
     return "\n".join([*lines, *(f"{gutter} {paint('=', 'frame', colour)} {printable(note)}" for note in notes)])
 
 
-def _excerpt(span: Span, mark: str) -> tuple[str, str]:
-    """The line, cut to a window around the span, and the marks under it."""
+def _excerpt(span: Span, symbol: str) -> tuple[str, str]:
+    """The line, cut to a window around the span, and its underline."""
     column = span.column - 1
     start = 0 if column + span.width <= _WIDTH or column < _BEFORE else column - _BEFORE
     context = max(0, start - 2000)  # A credential's key may stand before the window.
     text = masked(span.text[context : start + _WIDTH + 200])[start - context :][:_WIDTH].replace("\t", " ")
-    lead, tail = "..." * bool(start), "..." * (len(span.text) > start + _WIDTH)
+    lead = "..." if start else ""
+    tail = "..." if len(span.text) > start + _WIDTH else ""
     before, inside = lead + text[: column - start], text[column - start :][: span.width]
-    return printable(lead + text + tail), " " * cell_width(printable(before)) + mark * max(
-        1, cell_width(printable(inside))
-    )
+    indent = " " * cell_width(printable(before))
+    underline = symbol * max(1, cell_width(printable(inside)))
+    return printable(lead + text + tail), indent + underline
 
 
 def render_findings(findings: Sequence[Finding], colour: bool = False) -> Iterator[str]:
@@ -65,7 +74,8 @@ def render_findings(findings: Sequence[Finding], colour: bool = False) -> Iterat
 def summary(shown: Sequence[Finding], hidden: int, subject: str) -> str:
     levels = Counter(finding.severity for finding in shown)
     counts = [plural(levels[level], level) for level in ("error", "warning") if levels[level]]
-    counts += [f"{levels['info']:,} info"] if levels["info"] else []
+    if levels["info"]:
+        counts.append(f"{levels['info']:,} info")
     line = f"{', '.join(counts) or 'No problems'} in {subject}."
     if fixable := sum(bool(finding.fix) for finding in shown):
         line += f" `--fix` mends {fixable:,}."

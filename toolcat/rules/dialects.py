@@ -34,7 +34,9 @@ _OUTCOMES: dict[str, tuple[Severity, str]] = {
 @lru_cache(maxsize=4096)
 def _reportable(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]:
     return tuple(
-        m for m in objections(dialect, constructs) if m not in _HAVE_OWN_RULES and dialect.verdict(m) != "lower"
+        construct
+        for construct in objections(dialect, constructs)
+        if construct not in _HAVE_OWN_RULES and dialect.verdict(construct) != "lower"
     )
 
 
@@ -126,14 +128,17 @@ def schema_too_large(payload: Payload) -> Iterator[Violation]:
               properties: {path: {type: array, items: {type: string}}}
     """
     for function in payload.functions:
-        for key, (size, unit) in sizes(function.schema).items() if function.dialect.limits and function.schema else ():
+        if not function.dialect.limits or not function.schema:
+            continue
+        for key, (size, unit) in sizes(function.schema).items():
             if over := exceeded(function.dialect.limits.get(key), size):
+                verb = "takes" if over.severity == "error" else "is documented to take"
                 yield Violation(
                     f"the schema of {code(function.name)} has {size:,} {unit}",
                     function.schema_path,
                     "simplify it" + (", or drop `strict`" if function.strict else ""),
-                    because=f"{'takes' if over[0] == 'error' else 'is documented to take'} at most {over[1]:,}",
-                    severity=over[0],
+                    because=f"{verb} at most {over.bound:,}",
+                    severity=over.severity,
                 )
 
 

@@ -172,7 +172,11 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
           ping: {description: Check the line.}
     """
     target, profile = compiled.target, compiled.target.profile
-    caches = ["none", *["5m", "1h"] * (profile.cache_marker != "absent"), *["auto"] * (profile.auto_cache != "absent")]
+    caches = ["none"]
+    if profile.cache_marker != "absent":
+        caches += ["5m", "1h"]
+    if profile.auto_cache != "absent":
+        caches.append("auto")
     is_listing = profile.is_listing
     lacking = {
         "cache": target.cache not in caches,
@@ -215,16 +219,23 @@ def lost_feature(compiled: Compiled) -> Iterator[Violation]:
     target, tools = compiled.target, compiled.plan.tools
     loose = [planned.name for planned in tools if planned.tool.strict and not planned.strict]
     exposed = [planned.name for planned in tools if not planned.tool.direct and not planned.programmatic]
-    losses = [f"{names(loose)} will not be strict"] * bool(loose)
-    losses += [f"the model will call {names(exposed)} directly, not from code"] * bool(exposed)
+    losses, settings, supports = [], [], set[str]()
+    if loose:
+        losses.append(f"{names(loose)} will not be strict")
+        settings.append("strict: false")
+        supports.add(target.profile.strict)
+    if exposed:
+        losses.append(f"the model will call {names(exposed)} directly, not from code")
+        settings.append("allowed_callers: [direct]")
+        supports.add(target.profile.programmatic)
     if losses:
-        settings = ", ".join(["strict: false"] * bool(loose) + ["allowed_callers: [direct]"] * bool(exposed))
-        help = f"accept it on each tool: {code(f'overrides: {{{target.name}: {{{settings}}}}}', 200)}"
-        supports = {target.profile.strict if loose else "", target.profile.programmatic if exposed else ""}
-        help += "; if the model can, say so under `capabilities`" if supports & {"unknown", "disputed"} else ""
+        override = ", ".join(settings)
+        help = f"accept it on each tool: {code(f'overrides: {{{target.name}: {{{override}}}}}', 200)}"
+        if supports & {"unknown", "disputed"}:
+            help += "; if the model can, say so under `capabilities`"
         yield Violation(f"on {code(target.name)}, {', and '.join(losses)}", target.at(), help)
     asks = target.defer == "always" or any(planned.tool.defer_loading for planned in tools)
-    # Past that many tools, `too-many-loaded-tools` says the same.
+    # With more tools than that, `too-many-loaded-tools` already reports this.
     if asks and target.defer != "never" and not can_defer(target) and len(tools) <= MOST_LOADED_TOOLS:
         message = f"{code(target.name)} cannot defer, so it loads every tool"
         yield Violation(message, target.at("defer"), "set `defer: never` to accept it", severity="info")

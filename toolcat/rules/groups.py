@@ -16,9 +16,9 @@ from toolcat.util.wording import closest, code, names
 rules = RuleSet()
 
 MOST_GROUP_TOOLS = 15
-_MOST_SUGGESTIONS = 20  # Each one compares against every name.
+_MOST_SUGGESTIONS = 20  # A suggestion is slow, since it compares against every name.
 
-_PLAIN_PUNCTUATION = {
+_ASCII_PUNCTUATION = {
     **dict.fromkeys("\u2018\u2019\u201a\u2032", "'"),
     **dict.fromkeys("\u201c\u201d\u201e\u2033", '"'),
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
@@ -318,12 +318,12 @@ def _non_ascii(name: str, description: str, location: KeyPath, severity: Severit
     from toolcat.tokens.openai import escaped
     from toolcat.tokens.rulers import tokenizers
 
-    plain, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
+    unescaped, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
-    swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
+    swaps = tuple((char, _ASCII_PUNCTUATION[char]) for char in others if char in _ASCII_PUNCTUATION)
     yield Violation(
         f"the description of {code(name)} is not ASCII: as a namespace it costs about {billed:,} tokens, "
-        f"{billed / plain:.1f} times its plain count of {plain:,}",
+        f"{billed / unescaped:.1f} times its plain count of {unescaped:,}",
         location,
         "use plain punctuation" if len(swaps) == len(others) else "write it in English; only the model reads it",
         because="sends it with every request" if severity == "error" else "",

@@ -9,7 +9,7 @@ _LEAD_CHARACTERS = 160
 _FULL_DESCRIPTION_WORDS = 12
 
 
-@lru_cache(maxsize=4096)  # Every target asks the same.
+@lru_cache(maxsize=4096)  # Each target repeats the call with the same arguments.
 def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
     if not group.description.isascii() or len(tools) < 2:
         return []
@@ -25,7 +25,7 @@ def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
         if not telling or any(_is_known(word, known - common) for word in telling):
             continue
         lead = _stems((tool.description or "")[:_LEAD_CHARACTERS])
-        # Failing its name, the tool's own description may share words with the group's.
+        # If the name does not match, the tool's description may still share words with the group's.
         shared = (lead & said) - title - common
         if len(shared) < (1 if len(said) >= _FULL_DESCRIPTION_WORDS else 2):
             unhinted.append(tool.name)

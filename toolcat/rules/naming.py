@@ -51,8 +51,8 @@ def invalid_name(payload: Payload) -> Iterator[Violation]:
             message = f"{code(name)} is not a valid name"
             yield Violation(message, entry.at("name"), "rename it", because=because, severity=profile.names.level)
         elif len(name) > longest and (over := exceeded(limit, len(name))):
-            message, because = (f"the name {code(name)} is {len(name)} characters long", f"takes at most {over[1]}")
-            level = "warning" if type(entry) is Namespace else over[0]
+            message, because = (f"the name {code(name)} is {len(name)} characters long", f"takes at most {over.bound}")
+            level = "warning" if type(entry) is Namespace else over.severity
             yield Violation(message, entry.at("name"), "shorten it", because=because, severity=level)
         elif (risky := profile.risky_names) and re.fullmatch(risky.pattern, name):
             message = f"{code(name)} is a risky name"
@@ -132,7 +132,9 @@ def reserved_name(payload: Payload) -> Iterator[Violation]:
     profile = payload.profile
     namespaces = {name: level for level, listed in profile.reserved_namespaces.items() for name in listed}
     functions = {name: level for level, listed in profile.reserved_functions.items() for name in listed}
-    for entry in _named(payload) if namespaces else ():
+    if not namespaces:
+        return
+    for entry in _named(payload):
         if isinstance(entry, Function):
             level = functions.get(f"{entry.namespace}.{entry.name}" if entry.namespace else entry.name)
             if entry.deferred and not entry.namespace and entry.name in namespaces:
@@ -179,7 +181,9 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
     for key, count in counts.items():
         yield from _over(payload, key, count, f"there are {count:,} {key.replace('_', ' ')}", payload.tools_path, fewer)
     yield from _strict_limits(payload)
-    for function in payload.functions if "description_length" in limits else ():
+    if "description_length" not in limits:
+        return
+    for function in payload.functions:
         size = len(function.description)
         message = f"the description of {code(function.name)} is {size:,} characters long"
         yield from _over(payload, "description_length", size, message, function.at("description"), "shorten it")
@@ -213,4 +217,6 @@ def _over(
             "warning": "is reported to take at most",
             "info": "has clients that keep only",
         }
-        yield Violation(message, location, help, because=f"{verbs[over[0]]} {over[1]:,}", severity=over[0])
+        yield Violation(
+            message, location, help, because=f"{verbs[over.severity]} {over.bound:,}", severity=over.severity
+        )

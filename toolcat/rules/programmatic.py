@@ -79,7 +79,7 @@ def _judge(description: str, parameters: Json, returns: Json) -> "Verdict":
 def _shapeless(
     name: str, verdict: "Verdict", at: Callable[[str], KeyPath], key: str | None, returns: Json, severity: Severity
 ) -> Violation:
-    """`key` is where a result's schema goes, if the format has such a place, and `returns` is what stands there."""
+    """`key` is where a result's schema goes, if the format has such a field, and `returns` is what stands there."""
     problem = "does not say what its result looks like"
     if verdict == "unreadable":
         problem = "toolcat cannot tell whether its description gives the result's shape: it reads English and Korean"

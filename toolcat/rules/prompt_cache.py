@@ -12,7 +12,7 @@ from toolcat.util.wording import code, series
 
 rules = RuleSet()
 
-# The token counter is imported only where a threshold is set, so that a plain check starts fast.
+# The token counter is imported only where a threshold is set, so that an ordinary check starts fast.
 
 _WORTH_CACHING, _BYTES_A_TOKEN = 2000, 4
 
@@ -65,10 +65,12 @@ def _short_prefix(payload: Payload, system_prompt: str, location: KeyPath) -> It
     elif "tools" in locations:
         verdict = "under"
         help = "nothing is cached here; cache the messages too" + (", with `cache: auto`" if payload.target else "")
-        help += ", or load more tools up front" if len(payload.loaded) < len(payload.functions) else ""
+        if len(payload.loaded) < len(payload.functions):
+            help += ", or load more tools up front"
     else:
         verdict, help = "under", "nothing is cached until messages fill the prefix"
-        help += "; count the system prompt with `system_prompt`" if payload.target and not system_prompt else ""
+        if payload.target and not system_prompt:
+            help += "; count the system prompt with `system_prompt`"
     is_certain = prefix.most < minimum and locations == {"tools"} and bool(payload.target or payload.profile.model)
     stated = "the model's" if payload.profile.cache_minimum is not None else "the assumed"
     yield Violation(
@@ -143,8 +145,8 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Violation]:
     """
     markers = payload.markers
     if over := exceeded(payload.profile.limits.get("cache_markers"), len(markers)):
-        message = f"there are {len(markers)} cache markers; the limit is {over[1]}"
-        yield Violation(message, markers[over[1]].path, "keep the last one on the tools; it covers those before it")
+        message = f"there are {len(markers)} cache markers; the limit is {over.bound}"
+        yield Violation(message, markers[over.bound].path, "keep the last one on the tools; it covers those before it")
     for earlier, later in pairwise(markers):
         if later.ttl == "1h" and earlier.ttl != "1h":
             yield Violation(
@@ -153,7 +155,9 @@ def invalid_cache_marker(payload: Payload) -> Iterator[Violation]:
                 "make the earlier one `1h` too, or this one `5m`",
                 related=((earlier.path, "five minutes here"),),
             )
-    for marker in markers if "deferred-marker" in payload.profile.conflicts else ():
+    if "deferred-marker" not in payload.profile.conflicts:
+        return
+    for marker in markers:
         entry = payload.entries[marker.entries_before - 1] if marker.entries_before else None
         if entry and entry.deferred and marker.path[:-1] == entry.path:
             message = f"{code(entry.title)} is deferred and has a cache marker"

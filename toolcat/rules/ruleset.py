@@ -18,7 +18,7 @@ class Rule(Struct, frozen=True):
     name: str
     level: Severity
     docstring: str
-    is_mandatory: bool  # Nothing right can be built past it, so it cannot be lowered or ignored.
+    is_mandatory: bool  # A build that violates it would be wrong, so it cannot be lowered or ignored.
     needs_reason: bool  # An ignore comment counts only if it says why.
 
     @property
@@ -64,7 +64,7 @@ class RuleSet(Mapping[str, Rule]):
     def __init__(self) -> None:
         self._rules: dict[str, Rule] = {}
         self.catalog = Scope[Catalog](self)
-        # Each tool, and each form that an override gives it. What these find depends on that tool alone.
+        # These rules run on each tool and on each overridden variant of it. They may look at that tool alone.
         self.tool = Scope[Tool](self)
         self.target = Scope[Compiled](self)
         self.payload = Scope[Payload](self)  # Whether it was compiled, or read from a request.

@@ -61,7 +61,8 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         schemas = [(function.schema, function.schema_path)] if function.schema else []
         if payload.profile.is_listing:  # A schema there may declare an older draft.
-            schemas += [(survey(function.returns), function.returns_path)] if function.returns else []
+            if function.returns:
+                schemas.append((survey(function.returns), function.returns_path))
             schemas = [
                 (modernize(s, {}) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
             ]
@@ -141,16 +142,18 @@ def undefined_required(tool: Tool) -> Iterator[Violation]:
 @rules.payload.also(undefined_required)
 def _undefined_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
-        for path, violation in _undeclared(function.name, function.schema) if function.schema else ():
+        if not function.schema:
+            continue
+        for path, violation in _undeclared(function.name, function.schema):
             level = _level(function, "shape:undefined-required") or "warning"
             because = "rejects this" if level == "error" else ""
             yield replace(violation, location=function.schema_path + path, severity=level, because=because)
 
 
 def _undeclared(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violation]]:
-    for path, node in (
-        schema.nodes_with("shape:undefined-required") if "shape:undefined-required" in schema.constructs else ()
-    ):
+    if "shape:undefined-required" not in schema.constructs:
+        return
+    for path, node in schema.nodes_with("shape:undefined-required"):
         for missing in undeclared_names(node):
             yield (
                 (*path, "required"),
@@ -270,9 +273,13 @@ def invalid_mcp_header(payload: Payload) -> Iterator[Violation]:
           get_mark:
             parameters: {type: object, properties: {size: {type: integer, x-mcp-header: Size}}}
     """
-    for function in payload.functions if payload.profile.is_listing else ():
+    if not payload.profile.is_listing:
+        return
+    for function in payload.functions:
+        if not function.schema:
+            continue
         seen = set()
-        for path, node in function.schema.nodes_with("keyword:x-mcp-header") if function.schema else ():
+        for path, node in function.schema.nodes_with("keyword:x-mcp-header"):
             header = as_text(node["x-mcp-header"])
             if not re.fullmatch(_HEADER_TOKEN, header) or header.lower() in seen:
                 problem = "is not a header name of its own"

@@ -24,15 +24,15 @@ SchemaCheck = Callable[[Survey], Iterator[Violation]]
 def _in_shared(catalog: Catalog, check: SchemaCheck) -> Iterator[Violation]:
     for name, schema in catalog.shared_schemas.items():
         for violation in check(schema):
-            yield _placed(violation, name, ("schemas", name))
+            yield _located(violation, name, ("schemas", name))
 
 
 def _in_tool(tool: Tool, check: SchemaCheck) -> Iterator[Violation]:
     for violation in check(tool.parameters.source):
-        yield _placed(violation, tool.name, tool.at("parameters"))
+        yield _located(violation, tool.name, tool.at("parameters"))
     if tool.returns:
         for violation in check(tool.returns.source):
-            yield _placed(violation, tool.name, tool.at("returns"))
+            yield _located(violation, tool.name, tool.at("returns"))
 
 
 def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Violation]:
@@ -40,10 +40,10 @@ def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Violation]:
     for function in payload.functions:
         if function.schema:
             for violation in check(function.schema):
-                yield replace(_placed(violation, function.name, function.schema_path), severity="warning", fix=())
+                yield replace(_located(violation, function.name, function.schema_path), severity="warning", fix=())
 
 
-def _placed(violation: Violation, owner: str, at: KeyPath) -> Violation:
+def _located(violation: Violation, owner: str, at: KeyPath) -> Violation:
     assert isinstance(violation.location, tuple)
     related = tuple((at + location, label) for location, label in violation.related if isinstance(location, tuple))
     message = f"in {code(owner)}, {violation.message}"

@@ -103,7 +103,7 @@ class ResultCache:
             flight, is_mine = self._join(read, stamp, None)
             if is_mine:
                 with self._leading(read, stamp, flight):
-                    result, _ = self._lookup(read)  # One may have just landed.
+                    result, _ = self._lookup(read)  # Another call may have stored the result since the first lookup.
                     if result is not _MISS:
                         return result
                     self.count(read.tool, "misses")

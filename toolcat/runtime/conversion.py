@@ -44,7 +44,7 @@ class Converter:
             # From JSON, even a strict model takes text for a date and a list for a tuple.
             return self._adapter.validate_json(msgspec.json.encode(value))
         except pydantic.ValidationError as error:
-            if not self.makes_objects:  # Between JSON's own types, the schema has the last word.
+            if not self.makes_objects:  # The schema has accepted this JSON value, and it needs no conversion.
                 return value
             found = (problems.at((self._name, *each["loc"]), each["msg"]) for each in error.errors())
             raise invalid_arguments(self._tool, problems.joined(found)) from None
@@ -72,8 +72,10 @@ def _portable(annotation: Any) -> Any:
     origin = typing.get_origin(annotation)
     if origin in _CONTAINERS:
         arguments = tuple(map(_portable, typing.get_args(annotation)))
+        if not arguments:
+            return annotation
         generic: Any = typing.Union if origin is UnionType else origin
-        return generic[arguments if len(arguments) > 1 else arguments[0]] if arguments else annotation
+        return generic[arguments] if len(arguments) > 1 else generic[arguments[0]]
     if not typing.is_typeddict(annotation):
         return annotation
     import typing_extensions

@@ -53,13 +53,13 @@ def _problems(error: ValidationError) -> Iterator[str]:
 
 def _discriminator(branches: list[list[ValidationError]], path: list[str | int]) -> list[str | int] | None:
     """The value itself, or a property of it, whose literal rules out every alternative, or all but one."""
-    places = [
+    locations = [
         error.instance_path for branch in branches[:2] for error in branch if len(error.instance_path) <= len(path) + 1
     ]
-    for place in places:
-        ruled_out = sum(bool(_errors_of(branch, place, "const", "enum")) for branch in branches)
+    for location in locations:
+        ruled_out = sum(bool(_errors_of(branch, location, "const", "enum")) for branch in branches)
         if len(branches) > 1 and ruled_out >= len(branches) - 1:
-            return place
+            return location
     return None
 
 

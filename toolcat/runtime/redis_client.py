@@ -91,8 +91,8 @@ class Client:
         return None
 
     def _connect(self, address: Address) -> Any:
-        place = {"host": address[0], "port": address[1]} if address else {}
-        connection = self._connection_class(**self._options | place)
+        endpoint = {"host": address[0], "port": address[1]} if address else {}
+        connection = self._connection_class(**self._options | endpoint)
         (slots,) = _send(connection, [("CLUSTER", "SLOTS")])
         if isinstance(slots, list) and hasattr(connection, "host"):  # A single server answers with an error.
             # A node that does not know a host's name leaves it out, which means "where you found me".

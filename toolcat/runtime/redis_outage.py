@@ -29,7 +29,7 @@ class CircuitBreaker:
     """
 
     def __init__(self, keyspace: Hashable, probe: Callable[[bool], None], retry_after: float) -> None:
-        self.is_hung = False  # A caller has waited in this outage, so no other may.
+        self.is_hung = False  # One caller has timed out in this outage, so later ones do not wait.
         self._keyspace, self._probe, self._retry_after = keyspace, probe, max(retry_after, _LEAST_PAUSE)
         self._is_open = self._is_stopped = self._is_probing = False
         self._missed = 0  # Only rises, so that a probe can tell whether it covers the latest one.
@@ -38,9 +38,9 @@ class CircuitBreaker:
 
     def allows_caching(self) -> bool:
         if self._is_open:
-            self._keep_probing()  # A fork leaves the thread behind.
+            self._keep_probing()  # A forked child does not inherit the probing thread.
             return False
-        # Two toolboxes that are given one URL have a store each.
+        # Two toolboxes with one URL have separate stores, and the other may still owe an invalidation.
         return not any(other._keyspace == self._keyspace for other in list(_owing))
 
     def trip(self, error: UnavailableError) -> None:
@@ -77,7 +77,7 @@ class CircuitBreaker:
             if self._is_probing or self._is_stopped or not self._is_open:
                 return
             thread = threading.Thread(target=_probe_on, args=(weakref.ref(self),), name="toolcat-redis", daemon=True)
-            with suppress(RuntimeError):  # No thread is to be had. The next call tries again.
+            with suppress(RuntimeError):  # If no thread can be started, the next call tries again.
                 thread.start()
                 self._is_probing = True
 
@@ -92,7 +92,7 @@ class CircuitBreaker:
             return False
         with self._lock:
             self.is_hung = False
-            if self._missed == missed:  # One that came meanwhile may be newer than the probe.
+            if self._missed == missed:  # The probe may not cover an invalidation that was missed while it ran.
                 self._is_open = False
                 _owing.discard(self)
         return True

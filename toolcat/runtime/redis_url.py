@@ -23,7 +23,7 @@ _TLS = (
     *("ssl_include_verify_flags", "ssl_exclude_verify_flags"),
 )
 _OPTIONS = {"redis": _TCP, "rediss": _TLS, "unix": _COMMON}
-# An application often has one URL for all its clients. The store decides these matters for itself.
+# An application often has one URL for all its clients, so these options are accepted, but the store sets its own.
 _IGNORED = (
     *("decode_responses", "encoding", "encoding_errors", "legacy_responses", "protocol", "socket_read_size"),
     *("health_check_interval", "max_connections", "retry_on_error", "retry_on_timeout", "lib_name", "lib_version"),
@@ -62,7 +62,7 @@ def _check_form(url: str) -> None:
         return
     if not re.fullmatch(r"/?[0-9]*/?", parts.path):
         raise ToolboxError(f"the path of the Redis URL must be a database number; {_ESCAPE}")
-    (parts.hostname or "").encode("idna")  # As the resolver will.
+    (parts.hostname or "").encode("idna")  # Fails now on a host name that the resolver would refuse.
     if parts.port == 0:
         raise ToolboxError("the Redis URL's port must be from 1 to 65535")
 

@@ -17,7 +17,7 @@ from toolcat.runtime.tasks import uncancelled
 if TYPE_CHECKING:
     from asyncio import Future
 
-# What a call that ran has come to. A result that cannot be sent must not make a retry run the call again.
+# The outcome of a call that ran. A result that cannot be sent must not make a retry run the call again.
 Outcome: TypeAlias = Output | ToolboxError
 
 _MOST_FAILED_TURNS = 10_000

@@ -158,7 +158,7 @@ class Toolbox:
             await self._cache.ainvalidate(counters)
 
     def _prepare(self, handler: Handler, call: Call, given: Any) -> tuple[dict[str, Any], Read | None]:
-        """The valid arguments, and for a cached tool its place in the cache."""
+        """The valid arguments, and for a cached tool how to look it up in the cache."""
         arguments, policy = handler.checked(given), handler.entry.result_cache
         if policy is None:
             self._cache.count(call.tool, "skips")

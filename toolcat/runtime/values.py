@@ -18,7 +18,7 @@ _TYPED = b"!"  # No JSON text starts with this.
 
 
 class Codec:
-    """For one tool's results: JSON, with a list of the places that hold objects.
+    """For one tool's results: JSON, with a list of the paths that hold objects.
 
     Stored bytes can name only a class that this process's own handler has returned, so they cannot make it import
     or build anything else.
@@ -31,8 +31,8 @@ class Codec:
         """None unless the result comes back as it went in."""
         objects: list[tuple[Path, str, str]] = []
         try:
-            plain = self._without_objects(result, (), objects)
-            stored = _TYPED + msgspec.json.encode(([plain], objects)) if objects else msgspec.json.encode(plain)
+            data = self._without_objects(result, (), objects)
+            stored = _TYPED + msgspec.json.encode(([data], objects)) if objects else msgspec.json.encode(data)
             return stored if _is_same(self.decode(stored), result) else None
         except Exception:  # A model's own validators and serialisers run here, and may raise anything.
             return None

@@ -171,7 +171,7 @@ def _in_urls(text: str) -> Iterator[TextRange]:
 
 
 def url_values(url: str) -> Iterator[tuple[str, str, TextRange]]:
-    """Each place in a URL that could hold a credential: its part, its name, and where its value is."""
+    """Each location in a URL that could hold a credential: its part, its name, and where its value is."""
     parts = re.match(_URL_PARTS, url)
     if not parts:
         return
@@ -214,7 +214,8 @@ def _settings(value: Json, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        children = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, item in children:
             if step not in ("parameters", "input_schema"):
                 yield from _settings(item, (*path, step))
 

@@ -6,4 +6,4 @@ class UsageError(Exception):
 
 
 class InputError(Exception):
-    """The input is at fault, in a way that has no place in a catalog. The command line exits with 1."""
+    """The input is wrong, in a way that has no location in a catalog. The command line exits with 1."""

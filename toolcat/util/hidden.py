@@ -69,7 +69,7 @@ def _is_spelling(run: re.Match[str]) -> bool:
 
 
 def texts_in(value: Json) -> Iterator[tuple[KeyPath, str]]:
-    """Every key and text in a JSON value, with its place."""
+    """Every key and text in a JSON value, with its path."""
     pending: list[tuple[KeyPath, Json]] = [((), value)]
     for path, item in pending:
         if type(item) is str:

@@ -41,12 +41,12 @@ class _TimedPattern:
 
     def __init__(self, _parent: Any, pattern: str, _path: Any) -> None:
         self._pattern = pattern
-        self._plain = _compile({"pattern": pattern}, False, None)
+        self._untimed = _compile({"pattern": pattern}, False, None)
 
     def validate(self, value: Any) -> None:
         if isinstance(value, str) and len(value) > _LONG_TEXT and _is_too_slow(self._pattern, value):
             raise ValueError(f'this text is too long to be matched against "{self._pattern}"')
-        for error in self._plain.iter_errors(value):
+        for error in self._untimed.iter_errors(value):
             raise ValueError(error.message)
 
 

@@ -96,13 +96,13 @@ def assembled(chunks: list[Any]) -> Body:
 
 
 def follow_up(request: Body, response: Body, answers: list[Answer], target: TargetEntry) -> Body:
-    given = request["contents"]
-    earlier = [{"role": "user", "parts": [{"text": given}]}] if isinstance(given, str) else given
+    earlier = request["contents"]
+    if isinstance(earlier, str):
+        earlier = [{"role": "user", "parts": [{"text": earlier}]}]
+    elif not isinstance(earlier, list):
+        earlier = [earlier]
     turn = [response["candidates"][0]["content"], {"role": "user", "parts": list(map(_result, answers))}]
-    return {
-        **_without_forced_choice(request),
-        "contents": [*(earlier if isinstance(earlier, list) else [earlier]), *turn],
-    }
+    return {**_without_forced_choice(request), "contents": [*earlier, *turn]}
 
 
 def _without_forced_choice(request: Body) -> Body:

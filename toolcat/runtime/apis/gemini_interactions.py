@@ -89,7 +89,7 @@ def _without_forced_choice(request: Body) -> Body:
     config, allowed = as_data(request.get("generation_config")) or {}, _choice(request)
     if allowed.get("mode") != "any":
         return request
-    # Several names also limit what may be called, which goes on holding.
+    # Several names also limit what may be called, and that limit must stay in later turns.
     lifted = {"allowed_tools": {**allowed, "mode": "auto"}} if len(allowed.get("tools") or ()) > 1 else "auto"
     return {**request, "generation_config": {**config, "tool_choice": lifted}}
 
