@@ -41,23 +41,38 @@ class TargetCost(Struct, frozen=True):
 
 
 def target_cost(name: str, old: Request | None, new: Request | None) -> TargetCost:
-    (tokens_before, dollars_before, old_error), (tokens_after, dollars_after, error) = _priced(old), _priced(new)
+    before, after = _priced(old), _priced(new)
     if old and new:
         effect, reason = _cache_effect(old, new)
     else:
         effect, reason = "not used", "the target is new" if new else "the target is gone"
-    loaded = _loading(old, new), _loading(new, old)
     return TargetCost(
-        name, tokens_before, tokens_after, error or old_error, dollars_before, dollars_after, *loaded, effect, reason
+        name,
+        before.tokens,
+        after.tokens,
+        after.error_percent or before.error_percent,
+        dollars_before=before.dollars,
+        dollars_after=after.dollars,
+        loaded_before=_loading(old, new),
+        loaded_after=_loading(new, old),
+        cache=effect,
+        cache_reason=reason,
     )
 
 
-def _priced(request: Request | None) -> tuple[int, float | None, float]:
+class _Priced(Struct, frozen=True):
+    tokens: int
+    dollars: float | None  # None where no price is known.
+    error_percent: float
+
+
+def _priced(request: Request | None) -> _Priced:
     if request is None:
-        return 0, 0.0, 0
+        return _Priced(tokens=0, dollars=0.0, error_percent=0)
     count = exact(request.payload, system_only(request.system_prompt))
     prices = prices_for(request.payload.profile, request.prices, count.input_tokens)
-    return count.tool_tokens, prices.input * count.tool_tokens / 1000 if prices else None, count.error_percent
+    dollars = prices.input * count.tool_tokens / 1000 if prices else None
+    return _Priced(count.tool_tokens, dollars, count.error_percent)
 
 
 def _loading(request: Request | None, other: Request | None) -> int:

@@ -1,7 +1,7 @@
 """A request's tools in one shape, whatever the API. Rules and token counts read this, never the catalog."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -57,6 +57,13 @@ class Marker(Struct, frozen=True):
     entries_before: int = 0  # On tools: how many entries the prefix holds.
 
 
+class Thinking(NamedTuple):
+    """Where thinking or reasoning is set, and to what."""
+
+    path: KeyPath
+    setting: str
+
+
 class Choice(Struct, frozen=True):
     mode: Literal["auto", "required", "named", "none"] = "auto"
     path: KeyPath = ()  # Empty where the request makes no choice.
@@ -98,7 +105,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     markers: tuple[Marker, ...]
     choice: Choice
     serial: KeyPath | None  # Where parallel calls are turned off.
-    thinking: tuple[KeyPath, str] | None  # Where thinking or reasoning is set, and to what.
+    thinking: Thinking | None
     malformed: tuple[Violation, ...]  # All that is not in the API's shape.
     unreadable: tuple[Violation, ...]  # The malformed parts that kept something from being read.
     requirements: tuple[Requirement, ...]  # Those that only this API's reader can see.

@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Literal
 
+from msgspec import Struct
+
 from toolcat.facts.profiles import EntryKind, Mode, Profile
 from toolcat.findings import Severity, Violation
-from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload, Requirement
+from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload, Requirement, Thinking
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import kind_of
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig
 from toolcat.util.wording import closest, code, names, suggest
 
-_TEXT, _FLAG, _LIST, _MAPPING = (str, "text"), (bool, "true or false"), (list, "a list"), (dict, "a mapping")
+
+class _FieldType(Struct, frozen=True):
+    python_type: type
+    wording: str
+
+
+_TEXT, _FLAG = _FieldType(str, "text"), _FieldType(bool, "true or false")
+_LIST, _MAPPING = _FieldType(list, "a list"), _FieldType(dict, "a mapping")
 _FIELD_TYPES = {
     **dict.fromkeys(("name", "description", "short_description", "server_label", "mcp_server_name"), _TEXT),
     **dict.fromkeys(("strict", "defer_loading", "async", "eager_input_streaming"), _FLAG),
@@ -47,7 +56,7 @@ class Reader:
         self.markers: list[Marker] = []
         self.choice = Choice()
         self.serial: KeyPath | None = None
-        self.thinking: tuple[KeyPath, str] | None = None
+        self.thinking: Thinking | None = None
         self.malformed: list[Violation] = []
         self.unreadable: list[Violation] = []
         self.requirements: list[Requirement] = []
@@ -191,7 +200,7 @@ class Reader:
 
     def note_thinking(self, *path: str) -> None:
         if setting := as_text(dig(self.body, *path)):
-            self.thinking = path, setting
+            self.thinking = Thinking(path, setting)
 
     def _survey(self, name: str, schema: Json) -> Survey:
         known = self._surveys.get(name)
@@ -200,6 +209,7 @@ class Reader:
     def _common(
         self, kind: str, path: KeyPath, fields: JsonObject
     ) -> tuple[str, KeyPath, JsonObject, str, str | None, bool, bool, bool]:
+        """The fields of `Entry`, in order, which its subclasses start with too."""
         role = self.profile.entries.get(kind, _ANY_KIND).role
         direct, programmatic = role != "runs-code", role == "runs-code"
         if callers := fields.get("allowed_callers"):
@@ -220,8 +230,8 @@ class Reader:
             if value is None:
                 continue
             wanted = _FIELD_TYPES.get(key)
-            if wanted and type(value) is not wanted[0]:
-                message = f"{code(key)} must be {wanted[1]}, but is {kind_of(value)}"
+            if wanted and type(value) is not wanted.python_type:
+                message = f"{code(key)} must be {wanted.wording}, but is {kind_of(value)}"
                 self.refuse((*path, key), message, "write it as the API defines it")
                 is_usable = False
             elif key in spec.refuses:

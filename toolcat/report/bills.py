@@ -3,8 +3,8 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
 
+from msgspec import Struct
 from rich.console import Console, OverflowMethod
 from rich.table import Table
 from rich.text import Text
@@ -17,7 +17,11 @@ from toolcat.util.wording import code, dollars, plural, series
 
 _WIDTH, _BAR = 80, 16
 
-Row = tuple[str, list[str], int]  # A name, its figures, and its size for the bar.
+
+class Row(Struct, frozen=True):
+    name: str
+    figures: list[str]
+    bar_size: int = 0
 
 
 def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
@@ -40,7 +44,7 @@ def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
 
 
 def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
-    columns = zip(headings[1:], *(figures for _, figures, _ in rows), strict=True)
+    columns = zip(headings[1:], *(row.figures for row in rows), strict=True)
     taken = sum(max(map(len, column)) + 2 for column in columns) + (_BAR + 2 if has_bars else 0)
     table = Table(box=None, pad_edge=False)
     # The names of requests' files may differ only at their ends, so the summary folds them.
@@ -48,10 +52,10 @@ def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
     table.add_column(headings[0], no_wrap=has_bars, overflow=overflow, max_width=max(_WIDTH - taken, len(headings[0])))
     for heading in headings[1:]:
         table.add_column(heading, justify="right", no_wrap=True)
-    largest = max([1, *(size for _, _, size in rows)])
-    for name, figures, size in rows:
-        bar = [Text("█" * round(_BAR * size / largest) or "▏", "cyan")] if has_bars else []
-        table.add_row(Text(printable(name)), *map(Text, figures), *bar)
+    largest = max([1, *(row.bar_size for row in rows)])
+    for row in rows:
+        bar = [Text("█" * round(_BAR * row.bar_size / largest) or "▏", "cyan")] if has_bars else []
+        table.add_row(Text(printable(row.name)), *map(Text, row.figures), *bar)
     return table
 
 
@@ -70,9 +74,9 @@ def bills_markdown(bills: Sequence[Bill], top: int) -> str:
 
 def _markdown_table(headings: list[str], rows: list[Row]) -> str:
     lines = [f"| {' | '.join(headings)} |", "|---|" + "--:|" * (len(headings) - 1)]
-    lines += [
-        f"| {' | '.join(map(partial(markdown, in_table=True), [code(name), *figures]))} |" for name, figures, _ in rows
-    ]
+    for row in rows:
+        cells = [markdown(cell, in_table=True) for cell in (code(row.name), *row.figures)]
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 
 
@@ -87,8 +91,10 @@ def _answers(bills: Sequence[Bill]) -> tuple[list[str], list[Row]]:
         figures = [f"{bill.input_tokens:,}", band, _price(bill.dollars) or "no price", cache]
         if defers:
             figures.append(_price(bill.loading.dollars) if bill.loading else "")
-        rows.append((bill.name, figures, 0))
-    return [*headings, "With loading"] if defers else headings, rows
+        rows.append(Row(bill.name, figures))
+    if defers:
+        headings.append("With loading")
+    return headings, rows
 
 
 def _price(amount: float | None) -> str:
@@ -146,8 +152,8 @@ def _tables(bill: Bill, top: int) -> Iterator[tuple[list[str], list[Row], int]]:
     headings = ["Group", "Tools", "Up front"]
     if bill.loading:
         headings += ["Loading adds"] if bill.dollars is None else ["Loading adds", "Its cost"]
-    groups = [(g.name, _group_figures(g)[: len(headings) - 1], g.tokens + g.loading_adds) for g in bill.groups]
-    tools = [(t.name, [f"{t.tokens:,}", f"{t.loaded_tokens:,}"], t.loaded_tokens) for t in bill.tools]
+    groups = [Row(g.name, _group_figures(g)[: len(headings) - 1], g.tokens + g.loading_adds) for g in bill.groups]
+    tools = [Row(t.name, [f"{t.tokens:,}", f"{t.loaded_tokens:,}"], t.loaded_tokens) for t in bill.tools]
     for own, rows in ((headings, groups), (["Tool", "Up front", "Loaded"], tools)):
         if rows:
             yield own, rows[: top or None], len(rows[top:]) if top else 0

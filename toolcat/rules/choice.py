@@ -54,7 +54,7 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
         choice.is_forced
         and "forced-while-thinking" in payload.profile.conflicts
         and payload.thinking
-        and payload.thinking[1] != "disabled"
+        and payload.thinking.setting != "disabled"
     ):
         location, mode = payload.thinking
         yield Violation(

@@ -90,13 +90,17 @@ def duplicate_name(payload: Payload) -> Iterator[Violation]:
     seen: dict[tuple[str | None, str], Entry] = {}
     for entry in payload.entries:
         if isinstance(entry, Function):
-            key = entry.namespace, entry.name
+            scope, name = entry.namespace, entry.name
         else:
             kind = profile.entries.get(entry.kind)
-            key = "namespaces" if type(entry) is Namespace else None, (kind and kind.claims) or entry.name
-        if key[1] and (first := seen.setdefault(key, entry)) is not entry:
+            scope = "namespaces" if type(entry) is Namespace else None
+            name = (kind and kind.claims) or entry.name
+        if not name:
+            continue
+        first = seen.setdefault((scope, name), entry)
+        if first is not entry:
             yield Violation(
-                f"two tools are named {code(key[1])}",
+                f"two tools are named {code(name)}",
                 entry.at("name"),
                 "rename or remove one",
                 related=((first.at("name"), "the other"),),
