@@ -29,18 +29,13 @@ def is_simple_scalar(node: JsonObject) -> bool:
 
 
 def shape_constructs(node: JsonObject, path: KeyPath) -> list[str]:
-    """The marks of one node, apart from its keywords."""
+    """The constructs of one node, apart from its keywords. This runs on most nodes, so each call has a cheap guard."""
     if path and node == _NULL:
         return ["shape:null-type"]
     types = types_of(node)
     constructs = [] if path else _root_constructs(node, types)
     if not types:
-        if "enum" in node or "const" in node:
-            constructs.append("shape:untyped-enum")
-        elif path and TYPED_BY.isdisjoint(node) and _position(path) not in _FRAGMENTS:
-            constructs.append("shape:untyped")
-            if len(path) == 2 and path[0] == "properties" and "properties" not in node:
-                constructs.append("shape:untyped-property")
+        constructs += _untyped_constructs(node, path)
     elif type(node["type"]) is list:
         constructs.append("shape:type-list")
     elif types == ["null"]:
@@ -55,14 +50,29 @@ def shape_constructs(node: JsonObject, path: KeyPath) -> list[str]:
     if not COMBINATORS.isdisjoint(node):
         constructs += _combinator_constructs(node, types)
     if "$ref" in node and len(node) > 1:
-        siblings = node.keys() - {"$ref", *DEFINITIONS}
-        if siblings:
-            constructs.append(
-                "shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints"
-            )
+        constructs += _reference_constructs(node)
     if types and not node.keys().isdisjoint(KEYWORD_TYPES) and misplaced_keywords(node):
         constructs.append("shape:misplaced-keyword")
-    return constructs if _VALUE_KEYWORDS.isdisjoint(node) else constructs + _value_constructs(node, types)
+    if not _VALUE_KEYWORDS.isdisjoint(node):
+        constructs += _value_constructs(node, types)
+    return constructs
+
+
+def _untyped_constructs(node: JsonObject, path: KeyPath) -> list[str]:
+    if "enum" in node or "const" in node:
+        return ["shape:untyped-enum"]
+    if not path or not TYPED_BY.isdisjoint(node) or _parent_keyword(path) in _FRAGMENTS:
+        return []
+    if len(path) == 2 and path[0] == "properties" and "properties" not in node:
+        return ["shape:untyped", "shape:untyped-property"]
+    return ["shape:untyped"]
+
+
+def _reference_constructs(node: JsonObject) -> list[str]:
+    siblings = node.keys() - {"$ref", *DEFINITIONS}
+    if not siblings:
+        return []
+    return ["shape:ref-siblings" if siblings <= {"description", "default"} else "shape:ref-constraints"]
 
 
 def _value_constructs(node: JsonObject, types: list[str]) -> list[str]:
@@ -114,7 +124,7 @@ def has_type(value: Json, types: list[str]) -> bool:
     return kind in types
 
 
-def _position(path: KeyPath) -> str | int | None:
+def _parent_keyword(path: KeyPath) -> str | int | None:
     """The keyword under which a node stands."""
     if len(path) > 1 and (type(path[-1]) is int or path[-2] in ("properties", "dependentSchemas", *DEFINITIONS)):
         return path[-2]
@@ -137,7 +147,7 @@ def _object_constructs(node: JsonObject, path: KeyPath, types: list[str]) -> lis
     properties = as_object(node.get("properties"))
     is_composed = "$ref" in node or not COMBINATORS.isdisjoint(node)
     if "required" in node and undefined_required(node) and not is_composed:
-        is_part = _position(path) in _FRAGMENTS | COMBINATORS
+        is_part = _parent_keyword(path) in _FRAGMENTS | COMBINATORS
         whole = not is_part or node.get("additionalProperties") is False
         constructs.append(
             "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"

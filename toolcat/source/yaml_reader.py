@@ -13,7 +13,6 @@ from yaml.events import (
     MappingStartEvent,
     ScalarEvent,
     SequenceEndEvent,
-    SequenceStartEvent,
 )
 
 from toolcat.source.document import MAX_NESTING, Document, Unreadable, read_document, too_deep
@@ -40,8 +39,6 @@ _NUMBER = re.compile(
 _CORE_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 _MERGE = object()  # The `<<` key, told apart from a quoted "<<".
-_NO_KEY = object()  # In a mapping, the next scalar is a key.
-_ITEM = object()  # In a sequence, where there are no keys.
 
 
 def read_yaml(name: str, content: bytes) -> Document:
@@ -49,10 +46,10 @@ def read_yaml(name: str, content: bytes) -> Document:
 
 
 def parse_yaml(name: str, text: str) -> Document:
-    builder = _Builder()
     try:
         refuse_question_marks(text)
-        data = builder.build(text)
+        builder = _Builder(text)
+        data = builder.build()
     except yaml.MarkedYAMLError as error:
         raise _explain(error, text) from None
     except yaml.reader.ReaderError as error:
@@ -95,79 +92,110 @@ class _Layout(Struct, gc=False):
 class _Builder:
     """One pass that makes the values and notes where each key and item starts."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
         self.layout = _Layout()
         self.repeats: list[tuple[str, int, int]] = []
         self.has_odd_keys = False
+        self._text = text
+        self._events = events(text)
         self._anchors: dict[str, tuple[Json, _Layout | None]] = {}
         self._sizes: dict[int, tuple[int, int, Json]] = {}
         self._aliased = 0
 
-    def build(self, text: str) -> Json:
-        documents: list[Json] = []
-        container: Any = documents
-        layout = top = _Layout()
-        key: Any = _ITEM
-        stack: list[tuple[Any, _Layout, Any, Any]] = []
-        for event in events(text):
-            kind = type(event)
-            if kind is ScalarEvent:
-                value, inner = event.value, None
-                if key is not _NO_KEY and (event.tag or (value[:1] in _TYPED_STARTS and not event.style)):
-                    self.has_odd_keys |= not value
-                    value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
-                if event.anchor:
-                    refuse_cut_anchor(event, text)
-                    self._anchors[event.anchor] = value, None
-            elif kind is MappingStartEvent or kind is SequenceStartEvent:
-                if event.tag or key is _NO_KEY or len(stack) >= MAX_NESTING:
-                    _check_collection(event, key, len(stack))
-                stack.append((container, layout, key, event))
-                container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _ITEM)
-                layout = _Layout()
+    def build(self) -> Json:
+        """The one document that is not empty."""
+        documents: list[tuple[Json, _Layout | None, int]] = []
+        for event in self._events:
+            if type(event) is not DocumentStartEvent:
                 continue
-            elif kind is MappingEndEvent or kind is SequenceEndEvent:
-                value, inner = _merged(container, layout) if _MERGE in layout.offsets else container, layout
-                container, layout, key, event = stack.pop()
-                if event.anchor:
-                    refuse_cut_anchor(event, text)
-                    self._anchors[event.anchor] = value, inner
-            elif kind is AliasEvent:
-                value, inner = self._alias(event, len(stack))
-                if key is _NO_KEY and type(value) is not str:
-                    raise _not_a_key(event)
-            else:
-                if kind is DocumentStartEvent and sum(item is not None for item in documents) > 1:
-                    break
-                continue
-
-            if key is _NO_KEY:
-                # Keys are taken as written, as JSON needs: `200` and `null` are text here.
-                key = _MERGE if value == "<<" and kind is ScalarEvent and not event.style else value
-                if " " in value:
-                    self.has_odd_keys = True
-                if key in layout.offsets:
-                    self.repeats.append((value, event.start_mark.index, layout.offsets[key]))
-                layout.offsets[key] = event.start_mark.index
-            elif key is _ITEM:
-                layout.offsets[len(container)] = event.start_mark.index
-                if inner:
-                    layout.children[len(container)] = inner
-                container.append(value)
-            else:
-                container[key] = value
-                if inner:
-                    layout.children[key] = inner
-                key = _NO_KEY
-
-        filled = [index for index, item in enumerate(documents) if item is not None]
-        if len(filled) > 1:
-            message = "the file holds more than one YAML document"
-            raise Unreadable(message, top.offsets[filled[1]], "merge them, or give each a file of its own")
-        if not filled:
+            if len(documents) > 1:
+                break
+            root = next(self._events)
+            value, layout = self._value(root, 0)
+            if value is not None:
+                documents.append((value, layout, root.start_mark.index))
+        if not documents:
             return None
-        self.layout = top.children.get(filled[0], self.layout)
-        return documents[filled[0]]
+        if len(documents) > 1:
+            _, _, offset = documents[1]
+            message = "the file holds more than one YAML document"
+            raise Unreadable(message, offset, "merge them, or give each a file of its own")
+        value, layout, _ = documents[0]
+        self.layout = layout or self.layout
+        return value
+
+    def _value(self, event: Any, depth: int) -> tuple[Json, _Layout | None]:
+        """The value that starts with the event, inside `depth` containers."""
+        kind = type(event)
+        if kind is ScalarEvent:
+            value, layout = event.value, None
+            if event.tag or (value[:1] in _TYPED_STARTS and not event.style):
+                self.has_odd_keys |= not value
+                value = _tagged(event) if event.tag else plain_scalar(value, event.start_mark.index)
+        elif kind is AliasEvent:
+            return self._alias(event, depth)
+        else:
+            if event.tag or depth >= MAX_NESTING:
+                _check_collection(event, depth)
+            value, layout = self._mapping(depth + 1) if kind is MappingStartEvent else self._sequence(depth + 1)
+        if event.anchor:
+            self._define_anchor(event, value, layout)
+        return value, layout
+
+    def _sequence(self, depth: int) -> tuple[Json, _Layout]:
+        items: list[Json] = []
+        layout = _Layout()
+        for event in self._events:
+            if type(event) is SequenceEndEvent:
+                break
+            index = len(items)
+            layout.offsets[index] = event.start_mark.index
+            item, inner = self._value(event, depth)
+            items.append(item)
+            if inner:
+                layout.children[index] = inner
+        return items, layout
+
+    def _mapping(self, depth: int) -> tuple[Json, _Layout]:
+        mapping: dict[Any, Json] = {}
+        layout = _Layout()
+        offsets, remaining = layout.offsets, self._events
+        for event in remaining:
+            kind = type(event)
+            # Keys are taken as written, as JSON needs: `200` and `null` are text here.
+            if kind is ScalarEvent and not event.anchor:
+                name = event.value
+            elif kind is MappingEndEvent:
+                break
+            else:
+                name = self._unusual_key(event, depth)
+            key = _MERGE if name == "<<" and kind is ScalarEvent and not event.style else name
+            if " " in name:
+                self.has_odd_keys = True
+            if key in offsets:
+                self.repeats.append((name, event.start_mark.index, offsets[key]))
+            offsets[key] = event.start_mark.index
+            mapping[key], inner = self._value(next(remaining), depth)
+            if inner:
+                layout.children[key] = inner
+        if _MERGE in offsets:
+            return _merged(mapping, layout), layout
+        return mapping, layout
+
+    def _unusual_key(self, event: Any, depth: int) -> Json:
+        """The text of a key that has an anchor or is an alias. A container is refused."""
+        if type(event) is ScalarEvent:
+            self._define_anchor(event, event.value, None)
+            return event.value
+        if type(event) is AliasEvent:
+            name, _ = self._alias(event, depth)
+            if type(name) is str:
+                return name
+        raise Unreadable("a key must be text", event.start_mark.index, "quote text that starts with `{` or `[`")
+
+    def _define_anchor(self, event: Any, value: Json, layout: _Layout | None) -> None:
+        refuse_cut_anchor(event, self._text)
+        self._anchors[event.anchor] = value, layout
 
     def _alias(self, event: Any, depth: int) -> tuple[Json, _Layout | None]:
         offset = event.start_mark.index
@@ -232,17 +260,11 @@ def _tagged(event: Any) -> Json:
     return value
 
 
-def _check_collection(event: Any, key: object, depth: int) -> None:
-    if key is _NO_KEY:
-        raise _not_a_key(event)
+def _check_collection(event: Any, depth: int) -> None:
     if depth >= MAX_NESTING:
         raise too_deep(event.start_mark.index)
     if event.tag not in (_CORE_TAG + "map", _CORE_TAG + "seq"):
         raise _unknown_tag(event)
-
-
-def _not_a_key(event: Any) -> Unreadable:
-    return Unreadable("a key must be text", event.start_mark.index, "quote text that starts with `{` or `[`")
 
 
 def _unknown_tag(event: Any) -> Unreadable:
