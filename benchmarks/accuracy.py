@@ -10,10 +10,11 @@ from benchmarks.corpus import catalogs, records
 from benchmarks.fit import Sample, fit_meters, rendered, samples
 from toolcat.facts import tables
 from toolcat.facts.layers import profile_for
+from toolcat.facts.meters import fitted_settings
 from toolcat.providers.request import read_request
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import Conversation
-from toolcat.tokens.rulers import Tokenizers, has_ctok
+from toolcat.tokens.tokenizers import ExactTokenizer, has_ctok
 
 FOLDS = 5
 OLD_GPT = ("gpt-3.5", "gpt-4-turbo")
@@ -31,15 +32,18 @@ def row_of(sample: Sample) -> str | None:
     return {"claude": "Claude", "nova": "Nova"}.get(meter.partition("-")[0])
 
 
-def held_out(everything: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> Iterator[tuple[Sample, Count, Count]]:
+def held_out(
+    everything: list[Sample], tokenizer: ExactTokenizer, scaled: ExactTokenizer
+) -> Iterator[tuple[Sample, Count, Count]]:
     repositories = sorted({sample.record["source"]["repo"] for sample in everything})
     for fold in range(FOLDS):
         left_out = set(repositories[fold::FOLDS])
         training = [sample for sample in everything if sample.record["source"]["repo"] not in left_out]
-        tables.table("fitted")["meters"] = fit_meters(training, ruler, scaled)
+        tables.table("fitted")["meters"] = fit_meters(training, tokenizer, scaled)
+        fitted_settings.cache_clear()
         for sample in everything:
             if sample.record["source"]["repo"] in left_out:
-                yield sample, sample.count(ruler), sample.count(scaled)
+                yield sample, sample.count(tokenizer), sample.count(scaled)
 
 
 def percent_off(sample: Sample, count: Count) -> float:
@@ -68,25 +72,25 @@ def print_table(subject: str, rows: dict[str, list[tuple[Sample, Count]]], high:
     print()
 
 
-def print_estimate_gaps(ruler: Tokenizers, scaled: Tokenizers) -> None:
+def print_estimate_gaps(tokenizer: ExactTokenizer, scaled: ExactTokenizer) -> None:
     for vocabulary, escapes in (("claude-3", True), ("claude-3", False), ("claude-4.7", False)):
         gaps = []
         for tools in catalogs().values():
             texts = rendered(tools, escapes=escapes)
-            estimate, exact = (sum(used(vocabulary, text) for text in texts) for used in (scaled, ruler))
+            estimate, exact = (sum(used(vocabulary, text) for text in texts) for used in (scaled, tokenizer))
             gaps.append(100 * abs(estimate - exact) / exact)
         form = f"{vocabulary}, {'escaped' if escapes else 'plain'}"
         print(f"Real catalogs, 3.11 against ctok ({form}): {np.median(gaps):.1f}% median, {max(gaps):.1f}% most")
 
 
 def main() -> None:
-    ruler, scaled = Tokenizers(), Tokenizers(use_ctok=False)
-    pythons = {"Python 3.11": scaled} | ({"Python 3.12 and later": ruler} if has_ctok() else {})
+    tokenizer, scaled = ExactTokenizer(), ExactTokenizer(use_ctok=False)
+    pythons = {"Python 3.11": scaled} | ({"Python 3.12 and later": tokenizer} if has_ctok() else {})
     whole = {f"Claude, {name}": [(s, s.count(used)) for s in whole_catalogs()] for name, used in pythons.items()}
     print_table("Whole catalogs", whole, "Largest", 1)
 
     rows = defaultdict(list)
-    for sample, count, scaled_count in held_out(samples(), ruler, scaled):
+    for sample, count, scaled_count in held_out(samples(), tokenizer, scaled):
         row = row_of(sample)
         if row == "Claude":
             rows["Claude, Python 3.11"].append((sample, scaled_count))
@@ -97,8 +101,8 @@ def main() -> None:
 
     print_table("Records", rows, "95th percentile", 0.95)
     if has_ctok():
-        print_estimate_gaps(ruler, scaled)
-    ruler.memo.save()
+        print_estimate_gaps(tokenizer, scaled)
+    tokenizer.memo.save()
 
 
 if __name__ == "__main__":

@@ -13,12 +13,13 @@ from toolcat.compiler.compile import compile_targets
 from toolcat.engine.check import open_catalog
 from toolcat.facts import tables
 from toolcat.facts.layers import profile_for
+from toolcat.facts.meters import UNIT_WEIGHTS, MeterSettings, with_fit
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request
 from toolcat.tokens import claude
-from toolcat.tokens.count import UNIT_WEIGHTS, Count, count, pieces
+from toolcat.tokens.count import Count, count, pieces
 from toolcat.tokens.messages import Conversation, read_conversation
-from toolcat.tokens.rulers import Tokenizers, ctok_count, has_ctok, traits
+from toolcat.tokens.tokenizers import ExactTokenizer, ctok_count, has_ctok, traits
 from toolcat.util.data import JsonObject
 
 FUNCTIONS_ONLY = {"strict", "tools_cache_breakpoint"}
@@ -40,8 +41,8 @@ class Sample(NamedTuple):
     def has_only_functions(self) -> bool:
         return FUNCTIONS_ONLY.issuperset(self.record["flags"])
 
-    def count(self, ruler: Tokenizers, settings: JsonObject | None = None) -> Count:
-        return count(self.payload, self.conversation, ruler, settings=settings)
+    def count(self, tokenizer: ExactTokenizer, settings: MeterSettings | None = None) -> Count:
+        return count(self.payload, self.conversation, tokenizer, settings=settings)
 
 
 def samples() -> list[Sample]:
@@ -78,7 +79,7 @@ def least_deviations(
     return {name: round(float(-value), 3) + 0.0 for name, value in zip(names, weights, strict=True)}
 
 
-def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> JsonObject:
+def fit_meter(name: str, training: list[Sample], tokenizer: ExactTokenizer, scaled: ExactTokenizer) -> JsonObject:
     stated = tables.table("meters")["meters"][name]
     weights = UNIT_WEIGHTS | stated["weights"]
     free = {feature: weight for feature, weight in stated["weights"].items() if feature not in stated["held"]}
@@ -89,7 +90,7 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
     rows = []
     for sample in own:
         rows.append(Counter[str]())
-        for piece in pieces(sample.payload, sample.conversation, ruler):
+        for piece in pieces(sample.payload, sample.conversation, tokenizer):
             rows[-1].update(piece.features)
     rest = [
         sample.billed - sum(weights.get(f, 0) * amount for f, amount in row.items() if f not in free)
@@ -98,9 +99,9 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
     # Gemini's weights carry its whole count, so a negative one would go wrong on large schemas.
     scales, signed = [s.billed + 50 for s in own], stated["family"] != "gemini"
     fitted: JsonObject = {"weights": least_deviations(rows, rest, scales, free, signed=signed)}
-    settings = stated | {"weights": weights | fitted["weights"]}
+    settings = with_fit(name, fitted)
     with_tools = [sample for sample in own if sample.payload.functions]
-    for key, used in (("band", ruler), ("scaled_band", scaled)):
+    for key, used in (("band", tokenizer), ("scaled_band", scaled)):
         if key in stated and with_tools:
             counts = [sample.count(used, settings) for sample in with_tools]
             misses = [
@@ -111,8 +112,8 @@ def fit_meter(name: str, training: list[Sample], ruler: Tokenizers, scaled: Toke
     return fitted
 
 
-def fit_meters(training: list[Sample], ruler: Tokenizers, scaled: Tokenizers) -> JsonObject:
-    fits = {name: fit_meter(name, training, ruler, scaled) for name in tables.table("meters")["meters"]}
+def fit_meters(training: list[Sample], tokenizer: ExactTokenizer, scaled: ExactTokenizer) -> JsonObject:
+    fits = {name: fit_meter(name, training, tokenizer, scaled) for name in tables.table("meters")["meters"]}
     return {name: fit for name, fit in fits.items() if fit}
 
 
@@ -152,7 +153,7 @@ def main() -> None:
     everything = samples()
     fitted = tables.table("fitted")
     fitted["scalings"] = fit_scalings(everything)
-    fitted["meters"] = fit_meters(everything, Tokenizers(), Tokenizers(use_ctok=False))
+    fitted["meters"] = fit_meters(everything, ExactTokenizer(), ExactTokenizer(use_ctok=False))
     text = yaml.safe_dump(fitted, default_flow_style=None, sort_keys=False, width=100)
     Path(tables.__file__).with_name("fitted.yaml").write_text(HEADER + text)
 

@@ -13,7 +13,7 @@ from tests.rules.test_rejections import CASES
 from tests.support import ROOT, obj, snapshot, write
 from toolcat.cli import main
 from toolcat.rules import RULES
-from toolcat.tokens import rulers
+from toolcat.tokens import tokenizers
 
 CATALOGS = {
     "trading": "catalog",
@@ -27,10 +27,10 @@ CATALOGS = {
 @pytest.fixture(autouse=True)
 def _as_on_any_machine(here, monkeypatch):
     """Claude's exact tokenizer needs Python 3.12."""
-    monkeypatch.setattr(rulers, "has_ctok", lambda: False)
-    rulers.tokenizers.cache_clear()
+    monkeypatch.setattr(tokenizers, "has_ctok", lambda: False)
+    tokenizers.exact_tokenizer.cache_clear()
     yield
-    rulers.tokenizers.cache_clear()
+    tokenizers.exact_tokenizer.cache_clear()
 
 
 def transcript(*commands):

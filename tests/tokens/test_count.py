@@ -13,7 +13,7 @@ from tests.support import ROOT, STRING, checked, many, obj, run, run_json, spec,
 from toolcat.facts.layers import profile_for
 from toolcat.providers.request import read_request
 from toolcat.report.text import cell_width
-from toolcat.tokens import rulers
+from toolcat.tokens import tokenizers
 from toolcat.tokens.count import count
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.prices import costs, prices_for
@@ -31,7 +31,7 @@ ENGLISH = [
 
 
 def tool_tokens(tools, api="openai-responses", model="gpt-5.6-terra"):
-    return count(read_request(tools, profile_for(api, model)), Conversation(), rulers.tokenizers()).tool_tokens
+    return count(read_request(tools, profile_for(api, model)), Conversation(), tokenizers.exact_tokenizer()).tool_tokens
 
 
 def namespaces(descriptions):
@@ -45,7 +45,7 @@ def namespaces(descriptions):
 
 
 def test_the_vocabulary_is_the_one_that_tiktoken_pins():
-    digest = hashlib.sha256(gzip.decompress(rulers.VOCABULARY_FILE.read_bytes())).hexdigest()
+    digest = hashlib.sha256(gzip.decompress(tokenizers.VOCABULARY_FILE.read_bytes())).hexdigest()
     assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 
 
@@ -53,7 +53,7 @@ def test_the_split_pattern_is_tiktokens(monkeypatch):
     from tiktoken_ext import openai_public
 
     monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: {})
-    assert openai_public.o200k_base()["pat_str"] == rulers._O200K_SPLIT
+    assert openai_public.o200k_base()["pat_str"] == tokenizers._O200K_SPLIT
 
 
 def test_seven_name_only_namespaces():
@@ -63,7 +63,7 @@ def test_seven_name_only_namespaces():
 @pytest.mark.parametrize(("descriptions", "least", "most"), [(KOREAN, 3, 5), (ENGLISH, 0.9, 1.1)])
 def test_what_namespace_descriptions_cost(descriptions, least, most):
     billed = tool_tokens(namespaces(descriptions)) - tool_tokens(namespaces(["x"] * 3)) + 3
-    assert least <= billed / sum(map(rulers.o200k_count, descriptions)) <= most
+    assert least <= billed / sum(map(tokenizers.o200k_count, descriptions)) <= most
 
 
 def test_eight_requests_on_sonnet_5():
@@ -98,8 +98,8 @@ def test_the_flat_count_is_that_of_the_flat_payload(target, here):
 def test_the_cheap_bounds_hold():
     for compiled in checked([path.read_text("utf-8") for path in (ROOT / "catalog").glob("*.yaml")]).compiled:
         least, exact, most = (
-            count(compiled.payload, Conversation(), ruler).flat_tool_tokens
-            for ruler in (rulers.floor, rulers.tokenizers(), rulers.ceiling)
+            count(compiled.payload, Conversation(), tokenizer).flat_tool_tokens
+            for tokenizer in (tokenizers.floor, tokenizers.exact_tokenizer(), tokenizers.ceiling)
         )
         assert exact / 3 < least < exact < most
 
@@ -136,25 +136,25 @@ def test_the_report_fits_80_columns(here):
 def test_a_damaged_or_unusable_count_cache_only_costs_time(damage, here, monkeypatch):
     monkeypatch.setenv("TOOLCAT_CACHE_DIR", "cache")
     write("cache/counts.json" if damage else "cache", damage or b"a file, not a folder")
-    ruler = rulers.Tokenizers()
-    assert ruler("o200k", "one two three") == 3
-    ruler.memo.save()
+    tokenizer = tokenizers.ExactTokenizer()
+    assert tokenizer("o200k", "one two three") == 3
+    tokenizer.memo.save()
     assert not damage or list(json.loads((here / "cache/counts.json").read_bytes()).values()) == [3]
 
 
 def test_a_count_is_remembered(here, monkeypatch):
     monkeypatch.setenv("TOOLCAT_CACHE_DIR", "cache")
-    first = rulers.Tokenizers()
+    first = tokenizers.ExactTokenizer()
     first("o200k", "one two three")
     first.memo.save()
-    monkeypatch.setattr(rulers, "o200k_count", None)
-    assert rulers.Tokenizers()("o200k", "one two three") == 3
+    monkeypatch.setattr(tokenizers, "o200k_count", None)
+    assert tokenizers.ExactTokenizer()("o200k", "one two three") == 3
 
 
 def test_the_shipped_weights_meet_the_targets(corpus):
-    claude = (0.3, 2) if rulers.has_ctok() else (1.5, 10)
+    claude = (0.3, 2) if tokenizers.has_ctok() else (1.5, 10)
     targets = {"Claude": claude, "OpenAI, both APIs, gpt-4o and later": (0.5, 4), "Gemini API, 2.5 and later": (5, 22)}
-    results = [(row_of(sample), sample, sample.count(rulers.tokenizers())) for sample in samples()]
+    results = [(row_of(sample), sample, sample.count(tokenizers.exact_tokenizer())) for sample in samples()]
     for row, (median, high) in targets.items():
         errors = sorted(percent_off(sample, counted) for own, sample, counted in results if own == row)
         assert errors[len(errors) // 2] <= median, row
@@ -164,19 +164,21 @@ def test_the_shipped_weights_meet_the_targets(corpus):
 
 @pytest.mark.parametrize("use_ctok", [False, True])
 def test_whole_real_catalogs_match_claudes_own_count(use_ctok, corpus):
-    if use_ctok and not rulers.has_ctok():
+    if use_ctok and not tokenizers.has_ctok():
         pytest.skip("ctok needs Python 3.12")
-    ruler = rulers.Tokenizers(use_ctok=use_ctok)
-    results = [(sample, sample.count(ruler)) for sample in whole_catalogs()]
+    tokenizer = tokenizers.ExactTokenizer(use_ctok=use_ctok)
+    results = [(sample, sample.count(tokenizer)) for sample in whole_catalogs()]
     assert len(results) >= 14
     for sample, counted in results:
         assert counted.whole.least <= sample.billed <= counted.whole.most
         assert percent_off(sample, counted) <= (0.1 if use_ctok else counted.error_percent)
 
 
-def claude_count(description, model, ruler=None):
+def claude_count(description, model, tokenizer=None):
     tools = [{"name": "f", "description": description, "input_schema": obj()}]
-    return count(read_request(tools, profile_for("anthropic", model)), Conversation(), ruler or rulers.tokenizers())
+    return count(
+        read_request(tools, profile_for("anthropic", model)), Conversation(), tokenizer or tokenizers.exact_tokenizer()
+    )
 
 
 @pytest.mark.parametrize(
@@ -205,7 +207,7 @@ def test_the_band_covers_an_assumption_about_escaping_being_false(model):
     tools = [{"name": "f", "description": " ".join(KOREAN * 20), "input_schema": obj()}]
     profile = profile_for("anthropic", model)
     assumed, otherwise = (
-        count(read_request(tools, each), Conversation(), rulers.tokenizers())
+        count(read_request(tools, each), Conversation(), tokenizers.exact_tokenizer())
         for each in (profile, replace(profile, escapes_tools=not profile.escapes_tools))
     )
     gap = abs(assumed.tool_tokens - otherwise.tool_tokens)
@@ -216,8 +218,8 @@ def test_the_band_covers_an_assumption_about_escaping_being_false(model):
 def test_the_band_covers_a_namespace_description_being_plain():
     descriptions = [text * 10 for text in KOREAN]
     profile = profile_for("openai-responses", "gpt-5.6-terra")
-    counted = count(read_request(namespaces(descriptions), profile), Conversation(), rulers.tokenizers())
-    assert counted.tools.least <= tool_tokens(namespaces(["x"] * 3)) + sum(map(rulers.o200k_count, descriptions))
+    counted = count(read_request(namespaces(descriptions), profile), Conversation(), tokenizers.exact_tokenizer())
+    assert counted.tools.least <= tool_tokens(namespaces(["x"] * 3)) + sum(map(tokenizers.o200k_count, descriptions))
     assert "the escaping of namespace descriptions" in counted.unconfirmed
 
 
@@ -233,6 +235,6 @@ def test_the_band_covers_a_namespace_description_being_plain():
 )
 def test_the_estimate_holds_its_band_in_other_languages(sentence, exact):
     for model, tokens in zip(("claude-sonnet-4-6", "claude-sonnet-5"), exact, strict=True):
-        estimate = claude_count(sentence * 30, model, rulers.Tokenizers(use_ctok=False))
+        estimate = claude_count(sentence * 30, model, tokenizers.ExactTokenizer(use_ctok=False))
         assert estimate.tools.least <= tokens <= estimate.tools.most
-        assert not rulers.has_ctok() or claude_count(sentence * 30, model).tool_tokens == tokens
+        assert not tokenizers.has_ctok() or claude_count(sentence * 30, model).tool_tokens == tokens

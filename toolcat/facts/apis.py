@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from toolcat.facts.dialects import dialects
+from toolcat.facts.meters import meter_facts
 from toolcat.facts.profiles import Profile, Support
 from toolcat.facts.tables import FactError, require, table, typed
 from toolcat.util.data import JsonObject, without
@@ -52,7 +53,7 @@ def check_layer(layer: JsonObject, kinds: list[str], where: str) -> None:
     typed(layer, _Layer, where)
     for name in layer.get("dialects", {}).values():
         require(name, dialects(), where)
-    require(layer.get("meter"), table("meters")["meters"], where)
+    require(layer.get("meter"), meter_facts().meters, where)
     require(layer.get("search_tool"), kinds, where)
     for pattern in (*layer.get("lacks", ()), *layer.get("refuses", ()), *layer.get("uncountable", ())):
         if not any(fnmatchcase(kind, pattern) for kind in kinds):

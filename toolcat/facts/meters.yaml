@@ -30,8 +30,8 @@ doubtful_when_scaled:
 # Features that hold the tokens which a part gains or loses if an assumption is false. Its band reaches that far.
 assumptions:
   if_model_differs: whether this model escapes non-ASCII text in tools
-  if_letters_are_plain: the escaping of non-ASCII letters
-  if_namespace_is_plain: the escaping of namespace descriptions
+  if_letters_are_unescaped: the escaping of non-ASCII letters
+  if_namespace_is_unescaped: the escaping of namespace descriptions
 
 meters:
   claude-3: &claude

@@ -19,7 +19,7 @@ from toolcat.schema.survey import survey
 from toolcat.tokens.bounds import exact
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import Conversation, Message, system_only
-from toolcat.tokens.rulers import tokenizers
+from toolcat.tokens.tokenizers import exact_tokenizer
 from toolcat.util.data import JsonObject
 from toolcat.util.wording import code
 
@@ -70,7 +70,7 @@ def probes(compiled: Compiled) -> Iterator[Probe]:
         yield Probe("all tools", {}, system)
     for namespace in compiled.payload.namespaces:
         groups = tuple(replace(g, description=g.name) if g.name == namespace.name else g for g in plan.groups)
-        text = round(tokenizers()("o200k", namespace.description))
+        text = round(exact_tokenizer()("o200k", namespace.description))
         yield Probe(f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text)
     yield from _deferral_probes(plan, system)
     yield from _tool_probes(plan, system)

@@ -316,9 +316,9 @@ def _non_ascii(name: str, description: str, location: KeyPath, severity: Severit
     if description.isascii():
         return
     from toolcat.tokens.openai import escaped
-    from toolcat.tokens.rulers import tokenizers
+    from toolcat.tokens.tokenizers import exact_tokenizer
 
-    plain, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
+    plain, billed = (round(exact_tokenizer()("o200k", text)) for text in (description, escaped(description)))
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
     swaps = tuple((mark, _PLAIN_PUNCTUATION[mark]) for mark in others if mark in _PLAIN_PUNCTUATION)
     yield Violation(

@@ -12,7 +12,7 @@ from toolcat.tokens.count import Count, Part, Progress, count
 from toolcat.tokens.messages import read_conversation, system_only
 from toolcat.tokens.prefix import cached_prefix
 from toolcat.tokens.prices import Cost, costs, prices_for
-from toolcat.tokens.rulers import tokenizers
+from toolcat.tokens.tokenizers import exact_tokenizer
 
 
 class ToolLine(Struct, frozen=True):
@@ -92,17 +92,17 @@ class Traffic(Struct, frozen=True):
 def bill_target(compiled: Compiled, traffic: Traffic, progress: Progress = iter, *, loading: bool = True) -> Bill:
     """Without `loading`, deferred definitions are not counted."""
     target, payload = compiled.target, compiled.payload
-    counted = count(payload, system_only(target.system_prompt), tokenizers(), progress, up_front_only=not loading)
+    counted = count(payload, system_only(target.system_prompt), exact_tokenizer(), progress, up_front_only=not loading)
     groups = {planned.name: planned.group for planned in compiled.plan.tools}
-    return _bill(target.name, _Tariff(payload, counted, traffic, target.prices), groups)
+    return _bill(target.name, _Pricing(payload, counted, traffic, target.prices), groups)
 
 
 def bill_request(name: str, payload: Payload, traffic: Traffic, progress: Progress = iter) -> Bill:
-    counted = count(payload, read_conversation(payload.body), tokenizers(), progress)
-    return _bill(name, _Tariff(payload, counted, traffic, None), {})
+    counted = count(payload, read_conversation(payload.body), exact_tokenizer(), progress)
+    return _bill(name, _Pricing(payload, counted, traffic, None), {})
 
 
-class _Tariff:
+class _Pricing:
     """Prices a counted payload, sent `traffic.requests` times."""
 
     def __init__(self, payload: Payload, counted: Count, traffic: Traffic, own_prices: dict[str, float] | None) -> None:
@@ -146,14 +146,14 @@ def _cache_line(payload: Payload, counted: Count) -> CacheLine | None:
     return CacheLine(prefix.tokens, minimum, "no" if prefix.most < minimum else "unsure")
 
 
-def _bill(name: str, tariff: _Tariff, group_of: Mapping[str, str | None]) -> Bill:
-    profile, counted, configured = tariff.payload.profile, tariff.counted, tariff.configured
+def _bill(name: str, pricing: _Pricing, group_of: Mapping[str, str | None]) -> Bill:
+    profile, counted, configured = pricing.payload.profile, pricing.counted, pricing.configured
     tools = [
         ToolLine(p.name, group_of.get(p.name) or p.entry.namespace, p.tokens, p.flat_tokens, p.entry.deferred)
         for p in counted.parts
         if isinstance(p.entry, Function)
     ]
-    groups = _group_lines(tools, [part for part in counted.parts if part.kind == "group"], tariff)
+    groups = _group_lines(tools, [part for part in counted.parts if part.kind == "group"], pricing)
     return Bill(
         name=name,
         api=profile.api,
@@ -173,18 +173,18 @@ def _bill(name: str, tariff: _Tariff, group_of: Mapping[str, str | None]) -> Bil
         builtins={part.name: part.tokens for part in counted.parts if part.kind == "builtin"},
         groups=groups,
         tools=sorted(tools, key=lambda line: (-line.loaded_tokens, line.name)),
-        cache=tariff.cache,
-        requests=tariff.traffic.requests,
-        other_tokens=tariff.traffic.other_tokens,
-        input_price=tariff.prices.input if tariff.prices else None,
+        cache=pricing.cache,
+        requests=pricing.traffic.requests,
+        other_tokens=pricing.traffic.other_tokens,
+        input_price=pricing.prices.input if pricing.prices else None,
         dollars=configured.dollars if configured else None,
         lifetime=configured.lifetime if configured else None,
-        costs=tariff.costs,
-        loading=_largest_load(groups, tools, tariff),
+        costs=pricing.costs,
+        loading=_largest_load(groups, tools, pricing),
     )
 
 
-def _group_lines(tools: list[ToolLine], namespaces: list[Part], tariff: _Tariff) -> list[GroupLine]:
+def _group_lines(tools: list[ToolLine], namespaces: list[Part], pricing: _Pricing) -> list[GroupLine]:
     members: dict[str, list[ToolLine]] = {}
     for line in tools:
         if line.group:
@@ -193,14 +193,14 @@ def _group_lines(tools: list[ToolLine], namespaces: list[Part], tariff: _Tariff)
     lines = []
     for name, own in members.items():
         adds = sum(line.loaded_tokens for line in own if line.deferred)
-        before, after = tariff.with_loaded(0), tariff.with_loaded(adds)
+        before, after = pricing.with_loaded(0), pricing.with_loaded(adds)
         dollars = None if before is None or after is None else after - before
         lines.append(GroupLine(name, len(own), frames.get(name, 0) + sum(line.tokens for line in own), adds, dollars))
     return sorted(lines, key=lambda line: (-line.tokens - line.loading_adds, line.name))
 
 
-def _largest_load(groups: list[GroupLine], tools: list[ToolLine], tariff: _Tariff) -> Loading | None:
+def _largest_load(groups: list[GroupLine], tools: list[ToolLine], pricing: _Pricing) -> Loading | None:
     loads = [(group.loading_adds, group.name) for group in groups]
     loads += [(tool.loaded_tokens, tool.name) for tool in tools if tool.deferred and not tool.group]
     tokens, name = max(loads, default=(0, ""))
-    return Loading(name, tokens, tariff.with_loaded(tokens)) if tokens else None
+    return Loading(name, tokens, pricing.with_loaded(tokens)) if tokens else None

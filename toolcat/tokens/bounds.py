@@ -1,4 +1,4 @@
-"""Counts for rules: as cheap as the question allows."""
+"""Token counts for rules. Loading a vocabulary is slow, so cheap bounds are tried first."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -7,34 +7,34 @@ from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.tokens.count import Band, Count, count
 from toolcat.tokens.messages import Conversation, read_conversation, system_only
 from toolcat.tokens.prefix import cached_prefix
-from toolcat.tokens.rulers import Ruler, ceiling, floor, rough, tokenizers
+from toolcat.tokens.tokenizers import Tokenizer, ceiling, exact_tokenizer, floor, rough
 
 _NO_MESSAGES = Conversation()
-_ENOUGH_TOOLS = 120  # To show that a prefix is long, a part of it will do.
+_ENOUGH_TOOLS = 120  # A lower bound on the prefix needs only some of its tools.
 
 
 def estimate(payload: Payload, conversation: Conversation = _NO_MESSAGES) -> Count:
-    """For advice. It loads no tokenizer."""
+    """A rough count to quote in a message. It loads no vocabulary."""
     return count(payload, conversation, rough)
 
 
 def estimate_loading(payload: Payload, functions: Sequence[Function]) -> int:
-    """What loading these deferred functions adds. It loads no tokenizer."""
+    """What loading these deferred functions adds. It loads no vocabulary."""
     return _loading(payload, functions, rough)
 
 
 def exact_loading(payload: Payload, functions: Sequence[Function]) -> int:
-    return _loading(payload, functions, tokenizers())
+    return _loading(payload, functions, exact_tokenizer())
 
 
-def _loading(payload: Payload, functions: Sequence[Function], ruler: Ruler) -> int:
-    counted = count(payload, _NO_MESSAGES, ruler, lambda _entries: functions)
+def _loading(payload: Payload, functions: Sequence[Function], tokenizer: Tokenizer) -> int:
+    counted = count(payload, _NO_MESSAGES, tokenizer, lambda _entries: functions)
     return sum(part.flat_tokens for part in counted.parts if part.kind == "tool")
 
 
 def exact(payload: Payload, conversation: Conversation) -> Count:
-    """Of what is billed up front. What loading a deferred tool would add is not measured."""
-    return count(payload, conversation, tokenizers(), up_front_only=True)
+    """The count of what is billed up front, without what loading a deferred tool would add."""
+    return count(payload, conversation, exact_tokenizer(), up_front_only=True)
 
 
 def short_prefix(payload: Payload, system_prompt: str) -> Band | None:
@@ -54,8 +54,8 @@ def short_prefix(payload: Payload, system_prompt: str) -> Band | None:
 
 def near_or_over(payload: Payload, system_prompt: str, budget: int) -> Count | None:
     """The count, unless the tools surely fit the budget."""
-    for ruler in (ceiling, tokenizers()):
-        counted = count(payload, system_only(system_prompt), ruler, up_front_only=True)
+    for tokenizer in (ceiling, exact_tokenizer()):
+        counted = count(payload, system_only(system_prompt), tokenizer, up_front_only=True)
         if counted.tools.most <= budget:
             return None
     return counted

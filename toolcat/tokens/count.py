@@ -8,20 +8,18 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from toolcat.facts.meters import MeterSettings, fitted_settings, meter_facts
 from toolcat.facts.profiles import Profile
-from toolcat.facts.tables import table
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
-from toolcat.tokens.meter import Features, Measure, Meter
-from toolcat.tokens.rulers import Ruler, Tokenizers, languages
-from toolcat.util.data import JsonObject
+from toolcat.tokens.meter import Features, Meter, TokenCounter
+from toolcat.tokens.tokenizers import ExactTokenizer, Tokenizer, languages
 from toolcat.util.wording import code
 
 Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "hint", "messages"]
 Progress: TypeAlias = Callable[[Sequence[Entry]], Iterable[Entry]]
 
-UNIT_WEIGHTS = {"text": 1, "escaping": 1, "fixed": 1, "builtin": 1}
 _METERS = {"claude": claude.METER, "openai": openai.METER, "gemini": gemini.METER, "generic": generic.METER}
 
 
@@ -31,7 +29,7 @@ class Piece(Struct, frozen=True):
     kind: Kind
     entry: Entry | None
     features: Features | None  # None where it cannot be counted.
-    flat: Features | None = None  # Where it differs with nothing deferred.
+    flat: Features | None = None  # Its features with nothing deferred, where those differ.
 
 
 class Part(Struct, frozen=True):
@@ -96,86 +94,83 @@ class Count(Struct, frozen=True, dict=True):
         return math.ceil(1000 * max((tokens - least) / divisor, (most - tokens) / max(tokens, 1))) / 10
 
 
-def settings_for(profile: Profile) -> JsonObject:
-    """A meter's stated settings, with its fitted weights and band laid over them."""
-    stated, fitted = (table("meters")["meters"][profile.meter], table("fitted")["meters"].get(profile.meter, {}))
-    return {**stated, **fitted, "weights": UNIT_WEIGHTS | stated["weights"] | fitted.get("weights", {})}
-
-
 def pieces(
     payload: Payload,
     conversation: Conversation,
-    ruler: Ruler,
+    tokenizer: Tokenizer,
     progress: Progress = iter,
     *,
     up_front_only: bool = False,
 ) -> Iterator[Piece]:
-    settings = settings_for(payload.profile)
-    meter = _METERS[settings["family"]]
-    measure: Measure = partial(ruler, settings.get("vocabulary", "o200k"))
+    settings = fitted_settings(payload.profile.meter)
+    meter = _METERS[settings.family]
+    tokens_in: TokenCounter = partial(tokenizer, settings.vocabulary)
     defers = any(entry.deferred for entry in payload.entries)
     if hint := payload.system_hint:
         # A prompt file may hold the hint already. It is sent once, and is a cost of the tools either way.
         conversation = conversation.without(hint)
-        yield Piece("hint", None, {"text": measure(hint), **languages(hint)}, {})
+        yield Piece("hint", None, {"text": tokens_in(hint), **languages(hint)}, {})
     if conversation.messages:
-        yield Piece("messages", None, meter.conversation(payload, conversation, measure))
+        yield Piece("messages", None, meter.conversation(payload, conversation, tokens_in))
     if payload.entries:
-        frame = meter.tool_frame(payload, conversation, measure)
+        frame = meter.tool_frame(payload, conversation, tokens_in)
         yield Piece("overhead", None, frame, {**frame, "deferral_without_search": 0})
     for entry in progress(payload.entries):
         if isinstance(entry, Function) and entry.deferred:
-            loaded = {} if up_front_only else meter.definition(entry, payload, measure)
-            yield Piece("tool", entry, meter.summary(entry, measure), loaded)
+            loaded = {} if up_front_only else meter.definition(entry, payload, tokens_in)
+            yield Piece("tool", entry, meter.summary(entry, tokens_in), loaded)
         elif isinstance(entry, Function):
-            yield Piece("tool", entry, meter.definition(entry, payload, measure))
+            yield Piece("tool", entry, meter.definition(entry, payload, tokens_in))
         elif isinstance(entry, Namespace):
-            yield Piece("group", entry, openai.namespace(entry, measure), {} if defers else None)
+            yield Piece("group", entry, openai.namespace(entry, tokens_in), {} if defers else None)
         else:
-            features = _builtin(entry, meter, settings, measure)
+            features = _builtin(entry, meter, settings, tokens_in)
             yield Piece("builtin", entry, features, {} if defers and entry.role == "search" else None)
 
 
-def _builtin(entry: Entry, meter: Meter, settings: JsonObject, measure: Measure) -> Features | None:
+def _builtin(entry: Entry, meter: Meter, settings: MeterSettings, tokens_in: TokenCounter) -> Features | None:
     if entry.deferred:
         return {}
     if meter is openai.METER and (entry.kind == "custom" or entry.fields.get("execution") == "client"):
-        return openai.described(entry, measure)
-    costs = settings.get("builtins", {})
+        return openai.described(entry, tokens_in)
+    costs = settings.builtins
     return next(({"builtin": cost} for kinds, cost in costs.items() if fnmatchcase(entry.kind, kinds)), None)
 
 
 def count(
     payload: Payload,
     conversation: Conversation,
-    ruler: Ruler,
+    tokenizer: Tokenizer,
     progress: Progress = iter,
     *,
-    settings: JsonObject | None = None,
+    settings: MeterSettings | None = None,
     up_front_only: bool = False,
 ) -> Count:
-    settings = settings or settings_for(payload.profile)
-    is_scaled = settings["family"] == "claude" and isinstance(ruler, Tokenizers) and not ruler.use_ctok
-    scale = _Scale(payload.profile, settings, is_scaled=is_scaled)
+    settings = settings or fitted_settings(payload.profile.meter)
+    has_no_ctok = isinstance(tokenizer, ExactTokenizer) and not tokenizer.use_ctok
+    weigher = _Weigher(payload.profile, settings, is_scaled=settings.family == "claude" and has_no_ctok)
     parts, uncounted = [], list(conversation.uncounted)
-    for piece in pieces(payload, conversation, ruler, progress, up_front_only=up_front_only):
+    for piece in pieces(payload, conversation, tokenizer, progress, up_front_only=up_front_only):
         name = piece.entry.title if piece.entry else piece.kind
         if piece.features is None:
             uncounted.append(f"the built-in tool {code(name)}")
         else:
-            parts.append(scale.part(name, piece, piece.features))
-    method = settings["scaled_method" if is_scaled else "method"]
-    return Count(tuple(parts), method, scale.band["tokens"], tuple(dict.fromkeys(scale.unconfirmed)), tuple(uncounted))
+            parts.append(weigher.part(name, piece, piece.features))
+    unconfirmed = tuple(dict.fromkeys(weigher.unconfirmed))
+    return Count(tuple(parts), weigher.method, weigher.margin.tokens, unconfirmed, tuple(uncounted))
 
 
-class _Scale:
+class _Weigher:
     """Weighs the pieces of one request, and notes what no recording confirms about them."""
 
-    def __init__(self, profile: Profile, settings: JsonObject, *, is_scaled: bool) -> None:
-        self._settings, self._weights, self._facts = settings, settings["weights"], table("meters")
-        self._doubtful = self._facts["doubtful"] | (self._facts["doubtful_when_scaled"] if is_scaled else {})
+    def __init__(self, profile: Profile, settings: MeterSettings, *, is_scaled: bool) -> None:
+        self._settings, self._weights, self._facts = settings, settings.weights, meter_facts()
         self._model_doubt, self.unconfirmed = _model_doubt(profile)
-        self.band = settings["scaled_band" if is_scaled else "band"]
+        self._doubts = list(self._facts.doubtful.items())
+        self.method, self.margin = settings.method, settings.band
+        if is_scaled and settings.scaled_band:
+            self._doubts += self._facts.doubtful_when_scaled.items()
+            self.method, self.margin = settings.scaled_method, settings.scaled_band
 
     def part(self, name: str, piece: Piece, features: Features) -> Part:
         tokens = round(self._weigh(features))
@@ -192,20 +187,21 @@ class _Scale:
         return max(0.0, float(sum([weights.get(name, 0) * amount for name, amount in features.items()])))
 
     def _percent(self, piece: Piece, features: Features) -> float:
-        is_documented = piece.kind == "overhead" and self._settings["family"] == "claude"
-        percent: float = 0 if is_documented else self.band["percent"]
-        for feature, doubt in self._doubtful.items():
+        is_documented = piece.kind == "overhead" and self._settings.family == "claude"
+        percent: float = 0 if is_documented else self.margin.percent
+        for feature, doubt in self._doubts:
             if feature in features:
-                percent = max(percent, doubt["percent"])
-                self.unconfirmed += [doubt["name"]] if "name" in doubt else []
-        if piece.kind == "builtin" and piece.entry and piece.entry.kind in self._settings.get("guessed", ()):
-            percent = max(percent, self._facts["guessed_builtin"])
+                percent = max(percent, doubt.percent)
+                if doubt.name:
+                    self.unconfirmed.append(doubt.name)
+        if piece.kind == "builtin" and piece.entry and piece.entry.kind in self._settings.guessed:
+            percent = max(percent, self._facts.guessed_builtin)
             self.unconfirmed.append(f"the cost of {code(piece.entry.title)}")
         return percent
 
     def _shifts(self, features: Features) -> Iterator[float]:
         """What the part would gain or lose if each of its assumptions were false."""
-        for feature, name in self._facts["assumptions"].items():
+        for feature, name in self._facts.assumptions.items():
             if feature in features:
                 self.unconfirmed.append(name)
                 yield features[feature]
@@ -216,4 +212,6 @@ def _model_doubt(profile: Profile) -> tuple[float, list[str]]:
     if profile.measured:
         return 0, []
     name = f"the model {code(profile.model)}" if profile.model else "an unnamed model"
-    return table("meters")["unmeasured_model" if profile.entry else "unknown_model"], [name]
+    facts = meter_facts()
+    percent = facts.unmeasured_model if profile.entry else facts.unknown_model
+    return percent, [name]

@@ -6,7 +6,7 @@ from toolcat.providers.payload import Function, Payload
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import APPLICATORS, DEFINITIONS, children, literals_of, walk
 from toolcat.tokens.messages import Conversation
-from toolcat.tokens.meter import Features, Measure, Meter, plain_conversation
+from toolcat.tokens.meter import Features, Meter, TokenCounter, conversation_features
 from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, compact
 
 _STRUCTURAL = APPLICATORS | {"type", "description", "title", "required", "enum", "const", "$schema", "$ref"}
@@ -33,7 +33,7 @@ def _expanded(root: Json) -> list[tuple[int, JsonObject]]:
     return [(depth, node) for depth, node, _ in nodes]
 
 
-def _definition(function: Function, _payload: Payload, measure: Measure) -> Features:
+def _definition(function: Function, _payload: Payload, tokens_in: TokenCounter) -> Features:
     expanded = _expanded(function.schema.root) if function.schema else []
     nodes = [node for _, node in expanded]
     results = [node for _, node in walk(function.returns)]
@@ -46,35 +46,35 @@ def _definition(function: Function, _payload: Payload, measure: Measure) -> Feat
     words = " ".join([function.name, *properties, *values])
     return {
         "tool": 1,
-        "prose": measure(prose.strip()),
+        "prose": tokens_in(prose.strip()),
         "splits": _splits(prose),
-        "names": measure(words),
+        "names": tokens_in(words),
         "underscores": words.count("_"),
         "has_description": bool(function.description),
         "has_properties": bool(properties),
         "nodes": max(0, len(nodes) - 1),
         "descriptions": len(descriptions),
-        "required": measure(" ".join(required)) + "".join(required).count("_"),
+        "required": tokens_in(" ".join(required)) + "".join(required).count("_"),
         "values": len(values),
-        "other_keywords": measure(compact(others)) if others else 0,
+        "other_keywords": tokens_in(compact(others)) if others else 0,
         "nested_nodes": sum(depth > 1 for depth, _ in expanded),
         "openapi_result": "response" in function.fields,
         "result_nodes": len(results),
     }
 
 
-def _summary(function: Function, measure: Measure) -> Features:
+def _summary(function: Function, tokens_in: TokenCounter) -> Features:
     description = as_text(function.fields.get("short_description")) or function.description
-    return {"text": measure(f"{function.name} {description}"), "deferred_tool": 1}
+    return {"text": tokens_in(f"{function.name} {description}"), "deferred_tool": 1}
 
 
-def _tool_frame(payload: Payload, _conversation: Conversation, _measure: Measure) -> Features:
+def _tool_frame(payload: Payload, _conversation: Conversation, _tokens_in: TokenCounter) -> Features:
     return {"tools": bool(payload.functions)}
 
 
-def _conversation(payload: Payload, conversation: Conversation, measure: Measure) -> Features:
+def _conversation(payload: Payload, conversation: Conversation, tokens_in: TokenCounter) -> Features:
     splits = sum(_splits(text) for message in conversation.messages for text in message.texts)
-    return plain_conversation(payload, conversation, measure) | {"message_splits": splits}
+    return conversation_features(payload, conversation, tokens_in) | {"message_splits": splits}
 
 
 METER = Meter(_definition, _summary, _tool_frame, _conversation)

@@ -1,4 +1,4 @@
-"""The text of a request's messages, in any API's shape. What is not text is named, never guessed at."""
+"""The text of a request's messages, in any API's shape. Other content is listed as uncounted."""
 
 from msgspec import Struct
 
@@ -38,7 +38,7 @@ class Conversation(Struct, frozen=True):
         return any(message.is_system for message in self.messages)
 
     def without(self, text: str) -> "Conversation":
-        """Less the first place in each system text where `text` stands."""
+        """The conversation with the first occurrence of `text` removed from each system text."""
         messages = [
             Message(True, tuple(own.replace(text, "", 1) for own in message.texts)) if message.is_system else message
             for message in self.messages
@@ -47,7 +47,9 @@ class Conversation(Struct, frozen=True):
 
 
 def system_only(prompt: str) -> Conversation:
-    return Conversation((Message(True, (prompt,)),) if prompt else ())
+    if not prompt:
+        return Conversation()
+    return Conversation((Message(True, (prompt,)),))
 
 
 def read_conversation(body: JsonObject) -> Conversation:
@@ -59,9 +61,8 @@ def read_conversation(body: JsonObject) -> Conversation:
         if type(content) is str:
             return (content,) if content else ()
         part = present(as_object(content))
-        for key, name in (("tool_calls", "tool calls"), ("function_call", "tool calls")):
-            if part.get(key):
-                uncounted.append(name)
+        if part.get("tool_calls") or part.get("function_call"):
+            uncounted.append("tool calls")
         kind = as_text(part.get("type"))
         if kind in ("", "message") and not part.keys().isdisjoint(("content", "parts", "role")):
             return texts(part.get("content", part.get("parts")))
@@ -74,6 +75,7 @@ def read_conversation(body: JsonObject) -> Conversation:
     messages = [Message(True, texts(body[key])) for key in _SYSTEM_KEYS if body.get(key)]
     for key in _MESSAGE_KEYS:
         given = body.get(key) or []
-        for item in given if type(given) is list else [given]:
+        items = given if type(given) is list else [given]
+        for item in items:
             messages.append(Message(dig(item, "role") in ("system", "developer"), texts(item)))
     return Conversation(tuple(m for m in messages if m.texts), tuple(dict.fromkeys(uncounted)))

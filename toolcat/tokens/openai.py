@@ -6,7 +6,7 @@ from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.schema.refs import resolve
 from toolcat.schema.walk import literals_of, types_of, union_keyword
 from toolcat.tokens.messages import Conversation
-from toolcat.tokens.meter import Features, Measure, Meter
+from toolcat.tokens.meter import Features, Meter, TokenCounter
 from toolcat.util.data import Json, JsonObject, as_list, as_object, as_text, compact
 
 _CONSTRAINTS = (
@@ -56,11 +56,11 @@ class _Types:
         lines = ["{\n"]
         for key, schema in node["properties"].items():
             field = as_object(schema)
-            mark = "" if self._all_required or key in required else "?"
+            optional = "" if self._all_required or key in required else "?"
             remarks = [f"{k}: {v if type(v := field[k]) is str else compact(v)}" for k in self._remarks if k in field]
             remark = f" // {', '.join(remarks)}" if remarks else ""
             target = as_object(resolve(self._root, field["$ref"])) if "$ref" in field else {}
-            lines.append(f"{_heading(target | field)}{key}{mark}:{self._field_type(field, active)},{remark}\n")
+            lines.append(f"{_heading(target | field)}{key}{optional}:{self._field_type(field, active)},{remark}\n")
         return "".join(lines) + "}"
 
     def _field_type(self, field: JsonObject, active: tuple[str, ...]) -> str:
@@ -92,36 +92,36 @@ def escaped(text: str) -> str:
     return text if text.isascii() else json.dumps(text)[1:-1]
 
 
-def namespace(entry: Namespace, measure: Measure) -> Features:
-    plain = measure(entry.description)
-    features: Features = {"text": measure(entry.name) + plain, "namespace": 1}
+def namespace(entry: Namespace, tokens_in: TokenCounter) -> Features:
+    unescaped = tokens_in(entry.description)
+    features: Features = {"text": tokens_in(entry.name) + unescaped, "namespace": 1}
     if entry.description.isascii():
         return features
-    escaping = measure(escaped(entry.description)) - plain
-    return features | {"escaping": escaping, "if_namespace_is_plain": -escaping}
+    escaping = tokens_in(escaped(entry.description)) - unescaped
+    return features | {"escaping": escaping, "if_namespace_is_unescaped": -escaping}
 
 
-def described(entry: Entry, measure: Measure) -> Features:
+def described(entry: Entry, tokens_in: TokenCounter) -> Features:
     """A free-form tool, or a search that the client runs: billed much like a function."""
     schema = entry.fields.get("parameters")
     arguments = _Types(schema, shows_constraints=True, all_required=False).of(schema) if schema else ""
     form = as_object(entry.fields.get("format"))
     grammar = as_text(as_object(form.get("grammar", form)).get("definition"))
     text = f"{_comment(entry.fields.get('description'))}type {entry.title} = ({arguments}) => any;\n\n{grammar}"
-    return {"text": measure(text), "client_search" if entry.role == "search" else "free_form": 1}
+    return {"text": tokens_in(text), "client_search" if entry.role == "search" else "free_form": 1}
 
 
-def _definition(function: Function, payload: Payload, measure: Measure) -> Features:
-    return {"text": measure(render(function, shows_constraints=payload.profile.meter == "gpt-5")), "tool": 1}
+def _definition(function: Function, payload: Payload, tokens_in: TokenCounter) -> Features:
+    return {"text": tokens_in(render(function, shows_constraints=payload.profile.meter == "gpt-5")), "tool": 1}
 
 
-def _summary(function: Function, measure: Measure) -> Features:
+def _summary(function: Function, tokens_in: TokenCounter) -> Features:
     if function.namespace is not None:
         return {}
-    return {"text": measure(function.name) + measure(function.description), "deferred_tool": 1}
+    return {"text": tokens_in(function.name) + tokens_in(function.description), "deferred_tool": 1}
 
 
-def _tool_frame(payload: Payload, conversation: Conversation, measure: Measure) -> Features:
+def _tool_frame(payload: Payload, conversation: Conversation, tokens_in: TokenCounter) -> Features:
     api, choice = payload.profile.tool_frame, payload.choice
     if not payload.functions and not any(entry.kind in ("custom", "tool_search") for entry in payload.builtins):
         return {}
@@ -132,13 +132,13 @@ def _tool_frame(payload: Payload, conversation: Conversation, measure: Measure) 
     only = [function.name for function in payload.functions[:2]]
     if choice.mode == "named" or (choice.mode == "required" and len(only) == 1 and api == "responses"):
         name = choice.names[0] if choice.mode == "named" else only[0]
-        features |= {f"{api}_named": 1, f"{api}_named_text": measure(name)}
+        features |= {f"{api}_named": 1, f"{api}_named_text": tokens_in(name)}
     return features
 
 
-def _conversation(_payload: Payload, conversation: Conversation, measure: Measure) -> Features:
+def _conversation(_payload: Payload, conversation: Conversation, tokens_in: TokenCounter) -> Features:
     texts = [text for message in conversation.messages for text in message.texts]
-    return {"request": 1, "fixed": 4 * len(conversation.messages), "text": sum(map(measure, texts))}
+    return {"request": 1, "fixed": 4 * len(conversation.messages), "text": sum(map(tokens_in, texts))}
 
 
 METER = Meter(_definition, _summary, _tool_frame, _conversation)

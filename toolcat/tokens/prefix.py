@@ -1,6 +1,6 @@
 """The part of a request that a prompt cache would hold."""
 
-from toolcat.facts.tables import table
+from toolcat.facts.meters import meter_facts
 from toolcat.providers.payload import Payload
 from toolcat.tokens.count import Band, Count
 
@@ -12,8 +12,8 @@ def cached_prefix(payload: Payload, count: Count) -> Band:
         return count.whole
     covered = set(payload.entries[: markers[-1].entries_before])
     tools = count.band_of([part for part in count.parts if part.kind == "tool" and part.entry in covered])
-    meters = table("meters")
-    preamble = meters["cached_preamble"]
-    doubt = 0 if payload.profile.meter == "claude-3" else meters["cached_preamble_doubt"]
-    builtins = meters["cached_builtin_doubt"] * len(covered.intersection(payload.builtins))
+    facts = meter_facts()
+    preamble = facts.cached_preamble
+    doubt = 0 if payload.profile.meter == "claude-3" else facts.cached_preamble_doubt
+    builtins = facts.cached_builtin_doubt * len(covered.intersection(payload.builtins))
     return Band(preamble + tools.tokens, preamble + tools.least - doubt, preamble + tools.most + doubt + builtins)

@@ -53,7 +53,7 @@ def prices_for(profile: Profile, own: dict[str, float] | None, input_tokens: int
 
 
 def costs(prices: Prices, prefix: int, other: int, requests: int) -> list[Cost]:
-    """Of requests that each carry `prefix`, with `other` tokens among them all, while the cache stays warm."""
+    """The cost of requests that each carry `prefix`, with `other` tokens among them all, while the cache stays warm."""
     rest = other * prices.input
     results = [Cost(None, (prefix * requests * prices.input + rest) / 1e6)]
     read = prices.cache_read

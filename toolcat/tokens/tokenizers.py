@@ -1,4 +1,4 @@
-"""Ways to measure text: two that need no tokenizer and bound the count, and the tokenizers themselves."""
+"""Counting the tokens of a text: exactly, or with a bound or an estimate that loads no vocabulary."""
 
 import re
 from collections.abc import Callable
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import tiktoken
 
 # Given a vocabulary (`o200k`, `claude-3` or `claude-4.7`) and a text, a number of tokens.
-Ruler: TypeAlias = Callable[[str, str], float]
+Tokenizer: TypeAlias = Callable[[str, str], float]
 
 VOCABULARY_FILE = Path(__file__).with_name("o200k_base.tiktoken.gz")
 
@@ -66,7 +66,7 @@ def ceiling(_vocabulary: str, text: str) -> float:
 
 
 def rough(vocabulary: str, text: str) -> float:
-    """Good enough for advice."""
+    """An estimate from the size alone, for messages whose verdict does not depend on the count."""
     return len(text.encode()) / _BYTES_A_TOKEN[vocabulary]
 
 
@@ -77,8 +77,8 @@ def has_ctok() -> bool:
     return find_spec("ctok") is not None
 
 
-class Tokenizers:
-    """The exact ruler. It remembers counts across runs, and loads a tokenizer only for new text."""
+class ExactTokenizer:
+    """Remembers counts across runs, because loading a vocabulary is slow and only new text needs one."""
 
     def __init__(self, *, use_ctok: bool | None = None) -> None:
         from toolcat.util.memo import Memo, release_of
@@ -103,8 +103,8 @@ class Tokenizers:
 
 
 @cache
-def tokenizers() -> Tokenizers:
-    return Tokenizers()
+def exact_tokenizer() -> ExactTokenizer:
+    return ExactTokenizer()
 
 
 def traits(text: str) -> dict[str, int]:
