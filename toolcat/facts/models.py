@@ -39,7 +39,7 @@ def _vendor(vendor: str) -> dict[str, Model]:
     """Each model must stand below the one that it extends."""
     hosts = [api for api, facts in apis().items() if vendor in facts.vendors]
     kinds = [kind for api in hosts for kind in apis()[api].facts["entries"]]
-    places = {*hosts, *(platform for api in hosts for platform in platforms_of(api))}
+    deployments = {*hosts, *(platform for api in hosts for platform in platforms_of(api))}
     resolved: dict[str, JsonObject] = {}
     models = {}
     for id, entry in table("models")["vendors"][vendor].items():
@@ -48,8 +48,8 @@ def _vendor(vendor: str) -> dict[str, Model]:
         inherited = without(resolved[entry["extends"]], *_NOT_INHERITED) if "extends" in entry else {}
         resolved[id] = inherited | without(entry, "extends")
         model = models[id] = _model(resolved[id], where)
-        for place in model.on:
-            require(place, places, where)
+        for deployment in model.on:
+            require(deployment, deployments, where)
         for layer in (model.facts, *model.on.values()):
             check_layer(layer, kinds, where)
     return models

@@ -77,7 +77,8 @@ def _report_undeclared_demands(
     demanded = [name for part in parts for name in part.get("required", ())]
     for part in (node, *parts):
         for trigger, needs in part.get("dependentRequired", {}).items():
-            demanded += needs if trigger in properties else []
+            if trigger in properties:
+                demanded += needs
     if undeclared := distinct(name for name in demanded if name not in properties):
         message = f"{names(undeclared)} can be required, but would be forbidden as undeclared"
         context.narrow("properties", message, "declare it under `properties`, or drop `strict`", "error")

@@ -1,4 +1,4 @@
-"""The place at which a rewrite is at work, and its record of what the rewrite could not keep."""
+"""The location of the node being rewritten, and a record of what the rewrite could not keep."""
 
 from collections.abc import Callable
 
@@ -34,7 +34,8 @@ class Context(Struct, frozen=True):
 
     def move_union(self, outlines: list[JsonObject]) -> None:
         first, second = UNION_LABELS
-        self.moved[second if first in self.moved else first] = outlines
+        label = second if first in self.moved else first
+        self.moved[label] = outlines
 
     def narrow(self, keyword: str, message: str, help: str, severity: Severity) -> None:
         self.narrowed.append(Narrowed((*self.path, keyword), message, help, severity))

@@ -1,4 +1,4 @@
-"""Rewrites of one node. Each is exact, or hands what it gives up to `Site.move`."""
+"""Rewrites of one node. Each is exact, or hands what it gives up to `Context.move`."""
 
 import math
 from collections.abc import Callable
@@ -167,7 +167,9 @@ def infer_type(node: JsonObject, context: Context) -> JsonObject:
 
 
 def _typed(node: JsonObject, types: list[str]) -> JsonObject:
-    return {"type": types if len(types) > 1 else types[0], **node} if types else node
+    if not types:
+        return node
+    return {"type": types if len(types) > 1 else types[0], **node}
 
 
 def spell_out_booleans(node: JsonObject, context: Context) -> JsonObject:
@@ -226,9 +228,14 @@ def move_prefix_items(node: JsonObject, context: Context) -> JsonObject:
             context.narrow("prefixItems", message, "add `items`, with their schema or `false`", "info")
         else:
             forms = distinct([*forms, spelled_out(rest)])
-    items = {} if {} in forms else forms[0] if len(forms) == 1 else {"anyOf": forms}
     rest_of_node = without(node, "prefixItems") if len(forms) == 1 else context.move(node, "prefixItems", "items")
-    return {**rest_of_node, "items": items}
+    return {**rest_of_node, "items": _any_of(forms)}
+
+
+def _any_of(forms: list[JsonObject]) -> JsonObject:
+    if {} in forms:
+        return {}
+    return forms[0] if len(forms) == 1 else {"anyOf": forms}
 
 
 def allow_any_items(node: JsonObject, context: Context) -> JsonObject:

@@ -9,7 +9,7 @@ from toolcat.util.data import JsonObject, without
 
 
 def settle_unevaluated(node: JsonObject, context: Context) -> JsonObject:
-    """Use the plain keyword where it is the same for every value what counts as evaluated; move the rest."""
+    """Use `additionalProperties` or `items` if what is evaluated is the same for every value; else describe it."""
     if "unevaluatedProperties" in node:
         node = _settle_properties(node, context)
     if "unevaluatedItems" in node:

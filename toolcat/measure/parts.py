@@ -33,7 +33,7 @@ class Probe(Struct, frozen=True):
     part: str
     body: JsonObject
     system: str
-    plain_tokens: int | None = None  # For a part that is only text: its count as such.
+    text_tokens: int | None = None  # For a part that is only text: the tokens of that text alone.
     adds: bool = False
 
 
@@ -120,12 +120,12 @@ def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> l
         sign = 1 if probe.adds else -1
         predicted_part = sign * (predict(probe.body, probe.system).input_tokens - predicted)
         billed_part = sign * (bill(probe.body, probe.system) - billed)
-        results.append(_measured(probe.part, predicted_part, billed_part, probe.plain_tokens))
+        results.append(_measured(probe.part, predicted_part, billed_part, probe.text_tokens))
     return results
 
 
-def _measured(part: str, predicted: int, billed: int, plain_tokens: int | None) -> Measured:
-    expected = predicted if plain_tokens is None else min(predicted, plain_tokens)
+def _measured(part: str, predicted: int, billed: int, text_tokens: int | None) -> Measured:
+    expected = predicted if text_tokens is None else min(predicted, text_tokens)
     return Measured(part, predicted, billed, billed > expected * _INFLATED + _LEAST_EXCESS)
 
 
@@ -178,8 +178,8 @@ def _blame(compiled: Compiled, endpoint: Endpoint, body: JsonObject, message: st
 
 def _named_in(message: str, compiled: Compiled, body: JsonObject) -> str | None:
     functions = read_request(body, compiled.target.profile).functions
-    if place := re.search(r"tools[.\[](\d+)\]?(?:\.(?:tools|function_declarations)\[(\d+)\])?", message):
-        indexes = [int(index) for index in place.groups() if index]
+    if location := re.search(r"tools[.\[](\d+)\]?(?:\.(?:tools|function_declarations)\[(\d+)\])?", message):
+        indexes = [int(index) for index in location.groups() if index]
         return next((f.name for f in functions if [step for step in f.path if type(step) is int] == indexes), None)
     return next((function.name for function in functions if f"'{function.name}'" in message), None)
 

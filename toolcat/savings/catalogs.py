@@ -39,8 +39,13 @@ def _by_cache_setting(compiled: Compiled, bill: Bill, traffic: Traffic) -> Bill:
     target, profile = compiled.target, compiled.target.profile
     if profile.cache_marker == "absent" or bill.dollars is None:
         return bill
-    marks = profile.cache_marker == "yes"
-    works = {"none": True, "auto": profile.auto_cache == "yes", "5m": marks, "1h": marks and profile.cache_ttl == "yes"}
+    has_markers = profile.cache_marker == "yes"
+    works = {
+        "none": True,
+        "auto": profile.auto_cache == "yes",
+        "5m": has_markers,
+        "1h": has_markers and profile.cache_ttl == "yes",
+    }
     bills: dict[str, Bill] = {}
     for setting, is_supported in works.items():
         if setting == target.cache:
@@ -130,7 +135,7 @@ def _tool_changes(compiled: Compiled, bill: Bill) -> Iterator[Change]:
 
 
 def _is_loaded_as_written(catalog: Catalog, tool: Tool, path: KeyPath) -> bool:
-    """Loading rewrites the forms of older drafts, so a place in a schema may have moved."""
+    """Loading rewrites the forms of older drafts, so a location in a schema may have moved."""
     start = tool.at("parameters")
     if path[: len(start)] != start:
         return True
@@ -150,7 +155,7 @@ def _changed(catalog: Catalog, change: Change) -> Catalog:
 
 
 def _changed_tool(tool: Tool, path: KeyPath, value: Json) -> Tool:
-    """The tool with the edit made in each form of it that takes the key from that place."""
+    """The tool with the edit made in each form of it that takes the key from that location."""
     tool = replace(tool, variants={name: _changed_tool(form, path, value) for name, form in tool.variants.items()})
     for key in ("description", "defer_loading"):
         if path == tool.at(key):

@@ -16,7 +16,7 @@ _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z\s])|(?<=[\u3002\uf
 
 class Change(Struct, frozen=True):
     description: str
-    edits: tuple[tuple[KeyPath, Json], ...]  # Each place, and its new value. None removes a key.
+    edits: tuple[tuple[KeyPath, Json], ...]  # Each location, and its new value. None removes a key.
 
     def applied_to(self, data: Json) -> Json:
         for path, value in self.edits:

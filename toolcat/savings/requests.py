@@ -32,8 +32,9 @@ def request_bill(document: Document, payload: Payload, traffic: Traffic, progres
 
 def _caching(payload: Payload) -> list[Change]:
     provider = PROVIDERS[payload.profile.api]
-    edits = provider.cache_edits(payload) if isinstance(provider, MarksCache) else []
-    return [Change(edit.description, edit.values) for edit in edits]
+    if not isinstance(provider, MarksCache):
+        return []
+    return [Change(edit.description, edit.values) for edit in provider.cache_edits(payload)]
 
 
 def _tool_changes(request: Json, payload: Payload, bill: Bill) -> Iterator[Change]:

@@ -58,14 +58,14 @@ def _share_saved(bill: Bill, trial: Trial) -> float:
 
 
 def _new_findings(trial: Trial) -> set[tuple[str, str]]:
-    """The level and rule of each. Messages hold counts, which a change moves, so places are compared."""
+    """The severity and rule of each. Findings are compared by location, as a change alters counts in messages."""
 
-    def places(findings: list[Finding]) -> Counter[tuple[str, str, object]]:
+    def locations(findings: list[Finding]) -> Counter[tuple[str, str, object]]:
         return Counter((f.severity, f.rule, f.path) for f in findings if f.severity != "info")
 
-    if not (after := places(trial.lint_after())):
+    if not (after := locations(trial.lint_after())):
         return set()
-    return {(severity, rule) for severity, rule, _ in after - places(trial.lint_before())}
+    return {(severity, rule) for severity, rule, _ in after - locations(trial.lint_before())}
 
 
 def _saving(before: Bill, trial: Trial, warnings: tuple[str, ...]) -> Saving:

@@ -157,7 +157,9 @@ def types_for(values: list[Json]) -> list[str]:
 def only_type(node: JsonObject, name: str) -> JsonObject:
     """The part of a node that applies to values of one type, without annotations."""
     foreign = TYPE_KEYWORDS.difference(KEYWORDS_OF_TYPE.get(name, ()))
-    part = without(node, *foreign, *ANNOTATIONS, *(() if name in ("string", "number", "integer") else ("format",)))
+    part = without(node, *foreign, *ANNOTATIONS)
+    if "format" in part and name not in ("string", "number", "integer"):
+        part = without(part, "format")
     if "enum" in node:
         part["enum"] = [value for value in node["enum"] if has_type(value, [name])]
     return {**part, "type": name}
@@ -173,7 +175,9 @@ def admits_null(schema: Json, resolve: Callable[[str], Json], depth: int = 0) ->
         return False
     if ("enum" in node or "const" in node) and None not in literals_of(node):
         return False
-    needed = [*node.get("allOf", ()), *([resolve(node["$ref"])] if "$ref" in node else ())]
+    needed = list(node.get("allOf", ()))
+    if "$ref" in node:
+        needed.append(resolve(node["$ref"]))
     either = node.get("anyOf") or node.get("oneOf") or [True]
     return all(admits_null(part, resolve, depth + 1) for part in needed) and any(
         branch is True or admits_null(branch, resolve, depth + 1) for branch in either
@@ -196,7 +200,7 @@ def or_null(node: JsonObject) -> JsonObject:
 
 
 def are_exclusive(branches: list[Json], resolve: Callable[[str], Json]) -> bool:
-    """Whether it is plain that no value fits two branches, so that `oneOf` equals `anyOf`."""
+    """Whether it is certain that no value fits two branches, so that `oneOf` equals `anyOf`."""
 
     def opened(schema: Json) -> JsonObject:
         node = spelled_out(schema)

@@ -15,7 +15,7 @@ _RECURSIVE = "$recursiveAnchor"  # Draft 2019-09's dynamic anchor has no name, s
 
 
 def localize(schema: Survey) -> Survey:
-    """The schema need not be valid. A reference that leads nowhere, or to no one place, stays as it is."""
+    """The schema need not be valid. A reference that leads nowhere, or to more than one location, stays as it is."""
     if _TRIGGERS.isdisjoint(schema.keywords):
         return schema
     index = _Index(schema)
@@ -38,7 +38,8 @@ def _id_of(node: JsonObject) -> str:
 def _anonymous(node: JsonObject, path: KeyPath) -> JsonObject:
     is_harmless = not _id_of(node) or (not path and "#" not in _id_of(node))
     # Anchors of different resources may share a name, and no reference uses them any more.
-    return without(node, "$anchor", "$dynamicAnchor", _RECURSIVE, *(() if is_harmless else ("$id",)))
+    rest = without(node, "$anchor", "$dynamicAnchor", _RECURSIVE)
+    return rest if is_harmless else without(rest, "$id")
 
 
 class _Index:
@@ -89,7 +90,7 @@ class _Index:
         return None if inner is None else self._resources[uri] + inner
 
     def _static(self, path: KeyPath, keyword: str, ref: str) -> str | None:
-        """The plain reference that a dynamic one equals. None where its target depends on the way to it."""
+        """The static reference that a dynamic one equals. None where its target depends on the way to it."""
         target = self._target(path, ref)
         if target is None:
             return ref

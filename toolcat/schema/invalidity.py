@@ -1,4 +1,4 @@
-"""Faults of a schema in itself, whichever provider reads it."""
+"""Violations that make a schema invalid, whichever provider reads it."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _MOST_BRANCHES_TRIED = 20_000
 
 
 def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterator[Violation]:
-    """Breaches of the meta-schema, and patterns that no engine compiles; with `must_run`, that the runtime cannot."""
+    """Violations of the meta-schema, and patterns that no engine compiles; with `must_run`, that the runtime cannot."""
     for path in schema.distant.get("shape:invalid", ()):
         yield from schema_violations(dig(schema.root, *path), at + path)
     for path, pattern in _patterns(schema):

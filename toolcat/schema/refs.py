@@ -138,7 +138,7 @@ def target_of(everything: JsonObject, scope: KeyPath, ref: str) -> KeyPath | Non
 
 
 def trace(everything: JsonObject, scope: KeyPath, lowered: KeyPath) -> KeyPath:
-    """The place in the source that a path in its lowered form came from, as near as can be told."""
+    """The location in the source that a path in its lowered form came from, as near as can be told."""
     location, steps = scope, list(lowered)
     if steps[:1] == ["$defs"] and len(steps) > 1:
         homes = [(*scope, keyword, steps[1]) for keyword in DEFINITIONS] + [("schemas", steps[1])]

@@ -69,10 +69,18 @@ def _bare_shape(node: JsonObject) -> str:
     parts += map(_shape, node.get("allOf", ()))
     if keyword := union_keyword(node):
         parts.append(" | ".join(map(_shape, node[keyword])))
-    types = types_of(node) or (["object"] if "properties" in node else ["array"] if "items" in node else [])
+    types = types_of(node) or _implied_types(node)
     if types and (not parts or "properties" in node):
         parts.insert(0, " | ".join(_typed_shape(only_type(node, name), name) for name in types))
     return " & ".join(parts) or "any"
+
+
+def _implied_types(node: JsonObject) -> list[str]:
+    if "properties" in node:
+        return ["object"]
+    if "items" in node:
+        return ["array"]
+    return []
 
 
 def _typed_shape(node: JsonObject, name: str) -> str:

@@ -21,7 +21,8 @@ def strict_budget_use(schema: Json) -> tuple[int, int]:
         optional += len(optional_properties(node))
         unions += sum("anyOf" in child or type(child.get("type")) is list for child in properties)
         nodes += properties + list(map(as_object, as_list(node.get("anyOf"))))
-        nodes += [node["items"]] if type(node.get("items")) is dict else []
+        if type(node.get("items")) is dict:
+            nodes.append(node["items"])
     return optional, unions
 
 
@@ -47,8 +48,8 @@ def _depth(schema: Json, *, objects_only: bool) -> int:
     """Each definition is measured on its own."""
     node = as_object(schema)
     own = int("properties" in node or not objects_only)
-    below = [
-        _depth(child, objects_only=objects_only) + (steps[0] not in DEFINITIONS) * own
-        for steps, child in children(node)
-    ]
+    below = []
+    for steps, child in children(node):
+        depth = _depth(child, objects_only=objects_only)
+        below.append(depth if steps[0] in DEFINITIONS else depth + own)
     return max(below, default=own)

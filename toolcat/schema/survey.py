@@ -1,4 +1,4 @@
-"""One walk over a schema that notes its marks, so that lowering and rules can skip what is not there."""
+"""One walk over a schema that notes its constructs, so that lowering and rules can skip what is not there."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
@@ -18,7 +18,7 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
     root: Json
     nodes: list[tuple[KeyPath, JsonObject]]
     keywords: frozenset[str]
-    distant: dict[str, list[KeyPath]]  # Marks that no single node shows, with the nodes to blame.
+    distant: dict[str, list[KeyPath]]  # Constructs that no single node shows, with the nodes to blame.
 
     @cached_property
     def constructs(self) -> frozenset[str]:
@@ -29,7 +29,7 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         return _all_constructs(self.keywords, frozenset(constructs))
 
     def nodes_with(self, construct: str) -> Iterator[tuple[KeyPath, JsonObject]]:
-        """The nodes that have a mark."""
+        """The nodes that have the construct."""
         if construct in self.distant:
             yield from ((path, as_object(dig(self.root, *path))) for path in self.distant[construct])
         elif construct.startswith("keyword:"):
@@ -89,11 +89,11 @@ def _reference_constructs(root: JsonObject, nodes: list[tuple[KeyPath, JsonObjec
 def _graph_constructs(
     nodes: list[tuple[KeyPath, JsonObject]], targets: dict[str, KeyPath | None], schemas: dict[str, Json]
 ) -> dict[str, list[KeyPath]]:
-    def site_of(refs: list[str]) -> list[KeyPath]:
-        """Of one of the references: inside the first one's target, if one stands there."""
+    def blamed_path(refs: list[str]) -> list[KeyPath]:
+        """The path of one of these references, preferably one inside the first one's target."""
         inside, wanted = targets[refs[0]] or (), set(refs)
-        sites = [path for path, node in nodes if wanted.intersection(_own_ref(node))]
-        return [next((path for path in sites if path[: len(inside)] == inside), sites[0])]
+        paths = [path for path, node in nodes if wanted.intersection(_own_ref(node))]
+        return [next((path for path in paths if path[: len(inside)] == inside), paths[0])]
 
     def graph(edges: Callable[[Json], list[str]]) -> dict[str, list[str]]:
         return {ref: edges(schema) for ref, schema in schemas.items()}
@@ -101,14 +101,14 @@ def _graph_constructs(
     constructs = {}
     if cycle := find_cycle(graph(_all_refs)):
         kind = "shape:root-recursion" if "#" in cycle else "shape:recursion"
-        constructs["shape:any-recursion"] = constructs[kind] = site_of(cycle)
+        constructs["shape:any-recursion"] = constructs[kind] = blamed_path(cycle)
         if cycle := find_cycle(graph(_required_refs)):
-            constructs["shape:required-recursion"] = site_of(cycle)
+            constructs["shape:required-recursion"] = blamed_path(cycle)
         elif cycle := find_cycle(graph(partial(_required_refs, through_nullable=True))):
-            constructs["shape:nullable-recursion"] = site_of(cycle)
+            constructs["shape:nullable-recursion"] = blamed_path(cycle)
     in_place = graph(_refs_in_place)
     if any(in_place.values()) and (endless := find_cycle(in_place) or _past_the_limit(in_place)):
-        constructs["shape:ref-loop"] = site_of(endless)
+        constructs["shape:ref-loop"] = blamed_path(endless)
     return constructs
 
 

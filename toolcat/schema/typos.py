@@ -50,13 +50,13 @@ def stray_arguments(schema: Survey) -> Iterator[Violation]:
             message = f"{code(strays[0])} is no keyword, so the schema inside it is ignored"
             yield Violation(message, (*path, strays[0]), f"remove {code(strays[0])}, and move its content up")
             continue
-        is_plain = "properties" not in node and all(type(node[key]) is dict for key in strays)
+        is_fixable = "properties" not in node and all(type(node[key]) is dict for key in strays)
         verb = "is" if len(strays) == 1 else "are"
         yield Violation(
             f"{names(strays)} {verb} not under `properties`, and so {verb} ignored",
             (*path, strays[0]),
             "put each argument under `properties`, as in `properties: {city: {type: string}}`",
-            fix=(Nest(tuple(strays), "properties"),) if is_plain else (),
+            fix=(Nest(tuple(strays), "properties"),) if is_fixable else (),
         )
 
 
@@ -70,16 +70,16 @@ def misspelt_keywords(schema: Survey) -> Iterator[Violation]:
             if meant == "enum" and types_of(node) == ["array"]:
                 yield Violation(message, location, "did you mean `enum`, under `items`?")
             elif meant not in node:
-                is_plain = _has_one_mend(node, key, meanings)
+                is_fixable = _has_one_fix(node, key, meanings)
                 yield Violation(
-                    message, location, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_plain else ()
+                    message, location, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_fixable else ()
                 )
             elif node[key] != node[meant] and (_letters(key) not in _ALIASES or type(node[key]) in (int, float)):
                 # It may be there for another reader.
                 yield Violation(message, location, f"merge it into {code(meant)}", severity="warning")
 
 
-def _has_one_mend(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
+def _has_one_fix(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
     is_for_any_type = key.lower() in ("min", "max") and len({*types_of(node)} - {"null"}) > 1
     has_rival = [*meanings.values()].count(meanings[key]) > 1
     is_quoted_bound = meanings[key].startswith(("min", "max", "exclusive")) and type(node[key]) is str
@@ -97,7 +97,9 @@ def _keywords_among_properties(schema: Survey) -> Iterator[Violation]:
 
 def _nodes_with_unknown_keys(schema: Survey) -> list[tuple[KeyPath, JsonObject]]:
     unknown = {key for key in schema.keywords - SCHEMA_KEYWORDS if not key.startswith("x-")}
-    return [(path, node) for path, node in schema.nodes if not unknown.isdisjoint(node)] if unknown else []
+    if not unknown:
+        return []
+    return [(path, node) for path, node in schema.nodes if not unknown.isdisjoint(node)]
 
 
 def _strays(schema: Survey, path: KeyPath, node: JsonObject) -> list[str]:

@@ -113,7 +113,9 @@ def union_keyword(node: JsonObject) -> str | None:
 
 def spelled_out(schema: JsonObject | bool) -> JsonObject:
     """`true` and `false` as schema objects."""
-    return schema if isinstance(schema, dict) else {} if schema else NEVER
+    if isinstance(schema, dict):
+        return schema
+    return {} if schema else NEVER
 
 
 def keywords_along(path: KeyPath) -> list[str | int]:

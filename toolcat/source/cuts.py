@@ -66,7 +66,8 @@ def _collections(text: str) -> Iterator[tuple[KeyPath, Any, list[_Entry]]]:
         if stack and isinstance(event, ScalarEvent | AliasEvent | CollectionStartEvent):
             stack[-1][2].append(event)
         if isinstance(event, CollectionStartEvent):
-            stack.append((_path_of_last(*stack[-1]) if stack else (), event, []))
+            path = _path_of_last(*stack[-1]) if stack else ()
+            stack.append((path, event, []))
         elif isinstance(event, CollectionEndEvent):
             path, opening, nodes = stack.pop()
             if isinstance(opening, MappingStartEvent):

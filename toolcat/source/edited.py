@@ -58,7 +58,7 @@ def _proved_text(document: Document, editor: Editor, fixes: list[Fix]) -> str | 
         return None
     try:
         return text if canonical(after.data) == canonical(_edited(document.data, fixes)) else None
-    except (LookupError, TypeError, AttributeError):  # One edit took away the place of another.
+    except (LookupError, TypeError, AttributeError):  # One edit removed the location of another.
         return None
 
 
@@ -71,21 +71,17 @@ def _splices(editor: Editor, fixes: list[Fix]) -> list[Splice]:
                 additions.setdefault((fix.path[: -edit.up], edit.key), []).append(edit.value)
             else:
                 splices.append(editor.splice(fix.path, edit))
-    # Where two new lines go to one place, the more deeply nested comes first.
+    # Where two new lines go to one position, the more deeply nested comes first.
     for path, key in sorted(additions, key=lambda addition: -len(addition[0])):
         splices.append(editor.append(path, key, additions[path, key]))
     return sorted(splices, key=lambda splice: (splice.start, splice.end))
 
 
 def _edited(before: Json, fixes: list[Fix]) -> Json:
-    # A mended text or key is right wherever it is aliased. A moved key is right only in the place that was reported.
+    # A corrected text or key is right wherever it is aliased. A moved key is right only at the location that was reported.
     is_shared = all(isinstance(edit, Replace | Rename | Quote) for fix in fixes for edit in fix.edits)
     data = deepcopy(before) if is_shared else msgspec.json.decode(compact(before))
-    edits = [
-        (dig(data, *fix.path[: -edit.up if isinstance(edit, Append) else -1]), fix.path[-1], edit)
-        for fix in fixes
-        for edit in fix.edits
-    ]
+    edits = [(_container(data, fix.path, edit), fix.path[-1], edit) for fix in fixes for edit in fix.edits]
     for container, step, edit in edits:
         _apply(container, step, edit)
     # Removals wait, and go from the back, so that no index moves before it is used.
@@ -93,6 +89,12 @@ def _edited(before: Json, fixes: list[Fix]) -> Json:
         if isinstance(edit, Remove):
             del container[step]
     return data
+
+
+def _container(data: Json, path: KeyPath, edit: Edit) -> Json:
+    """The mapping or list that the edit changes."""
+    levels_up = edit.up if isinstance(edit, Append) else 1
+    return dig(data, *path[:-levels_up])
 
 
 def _apply(container: Json, step: str | int, edit: Edit) -> None:
@@ -104,7 +106,10 @@ def _apply(container: Json, step: str | int, edit: Edit) -> None:
         case Rename(key):
             container[key] = container.pop(step)
         case Nest(keys, under):
-            container[under] = {key: container.pop(key) for key in keys}
+            nested = {}
+            for key in keys:
+                nested[key] = container.pop(key)
+            container[under] = nested
         case Quote(text=text, junk_keys=junk_keys):
             for key in junk_keys:
                 container.pop(key, None)

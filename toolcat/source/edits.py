@@ -1,4 +1,4 @@
-"""Changes that a rule can ask `--fix` to make. Paths are relative to the fault's place, or its parents."""
+"""Changes that a rule can ask `--fix` to make. Paths are relative to the violation's location, or its parents."""
 
 from typing import TypeAlias
 
@@ -6,17 +6,17 @@ from msgspec import Struct
 
 
 class Replace(Struct, frozen=True):
-    """Swap pieces of the text that stands at the fault's place."""
+    """Swap pieces of the text that stands at the violation's location."""
 
     pairs: tuple[tuple[str, str], ...]
 
 
 class Remove(Struct, frozen=True):
-    """Take the key or item at the fault's place out of its container."""
+    """Take the key or item at the violation's location out of its container."""
 
 
 class Append(Struct, frozen=True):
-    """Add text to the list under `key` in the mapping `up` levels above the place, making the list if needed."""
+    """Add text to the list under `key` in the mapping `up` levels above the location, making the list if needed."""
 
     up: int
     key: str
@@ -24,13 +24,13 @@ class Append(Struct, frozen=True):
 
 
 class Rename(Struct, frozen=True):
-    """Give the key at the fault's place another name."""
+    """Give the key at the violation's location another name."""
 
     key: str
 
 
 class Nest(Struct, frozen=True):
-    """Move neighbouring keys, of which the fault's place is the first, under a new key."""
+    """Move neighbouring keys, of which the violation's location is the first, under a new key."""
 
     keys: tuple[str, ...]
     under: str

@@ -1,4 +1,4 @@
-"""`# toolcat: ignore[rule] why` comments, and the places that they cover."""
+"""`# toolcat: ignore[rule] why` comments, and the positions that they cover."""
 
 import re
 from bisect import bisect_right
@@ -50,7 +50,7 @@ def _inside(scalar: ScalarEvent, offset: int, text: str) -> bool:
 
 
 def covering_lines(position: Position, *, with_children: bool) -> set[int]:
-    """The lines on which a comment covers a spot: its own, and those of the keys that lead to it."""
+    """The lines on which a comment covers a position: its own, and those of the keys that lead to it."""
     document = position.document
     offsets = [position.offset, *position.trail]
     value = dig(document.data, *position.path)

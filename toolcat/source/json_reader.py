@@ -74,7 +74,8 @@ def _refuse_lossy(value: Json, path: KeyPath, document: Document) -> None:
             raise too_deep(document.position(path).offset)
         if kind is dict:
             _refuse_lossy("".join(value), path, document)
-        for step, item in value.items() if kind is dict else enumerate(value):
+        members = value.items() if kind is dict else enumerate(value)
+        for step, item in members:
             if type(item) is not str or not item.isascii():
                 _refuse_lossy(item, (*path, step), document)
         return
@@ -104,6 +105,10 @@ def _members(text: str, offset: int) -> dict[Any, int]:
     position = skip(position + 1)
     while text[position] not in "]}":
         first, end = _DECODER.raw_decode(text, position)
-        members[first if is_object else len(members)] = position
-        position = skip(_DECODER.raw_decode(text, skip(end))[1] if is_object else end)
+        if is_object:
+            members[first] = position
+            _, end = _DECODER.raw_decode(text, skip(end))
+        else:
+            members[len(members)] = position
+        position = skip(end)
     return members

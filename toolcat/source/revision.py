@@ -20,7 +20,7 @@ class _Store(Struct, frozen=True):
     """A repository or one of its submodules, at one revision."""
 
     options: tuple[str, ...]  # Those that point git at it.
-    place: Path
+    location: Path
     tree: str
 
 
@@ -28,7 +28,7 @@ class _Node(Struct, frozen=True):
     store: _Store
     mode: str
     id: str
-    place: Path  # Where a checkout would put it.
+    location: Path  # Where a checkout would put it.
 
     @property
     def is_folder(self) -> bool:
@@ -55,7 +55,7 @@ class Revision:
             return Tree(path.as_posix(), (), self.read, gaps=tuple(gaps))
         if not node.is_folder:
             return Tree(path.as_posix(), (path.as_posix(),), self.read)
-        found = list(entries_below(path, lambda folder: self._entries(folder, gaps), {str(node.place)}))
+        found = list(entries_below(path, lambda folder: self._entries(folder, gaps), {str(node.location)}))
         files, json_files = files_among(found, YAML_SUFFIXES), files_among(found, JSON_SUFFIXES)
         self.preload(files)
         return Tree(path.as_posix(), files, self.read, json_files, tuple(gaps))
@@ -86,7 +86,7 @@ class Revision:
                 if _may_hold_tools(folder / name):
                     gaps.append(str(error))
             else:
-                entries.append(Entry(folder / name, str(target.place), child.mode == _LINK, target.is_folder))
+                entries.append(Entry(folder / name, str(target.location), child.mode == _LINK, target.is_folder))
         return entries
 
     def _find(self, path: Path, links: int = 0) -> _Node | None:
@@ -106,28 +106,28 @@ class Revision:
             return node
         self._load([node])
         text = os.fsdecode(self._blobs[node.id])
-        if links < _MOST_LINKS and (target := self._find(node.place.parent / text, links + 1)):
+        if links < _MOST_LINKS and (target := self._find(node.location.parent / text, links + 1)):
             return target
         raise UsageError(f"the link {self._name(node)} leads to {code(text, limit=300)}, which git does not have")
 
     def _children(self, folder: _Node) -> dict[str, _Node]:
-        if folder.place not in self._folders:
+        if folder.location not in self._folders:
             store = self._submodule(folder) if folder.mode == _SUBMODULE else folder.store
             children = {}
             for line in git(self.root, *store.options, "ls-tree", "-z", "--full-tree", folder.id).split(b"\0")[:-1]:
                 details, _, name = os.fsdecode(line).partition("\t")
                 mode, _, id = details.split()
-                children[name] = _Node(store, mode, id, folder.place / name)
-            self._folders[folder.place] = children
-        return self._folders[folder.place]
+                children[name] = _Node(store, mode, id, folder.location / name)
+            self._folders[folder.location] = children
+        return self._folders[folder.location]
 
     def _submodule(self, node: _Node) -> _Store:
         """Its repository is in the checkout or, once the submodule is moved or removed, in the parent's `modules`."""
-        parent, candidates = node.store, [node.place / ".git"]
+        parent, candidates = node.store, [node.location / ".git"]
         settings = ask(self.root, *parent.options, "config", "-z", "--blob", f"{parent.tree}:.gitmodules", "--list")
         for setting in settings.split("\0"):
             key, _, value = setting.partition("\n")
-            if key.endswith(".path") and parent.place / value == node.place:
+            if key.endswith(".path") and parent.location / value == node.location:
                 name = key.removeprefix("submodule.").removesuffix(".path")
                 candidates.append(
                     self.root / ask(self.root, *parent.options, "rev-parse", "--git-path", f"modules/{name}")
@@ -136,7 +136,7 @@ class Revision:
             # Git refuses a repository whose work tree is gone, unless it is given another.
             options = (f"--git-dir={candidate}", "--work-tree=.")
             if ask(self.root, *options, "cat-file", "-t", node.id):
-                return _Store(options, node.place, node.id)
+                return _Store(options, node.location, node.id)
         raise UsageError(
             f"the submodule {self._name(node)} was at commit {node.id}, which this clone lacks; "
             "run `git submodule update --init`, and fetch that commit in it"
@@ -159,7 +159,7 @@ class Revision:
                 position = start + int(size) + 1
 
     def _name(self, node: _Node) -> str:
-        return code(node.place.relative_to(self.root).as_posix(), limit=300)
+        return code(node.location.relative_to(self.root).as_posix(), limit=300)
 
 
 def _may_hold_tools(link: Path) -> bool:

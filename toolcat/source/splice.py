@@ -21,7 +21,7 @@ class Splice(Struct, frozen=True):
 
 
 class Unfixable(Exception):
-    """The place is reached through an alias or a merge, or is laid out in a way that has no safe edit."""
+    """The location is reached through an alias or a merge, or is laid out in a way that has no safe edit."""
 
 
 class Editor:
@@ -165,7 +165,7 @@ def swapped(text: str, pairs: tuple[tuple[str, str], ...]) -> str:
 
 @lru_cache(maxsize=1024)
 def _scalar(value: str, style: str, *, in_flow: bool) -> str:
-    """The value on one line, in the given quotes, or plain unless it then needs some."""
+    """The value on one line, in the given quotes, or unquoted if it needs none."""
     from ruamel.yaml import YAML
     from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScalarString
 

@@ -1,6 +1,6 @@
 """Whether a tool's description states the shape of its result.
 
-Braces are reduced to marks (`literals`), the text is sorted by what it speaks of (`topics`), and only what speaks of
+Braces are reduced to symbols (`literals`), the text is sorted by what it speaks of (`topics`), and only what speaks of
 the result is searched for a shape (`shapes`). Importing this compiles many patterns, so import it on first need.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from toolcat.schema.prose.language import is_english_or_korean
-from toolcat.schema.prose.literals import mark_literals
+from toolcat.schema.prose.literals import reduce_literals
 from toolcat.schema.prose.shapes import IN_ANY_LANGUAGE, OF_A_RESULT, SIGNATURE, UNANNOUNCED
 from toolcat.schema.prose.topics import passages
 
@@ -19,7 +19,7 @@ def judge_result_shape(description: str, arguments: Collection[str] = ()) -> Ver
     """The names of the tool's arguments tell an example of a call from an example of a result."""
     if SIGNATURE.search(description):
         return "stated"
-    text = mark_literals(description, arguments)
+    text = reduce_literals(description, arguments)
     said = passages(text)
     if OF_A_RESULT.search(said["result"]):
         return "stated"

@@ -1,4 +1,4 @@
-"""Reducing each pair of braces to one mark, so that the words inside it are not taken for prose."""
+"""Reducing each pair of braces to one symbol, so that the words inside it are not taken for prose."""
 
 import re
 import unicodedata
@@ -21,11 +21,11 @@ _JSDOC_TYPE = re.compile(r"@returns? \{([^{}\n]{1,80})\}")
 _MARKUP = re.compile(r"\*\*|```\w*|`(?=`)|^ ?[-=]{3,} ?$", re.MULTILINE)
 
 
-def mark_literals(description: str, arguments: Collection[str]) -> str:
+def reduce_literals(description: str, arguments: Collection[str]) -> str:
     text = _JSDOC_TYPE.sub(r"Returns: \1", unicodedata.normalize("NFKC", description))
     pieces, position = [], 0
     for start, end in _outer_braces(text):
-        pieces += [text[position:start], _mark(text[start:end], arguments)]
+        pieces += [text[position:start], _symbol_for(text[start:end], arguments)]
         position = end
     text = "".join([*pieces, text[position:]])
     # Only the presence of indentation matters, and single spaces keep the patterns simple.
@@ -47,7 +47,7 @@ def _outer_braces(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _mark(literal: str, arguments: Collection[str]) -> str:
+def _symbol_for(literal: str, arguments: Collection[str]) -> str:
     keys = set(_KEY.findall(literal))
     if _UNTYPED_MAP.fullmatch(literal) or _is_error(literal, keys):
         return OPAQUE_OBJECT
