@@ -78,7 +78,7 @@ def _splices(editor: Editor, fixes: list[Fix]) -> list[Splice]:
 
 
 def _edited(before: Json, fixes: list[Fix]) -> Json:
-    # A corrected text or key is right wherever it is aliased. A moved key is right only at the location that was reported.
+    # A corrected text or key is right wherever it is aliased. A moved key is right only at the reported location.
     is_shared = all(isinstance(edit, Replace | Rename | Quote) for fix in fixes for edit in fix.edits)
     data = deepcopy(before) if is_shared else msgspec.json.decode(compact(before))
     edits = [(_container(data, fix.path, edit), fix.path[-1], edit) for fix in fixes for edit in fix.edits]

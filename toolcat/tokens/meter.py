@@ -1,4 +1,4 @@
-"""A meter is a provider's way of rendering tools into tokens. It yields features; `facts/meters.yaml` holds their weights."""
+"""A meter renders tools as one provider does, and yields features. `facts/meters.yaml` weighs them into tokens."""
 
 from collections.abc import Callable
 from typing import TypeAlias
