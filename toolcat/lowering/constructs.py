@@ -311,7 +311,7 @@ def is_known(name: str) -> bool:
 
 
 def construct_in(name: str, node: JsonObject) -> Construct:
-    """As it is to be reported of this node."""
+    """The construct, with the wording and keyword that a finding on this node needs."""
     family, _, member = name.partition(":")
     if name == "shape:optional-property":
         return replace(CONSTRUCTS[name], wording=f"optional {names(optional_properties(node))}")

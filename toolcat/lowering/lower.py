@@ -31,7 +31,7 @@ _REWRITTEN = frozenset({"shape:optional-property"}).union(*(constructs for _, co
 _MOST_ROUNDS = 6
 # Loosening what stands under one of these would tighten the whole.
 _CONDITIONS = frozenset({"not", "if"})
-# `dependencies` is only ever respelt.
+# `dependencies` is left out: its rewrite only renames it, and drops no subschema.
 _SUBSCHEMA_CONSTRUCTS = frozenset(
     f"{family}:{keyword}" for family in ("keyword", "root") for keyword in APPLICATORS - {"dependencies"}
 )
@@ -176,7 +176,9 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
             return node
         target = resolve(root, node["$ref"])
         moved.append(Moved(path, "$ref"))
-        stub = {key: target[key] for key in ("type",) if target.get(key) == "object"} | without(node, "$ref")
+        stub = without(node, "$ref")
+        if target.get("type") == "object":
+            stub = {"type": "object"} | stub
         return _describe(stub, {"same shape as the enclosing": node["$ref"].removeprefix(LOCAL)})
 
     flat = inline(root, wanted, merge_all_of=merge_all_of, on_recursion=cut)

@@ -1,4 +1,4 @@
-"""Dropping what is billed and says nothing."""
+"""Dropping the parts of a schema that cost tokens and tell the model nothing."""
 
 import re
 from functools import lru_cache, partial

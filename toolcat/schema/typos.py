@@ -75,7 +75,7 @@ def misspelt_keywords(schema: Survey) -> Iterator[Violation]:
                     message, location, f"did you mean {code(meant)}?", fix=(Rename(meant),) if is_fixable else ()
                 )
             elif node[key] != node[meant] and (_letters(key) not in _ALIASES or type(node[key]) in (int, float)):
-                # It may be there for another reader.
+                # Only a warning, because another program may read this key.
                 yield Violation(message, location, f"merge it into {code(meant)}", severity="warning")
 
 
@@ -196,7 +196,7 @@ def _letters(key: str) -> str:
 
 
 def _slips_to(keyword: str, written: str) -> int | None:
-    """How many slips of the finger turn the keyword into what is written, if that is few enough to be a typo."""
+    """How many edits turn the keyword into what is written, if that is few enough to be a typo."""
     allowed = 2 if len(keyword) >= _SHORTEST_WITH_TWO_SLIPS else 1
     if (
         len(keyword) < _SHORTEST_MISSPELLABLE

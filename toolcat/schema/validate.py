@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from toolcat.findings import Violation
 from toolcat.schema.walk import DEFINITIONS
-from toolcat.source.edits import Append, Remove, Replace
+from toolcat.source.edits import Append, Edit, Remove, Replace
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, compact, dig, type_name, without
 from toolcat.util.validator import validator
 from toolcat.util.wording import code, series, suggest
@@ -146,9 +146,11 @@ def _explain(schema: JsonObject, path: KeyPath, error: jsonschema_rs.ValidationE
         yield from _type_violations(path, value)
     elif key == "required" and type(value) is bool and len(path) > 2 and path[-3] == "properties":
         listed = path[-2] in as_list(dig(schema, *path[:-3], "required"))
-        add = (Append(3, "required", str(path[-2])),) if value and not listed else ()
+        fix: tuple[Edit, ...] = (Remove(),)
+        if value and not listed:
+            fix = (Append(3, "required", str(path[-2])), Remove())
         help = "list required properties by name in the parent's `required`"
-        yield Violation(f"`required` is {code(value)} on a property", path, help, fix=(*add, Remove()))
+        yield Violation(f"`required` is {code(value)} on a property", path, help, fix=fix)
     elif str(key).startswith("exclusiveM") and type(value) is bool:
         yield Violation(f"{code(key)} is {code(value)}, as in draft 4", path, "give the bound itself as its value")
     else:

@@ -28,8 +28,9 @@ class Piece(Struct, frozen=True):
 
     kind: Kind
     entry: Entry | None
-    features: Features | None  # None where it cannot be counted.
+    features: Features
     flat: Features | None = None  # Its features with nothing deferred, where those differ.
+    is_counted: bool = True  # False for a built-in tool whose cost is not known.
 
 
 class Part(Struct, frozen=True):
@@ -123,8 +124,9 @@ def pieces(
             yield Piece("tool", entry, meter.definition(entry, payload, tokens_in))
         elif isinstance(entry, Namespace):
             yield Piece("group", entry, openai.namespace(entry, tokens_in), {} if defers else None)
+        elif (features := _builtin(entry, meter, settings, tokens_in)) is None:
+            yield Piece("builtin", entry, {}, is_counted=False)
         else:
-            features = _builtin(entry, meter, settings, tokens_in)
             yield Piece("builtin", entry, features, {} if defers and entry.role == "search" else None)
 
 
@@ -152,10 +154,10 @@ def count(
     parts, uncounted = [], list(conversation.uncounted)
     for piece in pieces(payload, conversation, tokenizer, progress, up_front_only=up_front_only):
         name = piece.entry.title if piece.entry else piece.kind
-        if piece.features is None:
-            uncounted.append(f"the built-in tool {code(name)}")
+        if piece.is_counted:
+            parts.append(weigher.part(name, piece))
         else:
-            parts.append(weigher.part(name, piece, piece.features))
+            uncounted.append(f"the built-in tool {code(name)}")
     unconfirmed = tuple(dict.fromkeys(weigher.unconfirmed))
     return Count(tuple(parts), weigher.method, weigher.margin.tokens, unconfirmed, tuple(uncounted))
 
@@ -172,7 +174,8 @@ class _Weigher:
             self._doubts += self._facts.doubtful_when_scaled.items()
             self.method, self.margin = settings.scaled_method, settings.scaled_band
 
-    def part(self, name: str, piece: Piece, features: Features) -> Part:
+    def part(self, name: str, piece: Piece) -> Part:
+        features = piece.features
         tokens = round(self._weigh(features))
         flat = tokens if piece.flat is None else round(self._weigh(piece.flat))
         if not features:  # Most tools of a large catalog are deferred, and leave nothing.
