@@ -316,9 +316,9 @@ def _non_ascii(name: str, description: str, location: KeyPath, severity: Severit
     if description.isascii():
         return
     from toolcat.tokens.openai import escaped
-    from toolcat.tokens.rulers import tokenizers
+    from toolcat.tokens.tokenizers import exact_tokenizer
 
-    unescaped, billed = (round(tokenizers()("o200k", text)) for text in (description, escaped(description)))
+    unescaped, billed = (round(exact_tokenizer()("o200k", text)) for text in (description, escaped(description)))
     others = dict.fromkeys(re.findall(r"[^\x00-\x7f]", description))
     swaps = tuple((char, _ASCII_PUNCTUATION[char]) for char in others if char in _ASCII_PUNCTUATION)
     yield Violation(
