@@ -155,3 +155,15 @@ def test_a_link_to_a_foreign_file_is_not_written_through(here):
     payload.symlink_to("../notes.txt")
     run("build", status=2)
     assert notes.read_text() == "Mine."
+
+
+def test_a_payload_outside_the_folder_is_not_removed_though_its_hash_is_right(here):
+    write("catalog/c.yaml", spec({"a": {}}, "openai", "claude"))
+    run("build")
+    moved = Path("payloads/claude.json").rename("claude.json")
+    manifest = json.loads(Path("payloads/manifest.json").read_bytes())
+    manifest["targets"]["claude"]["file"] = "../claude.json"
+    write("payloads/manifest.json", manifest)
+    write("catalog/c.yaml", spec({"a": {}}, "openai"))
+    run("build")
+    assert moved.exists()

@@ -4,9 +4,11 @@ import jsonschema
 import pytest
 
 from tests.support import ROOT, STRING, found, levels, load, obj, places, spec
+from toolcat.catalog.load import load_catalog
 from toolcat.facts.apis import apis, platforms_of
 from toolcat.facts.layers import profile_for
 from toolcat.facts.models import models_of
+from toolcat.source.trees import Tree
 
 FORMAT = json.loads((ROOT / "schemas/catalog.schema.json").read_bytes())
 GROUP = "groups: {things: {description: Things., tools: [a]}}\n"
@@ -147,3 +149,9 @@ def test_a_deep_example_cannot_make_a_recursive_union_explode():
 @pytest.mark.parametrize("other", ["owner: me", "targets: {t: {api: antropic}}", "version: 0", "schemas: []"])
 def test_a_fault_elsewhere_does_not_hide_an_ungrouped_tool(other):
     assert [finding.rule for finding in found([other, "tools: {a: {}}"])][1:] == ["ungrouped-tool"]
+
+
+def test_loading_beside_a_faulty_catalog_finds_its_faults_again():
+    tree = Tree("catalog", ("catalog/a.yaml",), lambda _: b"tools: {a: {parameters: {type: objekt}}}")
+    again = load_catalog(tree, like=load_catalog(tree))
+    assert [rule for rule, violations in again.violations.items() if violations] == ["invalid-schema"]

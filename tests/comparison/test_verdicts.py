@@ -220,3 +220,13 @@ def test_an_edit_that_refuses_a_value_never_passes(seed):
         assert all(was(each.witness) and not now(each.witness) for each in found if each.witness is not UNSET)
         values = (value_for(random, first, first) for _ in range(30))
         assert found or not any(was(value) and not now(value) for value in values), (first, second)
+
+
+@pytest.mark.parametrize("names", ["xy", "yx"])
+def test_a_property_that_is_new_in_one_use_of_a_definition_is_not_excused_in_another(names):
+    old = obj(**dict(zip(names, (obj(a=STRING), PAIR), strict=True)))
+    use = {"$ref": "#/$defs/Pair"}
+    new = obj(x=use, y=use) | {"$defs": {"Pair": obj(a=STRING, b=INTEGER)}}
+    (broken,) = [each for each in judge(old, new, "callers") if each.breaking]
+    assert broken.edit.path == (names[1], "b")
+    assert (takes(old)(broken.witness), takes(new)(broken.witness)) == (True, False)

@@ -172,3 +172,12 @@ def test_two_requests(new, kinds, reason, status, here):
 )
 def test_a_request_that_cannot_be_read_whole_is_no_pass(old, here):
     run("diff", "--api", "anthropic", write("a.json", old), write("b.json", request("a")), status=2)
+
+
+def test_a_changed_shared_schema_breaks_a_tool_whose_own_file_is_unchanged(here):
+    write("catalog/tools.yaml", spec({"a": {"parameters": obj(x={"$ref": "#/schemas/Id"})}}, "openai"))
+    write("catalog/schemas.yaml", {"schemas": {"Id": STRING}})
+    commit_all()
+    write("catalog/schemas.yaml", {"schemas": {"Id": STRING | {"maxLength": 3}}})
+    changes = run_json("diff", "--base", "main", status=1)["changes"]
+    assert [(change["tool"], change["kind"]) for change in changes] == [("a", "parameter-narrowed")]

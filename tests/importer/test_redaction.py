@@ -258,3 +258,10 @@ def test_the_key_of_a_gemini_retrieval_tool_is_a_credential(here):
     assert written()["targets"]["gemini"]["builtin_tools"] == [retrieval()]
     literal = spec({"find": {"description": "Find."}}, ("gemini", {"builtin_tools": [retrieval(apiKeyString="abc")]}))
     assert "literal-credential" in [finding.rule for finding in found(literal)]
+
+
+def test_the_default_of_a_password_goes_whatever_the_argument_is_called(here):
+    password, plain = STRING | {"format": "password"}, STRING | {"default": "books-v2"}
+    schema = obj(door=password | {"default": SECRET}, shelf=plain)
+    catalog, _ = imported([{"name": "a", "input_schema": schema}])
+    assert catalog["tools"]["a"]["parameters"] == obj(door=password, shelf=plain)

@@ -158,3 +158,17 @@ def test_the_example_catalog_goes_through_the_official_clients(target, api):
         else:
             openai.OpenAI(base_url=url, api_key="test").chat.completions.create(model="m", messages=[], **body)
     assert {key: received[0][key] for key in body} == body
+
+
+@pytest.mark.parametrize(("defer", "defers"), [("auto", False), ("always", True)])
+def test_disputed_tool_search_is_used_only_on_request(defer, defers):
+    text = str(payload(spec(many(21), ("openai", {"model": "gpt-5.2", "defer": defer}))))
+    assert ("defer_loading" in text, "tool_search" in text) == (defers, defers)
+
+
+@pytest.mark.parametrize(
+    ("choice", "sent"), [("none", {"type": "none"}), ("auto", {"type": "auto", "disable_parallel_tool_use": True})]
+)
+def test_claude_is_told_to_call_serially_only_where_it_may_call(choice, sent):
+    target = "claude", {"tool_choice": choice, "parallel_tool_calls": False}
+    assert payload(spec({"a": {}}, target))["tool_choice"] == sent

@@ -205,3 +205,10 @@ def test_hints_in_a_group_description(description, names, unhinted):
     catalog["groups"]["things"]["description"] = description
     messages = [f.message for f in found(catalog) if f.rule == "uninformative-group-description"]
     assert [sum(f"`{name}`" in message for name in names) for message in messages] == [unhinted] * bool(unhinted)
+
+
+@pytest.mark.parametrize(("count", "expected"), [(20, []), (21, [("too-many-loaded-tools", "warning")])])
+def test_twenty_loaded_tools_are_not_too_many(count, expected):
+    catalog = spec(many(count), ("claude", {"defer": "never"}))
+    assert levels(found(catalog)) == expected
+    assert request_levels(payload(catalog), "anthropic", "claude-sonnet-5") == expected

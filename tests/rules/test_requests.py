@@ -293,3 +293,10 @@ def test_request(api, model, request_, expected):
 )
 def test_platform(api, platform, request_, expected):
     assert request_levels(request_, api, None, platform) == expected
+
+
+@pytest.mark.parametrize(("searches", "expected"), [(1, []), (2, [("broken-deferral", E)])])
+def test_a_second_tool_search_is_refused(searches, expected):
+    deferred = [interaction(name=f"t{index}", parameters=obj(key=STRING), defer_loading=True) for index in range(100)]
+    tools = deferred + [{"type": "tool_search"}] * searches
+    assert request_levels(tools, "gemini-interactions", "gemini-3.8-flash") == expected

@@ -455,3 +455,20 @@ def test_what_is_not_plain_json_is_refused_in_words(value, built):
 def test_a_url_may_ask_for_decoded_responses(built, server):
     box = toolbox(built, server.url + "?decode_responses=True")
     assert box.call("get", **ME) == box.call("get", **ME)
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_the_old_value_is_gone_before_a_write_ends(is_async, load):
+    """A process that dies inside the handler never reaches the invalidation after it."""
+    state = ["old"]
+
+    def write(**_):
+        state[0] = "new"
+        return box.call("get", **ME)
+
+    async def awrite(**_):
+        return write()
+
+    box = load(get=lambda **_: state[0], write=awrite if is_async else write)
+    assert box.call("get", **ME) == "old"
+    assert (asyncio.run(box.acall("write")) if is_async else box.call("write")) == "new"

@@ -138,3 +138,16 @@ def test_keywords_that_depend_on_each_other_are_not_mixed(first, second):
     for one, other in ((first, second), (second, first)):
         expected = [takes(one, value) and takes(other, value) for value in values]
         assert [takes(intersect(one, other), value) for value in values] == expected
+
+
+@pytest.mark.parametrize("tested", [{"minLength": 2}, {"$ref": "#/$defs/Long"}])
+def test_nothing_is_loosened_inside_a_condition(tested):
+    source = obj(a=STRING | {"if": tested, "then": {"pattern": "^a"}}) | {"$defs": {"Long": {"minLength": 2}}}
+    schema = lowered(source, "interactions")[0].schema
+    assert [takes(schema, {"a": text}) for text in ("x", "ab", "xy")] == [True, True, False]
+
+
+def test_alternatives_that_lose_what_set_them_apart_still_take_their_values():
+    source = obj(a={"oneOf": [STRING | {"maxLength": 2}, STRING | {"minLength": 5}]})
+    schema = lowered(source, "interactions")[0].schema
+    assert [takes(schema, {"a": value}) for value in ("x", "longer", 1)] == [True, True, False]

@@ -174,3 +174,23 @@ def test_a_long_chain_of_references_is_no_traceback():
     tool = {"parameters": {"$ref": "#/schemas/S0"}, "examples": [{}]}
     findings = checked(spec({"t": tool}, "claude", OLLAMA, schemas=schemas)).findings
     assert [(f.rule, f.targets) for f in findings if f.severity == "error"] == [("reference-explosion", ("chat",))]
+
+
+def test_only_the_alternative_that_no_value_fits_is_dropped():
+    planned, findings = lowered(obj(x={"anyOf": [{"not": {}}, STRING, INTEGER]}), "claude")
+    assert (planned.schema["properties"]["x"], findings) == ({"anyOf": [STRING, INTEGER]}, [])
+
+
+@pytest.mark.parametrize(
+    ("source", "most"), [({"items": False}, 0), ({"prefixItems": [STRING, STRING], "items": False}, 2)]
+)
+def test_an_array_that_takes_no_further_items_keeps_its_length(source, most):
+    planned, _ = lowered(obj(x={"type": "array"} | source), OPENAPI)
+    assert planned.schema["properties"]["x"].get("maxItems") == most
+
+
+def test_every_dependency_is_respelt():
+    source = obj(a=STRING, b=STRING, c=STRING)
+    needs, schemas = {"a": ["b"], "b": ["c"]}, {"c": {"minProperties": 2}}
+    planned, _ = lowered(source | {"dependencies": needs | schemas}, "claude")
+    assert planned.schema == source | {"dependentRequired": needs, "dependentSchemas": schemas}

@@ -236,3 +236,10 @@ def test_the_estimate_holds_its_band_in_other_languages(sentence, exact):
         estimate = claude_count(sentence * 30, model, rulers.Tokenizers(use_ctok=False))
         assert estimate.tools.least <= tokens <= estimate.tools.most
         assert not rulers.has_ctok() or claude_count(sentence * 30, model).tool_tokens == tokens
+
+
+def test_a_long_context_is_priced_at_its_own_tier():
+    profile = profile_for("anthropic", "claude-sonnet-4-5")
+    short, at_limit, over = (prices_for(profile, None, tokens).input for tokens in (1000, 200_000, 200_001))
+    assert short == pytest.approx(at_limit)
+    assert over > at_limit
