@@ -19,12 +19,17 @@ def modernize(schema: Survey, shared: JsonObject) -> Survey:
     def visit(node: JsonObject, _path: KeyPath) -> JsonObject:
         if type(ref := node.get("$ref")) is str:
             node = {**node, "$ref": _past_tuples({"schemas": shared} if ref.startswith(SHARED) else schema.root, ref)}
-        return _modern_bounds(_modern_tuple(node))
+        return modern_keywords(node)
 
     root = rewrite_nodes(schema.root, schema.nodes, visit)
     if root == schema.root:
         return schema
     return survey({**root, "$schema": DRAFT_2020} if "$schema" in root else root)
+
+
+def modern_keywords(node: JsonObject) -> JsonObject:
+    """One node, with its tuple and exclusive bounds as 2020-12 spells them."""
+    return _modern_bounds(_modern_tuple(node))
 
 
 def _points_into_a_shared_tuple(schema: Survey) -> bool:
