@@ -3,10 +3,11 @@
 import re
 
 from toolcat.schema.algebra import NULL
+from toolcat.schema.keywords import CONSTRAINTS
 from toolcat.schema.walk import walk
 from toolcat.sync.openapi_schemas import Schemas
 from toolcat.sync.openapi_spec import Part, Unusable
-from toolcat.util.data import JsonObject, dig, distinct
+from toolcat.util.data import JsonObject, as_object, dig, distinct
 from toolcat.util.wording import code, names
 
 _JSON = r"application/json|.*[/+]json|(?:\*|application)/\*"
@@ -30,16 +31,22 @@ def request_body(content: Part, schemas: Schemas) -> tuple[str, JsonObject]:
     """The media type that a model's arguments can fill, and its schema."""
     for media_type in _preferred(content, "application/json", _JSON, _FORM, _MULTIPART, _TEXT):
         schema = schemas.read(content.child(media_type, "schema"))
+        if _is_upload(media_type, schema, schemas):
+            continue
         if _is(_JSON, media_type):
-            if not _is_binary(schema, schemas):
-                return "application/json" if "*" in media_type.partition(";")[0][-1:] else media_type, schema
-        elif not _holds_a_file(schema, schemas):
-            return media_type, schema or {"type": "string" if _is(_TEXT, media_type) else "object"}
+            return "application/json" if _is(r".*\*.*", media_type) else media_type, schema
+        return media_type, schema or {"type": "string" if _is(_TEXT, media_type) else "object"}
     raise Unusable(f"it uploads {names(sorted(content.mapping()), 'or')}, which a model cannot write")
 
 
-def _is_binary(schema: JsonObject, schemas: Schemas) -> bool:
-    return "binary" in (schema.get("format"), "$ref" in schema and schemas.resolve(schema["$ref"]).get("format"))
+def _is_upload(media_type: str, schema: JsonObject, schemas: Schemas) -> bool:
+    body = _opened(schema, schemas)
+    if _is(_JSON, media_type):
+        return body.get("format") == "binary"
+    # In 3.1, a part without a type is a file.
+    parts = [body, *as_object(body.get("properties")).values()]
+    has_untyped_part = any(CONSTRAINTS.isdisjoint(as_object(part)) for part in parts)
+    return (_is(_MULTIPART, media_type) and has_untyped_part) or _holds_a_file(schema, schemas)
 
 
 def _holds_a_file(schema: JsonObject, schemas: Schemas) -> bool:
