@@ -11,6 +11,7 @@ from toolcat.runtime.manifest import (
     Manifest,
     TargetEntry,
     ToolEntry,
+    Upstream,
     digest,
 )
 from toolcat.util.data import pretty
@@ -72,5 +73,7 @@ def _tool_entry(tool: Tool, group: str | None, entities: tuple[str, ...]) -> Too
         effect=tool.effect,
         result_cache=policy,
         invalidates=invalidates,
+        upstream=Upstream(tool.origin.source, tool.origin.name, tool.http) if tool.origin else None,
+        hidden=tool.origin.hidden if tool.origin else (),
         parameters=parameters,
     )

@@ -11,14 +11,14 @@ from toolcat.util.errors import UsageError
 
 
 def footprint(catalog: Path) -> Iterator[Path]:
-    """Its folder or file, whatever its links lead to, and its system prompts."""
+    """Its folder or file, whatever its links lead to, its system prompts and its locks."""
     yield catalog
     try:
         if catalog.is_dir():
             folders = [catalog, *(entry.path for entry in disk_entries_below(catalog) if entry.is_folder)]
             yield from (path for folder in folders for path in folder.iterdir() if path.is_symlink())
         for name in disk_tree(catalog).files:
-            yield from _system_prompts(name)
+            yield from _named_files(name)
     except UsageError:
         return  # That is for `check` to report, once a change touches the catalog.
 
@@ -40,11 +40,15 @@ def _forms(path: Path) -> set[Path]:
     return {Path(os.path.abspath(path)), Path(os.path.realpath(path))}  # noqa: PTH100 (links must stay in the first)
 
 
-def _system_prompts(name: str) -> Iterator[Path]:
+def _named_files(name: str) -> Iterator[Path]:
     content = read_file(name)
-    if b"system_prompt" not in content:
+    if b"system_prompt" not in content and b"sources" not in content:
         return
-    for target in as_object(dig(read_yaml(name, content).data, "targets")).values():
+    data = read_yaml(name, content).data
+    for source in as_object(dig(data, "sources")):
+        if "\0" not in source:
+            yield Path(name).parent / f"{source}.lock"
+    for target in as_object(dig(data, "targets")).values():
         file = dig(target, "system_prompt")
         if isinstance(file, str) and "\0" not in file:
             yield Path(os.path.normpath(Path(name).parent / file))

@@ -16,7 +16,7 @@ from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 from toolcat.util.validator import validator
 from toolcat.util.wording import code, names, suggest
 
-SECTIONS = ("targets", "rules", "schemas", "groups", "tools")
+SECTIONS = ("targets", "sources", "rules", "schemas", "groups", "tools")
 
 _OTHER_NAMES = {
     **dict.fromkeys(("inputSchema", "input_schema", "parametersJsonSchema"), "parameters"),
@@ -100,7 +100,7 @@ def _explain(document: Document, error: jsonschema_rs.ValidationError) -> Iterat
         message = f"{code(name)} cannot name a {str(path[0])[:-1]}"
         yield unusable("invalid-value", (*path, name), message, f"use {owner['description']}")
     elif kind == "falseSchema":
-        yield unusable("unknown-key", path, "an override cannot hold `overrides`", "move it up to the tool")
+        yield unusable("unknown-key", path, f"an override cannot hold {code(path[-1])}", "move it up to the tool")
     else:
         name = code(path[-1]) if isinstance(path[-1], str) else f"an item of {code(path[-2])}"
         yield unusable("invalid-value", path, f"{name} {describe_error(error)}", _remedy(path, error))

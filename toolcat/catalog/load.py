@@ -6,37 +6,60 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from toolcat.catalog.locks import read_locks
 from toolcat.catalog.merge import Merged
-from toolcat.catalog.model import Catalog, Group, Invalidation, ResultCache, Target, Tool, ToolSchema
+from toolcat.catalog.model import Catalog, Group, Invalidation, Origin, ResultCache, Target, Tool, ToolSchema
+from toolcat.catalog.overlays import join_locks
 from toolcat.catalog.schemas import SchemaLoader
+from toolcat.catalog.sources import declared_sources
 from toolcat.facts.apis import platforms_of
 from toolcat.facts.layers import profile_for
 from toolcat.findings import Violation
 from toolcat.source.document import Document
 from toolcat.source.trees import Tree
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.util.data import Json, JsonObject, KeyPath, compact
+from toolcat.util.data import Json, JsonObject, KeyPath, as_object, compact
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, names
 
 _COPIED_TOOL_KEYS = ("description", "title", "strict", "defer_loading", "effect", "volatile", "mcp")
-_COPIED_TARGET_KEYS = ("defer", "cache", "parallel_tool_calls", "reasoning_effort", "schema_dialect", "prices")
+_COPIED_TARGET_KEYS = (
+    "strict",
+    "defer",
+    "cache",
+    "parallel_tool_calls",
+    "reasoning_effort",
+    "schema_dialect",
+    "prices",
+)
 _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
 
 def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     """What is unchanged from the catalog `like` is taken from it, not read again."""
-    known = {document.text.encode(): document for document in like.documents if document.data} if like else {}
-    documents = tuple(_document(name, tree.read(name), known) for name in tree.files)
+    earlier = (*like.documents, *like.locks.values()) if like else ()
+    known = {document.text.encode(): document for document in earlier if document.data}
+
+    def read(name: str) -> Document:
+        content = tree.read(name)
+        return known[content].renamed(name) if content in known else read_yaml(name, content)
+
+    documents = tuple(map(read, tree.files))
     merged = Merged(documents)
+    sources = declared_sources(merged)
+    locks = read_locks(sources, read, merged)
+    origins = join_locks(merged, locks)
     sections = merged.sections
     schemas = SchemaLoader(sections, merged.violations, "schemas" not in merged.partial)
     shares_schemas = like and like.is_sound and compact(like.written["schemas"]) == compact(sections["schemas"])
     reusable = like.written["tools"] if like and shares_schemas else {}
-    tools = {
-        name: like.tools[name] if like and reusable.get(name) is entry else _tool(name, entry, schemas)
-        for name, entry in sections["tools"].items()
-    }
+    tools = {}
+    for name, entry in sections["tools"].items():
+        origin = origins.get(name)
+        if like and reusable.get(name) is entry and like.tools[name].origin == origin:
+            tools[name] = like.tools[name]
+        else:
+            tools[name] = _tool(name, entry, origin, schemas)
     targets = {name: entry for name, entry in sections["targets"].items() if "api" in entry}
     return Catalog(
         root=tree.root,
@@ -48,17 +71,15 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         tools=tools,
         shared_schemas=schemas.shared_sources,
         levels=sections["rules"],
+        sources=sources,
         documents=documents,
+        locks=locks,
         unread_files=tuple(_unread_tool_lists(tree)),
         written=sections,
         homes=merged.homes,
         violations=merged.violations,
         partial=frozenset(merged.partial),
     )
-
-
-def _document(name: str, content: bytes, known: dict[bytes, Document]) -> Document:
-    return known[content].renamed(name) if content in known else read_yaml(name, content)
 
 
 def _unread_tool_lists(tree: Tree) -> Iterator[str]:
@@ -72,7 +93,7 @@ def _unread_tool_lists(tree: Tree) -> Iterator[str]:
                 yield name
 
 
-def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:
+def _tool(name: str, entry: JsonObject, origin: Origin | None, schemas: SchemaLoader) -> Tool:
     loaded: dict[tuple[KeyPath, bool], ToolSchema | None] = {}
 
     def variant(fields: JsonObject, target: str | None, variants: dict[str, Tool]) -> Tool:
@@ -99,6 +120,8 @@ def _tool(name: str, entry: JsonObject, schemas: SchemaLoader) -> Tool:
             examples=tuple(fields.get("examples", ())),
             result_cache=None if cache is None else _result_cache(cache),
             invalidates=None if invalidates is None else tuple(map(_invalidation, invalidates)),
+            http=as_object(fields["x-http"]) if origin and "x-http" in fields else None,
+            origin=origin,
             variants=variants,
             override=(target, replaced) if target else None,
             **{key: fields[key] for key in _COPIED_TOOL_KEYS if key in fields},
@@ -127,6 +150,8 @@ def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
         name=name,
         profile=profile_for(api, entry.get("model"), platform, entry.get("capabilities")),
         groups=tuple(entry["groups"]) if "groups" in entry else None,
+        exclude=tuple(entry.get("exclude", ())),
+        effects=tuple(entry["effects"]) if "effects" in entry else None,
         budget=int(entry["budget"]) if "budget" in entry else None,
         tool_choice="named" if isinstance(choice, dict) else choice,
         forced_tool=choice["tool"] if isinstance(choice, dict) else None,

@@ -11,6 +11,8 @@ from toolcat.source.document import Document, Position
 from toolcat.util.data import Json, JsonObject, KeyPath, as_object, dig, without
 from toolcat.util.wording import closest, code
 
+FROM_SOURCES = ("sources", "tools", "schemas")  # What may be missing when a source is unread.
+
 
 class Merged:
     def __init__(self, documents: tuple[Document, ...]) -> None:
@@ -18,10 +20,13 @@ class Merged:
         self.homes: dict[tuple[str, str], Document] = {}
         self.violations: dict[str, list[Violation]] = defaultdict(list)
         self.partial: set[str] = set()  # Sections of which something may not have been read.
-        self._targets: dict[str, str] = {}
+        self._file_names: dict[tuple[str, str], str] = {}
         for document in documents:
             self._add(document)
-        # Nothing may depend on the order or the names of files.
+        self.sort()
+
+    def sort(self) -> None:
+        """Nothing may depend on the order or the names of files."""
         self.sections = {section: dict(sorted(entries.items())) for section, entries in self.sections.items()}
 
     def _add(self, document: Document) -> None:
@@ -37,7 +42,7 @@ class Merged:
         for key, again, first in document.repeats:
             if any(cut.start <= again < cut.end for cut in cuts):
                 continue
-            self._defined_twice(code(key), Position(document, again), Position(document, first))
+            self.defined_twice(code(key), Position(document, again), Position(document, first))
             self.partial.update({key}.intersection(SECTIONS))
         data = as_meant(document, cuts)
         for unusable in unusable_parts(document, data):
@@ -46,22 +51,29 @@ class Merged:
             data = _pruned(data, unusable)
         for section in SECTIONS:
             for name, entry in as_object(data.get(section)).items():
-                # Targets become files, whose names may ignore case.
-                same = self._targets.setdefault(name.lower(), name) if section == "targets" else name
+                same = self._known_as(section, name)
                 if home := self.homes.get((section, same)):
                     locations = document.position((section, name)), home.position((section, same))
-                    self._defined_twice(f"the {section[:-1]} {code(name)}", *locations)
+                    self.defined_twice(f"the {section[:-1]} {code(name)}", *locations)
                 else:
                     self.homes[section, name] = document
                     self.sections[section][name] = entry
 
-    def _defined_twice(self, what: str, again: Position, first: Position) -> None:
+    def _known_as(self, section: str, name: str) -> str:
+        """Targets and sources become files, whose names may ignore case."""
+        if section not in ("targets", "sources"):
+            return name
+        return self._file_names.setdefault((section, name.lower()), name)
+
+    def defined_twice(
+        self, what: str, again: Position, first: Position, help: str = "keep one, or rename the other"
+    ) -> None:
         where = f"{first.document.name}:{first.document.line_at(first.offset)}"
         self.violations["duplicate-definition"].append(
             Violation(
                 f"{what} is defined twice; the first is at {code(where, limit=300)}",
                 again,
-                "keep one, or rename the other",
+                help,
                 label="again here",
                 related=((first, "first here"),),
             )
@@ -74,7 +86,10 @@ def _sections_hidden_by(unusable: UnusablePart, data: Json) -> Iterable[str]:
         case ():
             return SECTIONS
         case (str(key),):  # A whole section, perhaps misspelt.
-            return filter(None, [closest(key, SECTIONS)])
+            section = closest(key, SECTIONS)
+            return FROM_SOURCES if section == "sources" else filter(None, [section])
+        case ("sources", *_):
+            return FROM_SOURCES
         case ("groups", name, *rest) if rest[:1] == ["tools"] or dig(data, "groups", name, "tools") is None:
             return ["groups"]
         case ("targets", _) | ("targets", _, "api"):

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from toolcat.catalog.sources import Source
 from toolcat.facts.dialects import dialects
 from toolcat.facts.layers import profile_for
 from toolcat.facts.profiles import Profile
@@ -66,6 +67,32 @@ class Invalidation(Struct, frozen=True):
     match: dict[str, str] = {}  # The cached tool's argument, and the writer's that equals it.
 
 
+class Origin(Struct, frozen=True, kw_only=True):
+    """Where a source's tool comes from, and what the catalog lays over it."""
+
+    source: str
+    name: str  # What the source calls it.
+    defined_in: str
+    overlay: JsonObject
+    overlay_home: Document | None
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return tuple(sorted(name for name, change in self.overlay.get("arguments", {}).items() if change.get("hidden")))
+
+    def in_overlay(self, path: KeyPath) -> KeyPath | None:
+        """The path below the tool's `from` entry that gave it this part, or None if its lock did."""
+        arguments = self.overlay.get("arguments", {})
+        match path:
+            case ("parameters", "properties", name, "description") if "description" in arguments.get(name, ()):
+                return ("arguments", name, "description")
+            case ("parameters", "properties", name, *rest) if "schema" in arguments.get(name, ()):
+                return ("arguments", name, "schema", *rest)
+            case (key, *_) if key in self.overlay:
+                return path
+        return None
+
+
 class Tool(Struct, frozen=True, kw_only=True, eq=False):
     name: str
     description: str | None = None
@@ -73,7 +100,7 @@ class Tool(Struct, frozen=True, kw_only=True, eq=False):
     parameters: ToolSchema
     returns: ToolSchema | None = None
     is_sound: bool = True  # False where a faulty schema was replaced with an empty one.
-    strict: bool = False
+    strict: bool | None = None  # None leaves it to the target.
     direct: bool = True
     programmatic: bool = False
     defer_loading: bool | None = None
@@ -83,6 +110,8 @@ class Tool(Struct, frozen=True, kw_only=True, eq=False):
     result_cache: ResultCache | None = None
     invalidates: tuple[Invalidation, ...] | None = None
     mcp: JsonObject = {}
+    http: JsonObject | None = None  # Where an OpenAPI operation takes each argument.
+    origin: Origin | None = None
     variants: dict[str, "Tool"] = {}  # By target, with its overrides applied.
     override: tuple[str, frozenset[str]] | None = None  # On a variant: its target, and the keys replaced.
 
@@ -106,6 +135,9 @@ class Target(Struct, frozen=True, kw_only=True):
     name: str
     profile: Profile
     groups: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    effects: tuple[Effect, ...] | None = None
+    strict: bool | None = None
     defer: Literal["auto", "always", "never"] = "auto"
     cache: Literal["none", "5m", "1h", "auto"] = "none"
     budget: int | None = None
@@ -133,7 +165,9 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     tools: dict[str, Tool]
     shared_schemas: dict[str, Survey]  # As they are written.
     levels: dict[str, Severity | Literal["ignore"]]
-    documents: tuple[Document, ...]
+    sources: dict[str, Source] = {}
+    documents: tuple[Document, ...]  # The user's own files.
+    locks: dict[str, Document] = {}  # By source.
     unread_files: tuple[str, ...]  # JSON files in its folder that seem to hold tools.
     written: dict[str, JsonObject]  # The files merged, by section and name.
     homes: dict[tuple[str, str], Document]  # The file of each name in each section.
@@ -169,7 +203,15 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         """Every tool, and every form that an override gives it."""
         return [form for tool in self.tools.values() for form in (tool, *tool.variants.values())]
 
+    def origin_at(self, path: KeyPath) -> Origin | None:
+        """That of the tool which the path leads into."""
+        tool = self.tools.get(str(path[1])) if len(path) > 1 and path[0] == "tools" else None
+        return tool.origin if tool else None
+
     def position(self, path: KeyPath) -> Position:
+        origin = self.origin_at(path)
+        if origin and origin.overlay_home and (inside := origin.in_overlay(path[2:])):
+            return origin.overlay_home.position(path[:2] + inside)
         if len(path) > 1 and (document := self.homes.get((str(path[0]), str(path[1])))):
             return document.position(path)
         return Position(self.documents[0] if self.documents else Document(self.root), 0)

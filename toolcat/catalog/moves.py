@@ -24,7 +24,7 @@ _SECTION_KEY = rf"""(?m)(?:^|[{{,])\s*["']?({"|".join(SECTIONS)})["']?\s*:"""
 
 
 def moved_tree(revision: Revision, head: Catalog) -> Tree | None:
-    """None if no file that has gone shares a tool or a group with the catalog."""
+    """None if no file that has gone shares a tool, a group or a source with the catalog."""
     trees = [revision.tree(path) for path in _possibly_gone(revision, Path(head.root))]
     suffixes = (*YAML_SUFFIXES, Path(head.root).suffix.lower() or ".yaml")
     files = [Path(name) for tree in trees for name in tree.files]
@@ -32,6 +32,7 @@ def moved_tree(revision: Revision, head: Catalog) -> Tree | None:
     gaps = tuple(gap for tree in trees for gap in tree.gaps)
 
     found = _sharing(gone, "tools", head.tools) or _sharing(gone, "groups", head.groups)
+    found = found or _sharing(gone, "sources", head.sources)
     if not found:
         # What cannot be listed may have been the catalog.
         return Tree(head.root, (), revision.read, gaps=gaps) if gaps else None

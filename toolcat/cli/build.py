@@ -8,7 +8,8 @@ import click
 from toolcat.build.artifacts import artifacts
 from toolcat.build.folder import stale_files, write_folder
 from toolcat.cli import common
-from toolcat.cli.common import print_findings, say
+from toolcat.cli.common import print_findings
+from toolcat.cli.console import say
 from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.engine.lint import fails
 from toolcat.findings import RANK, Severity

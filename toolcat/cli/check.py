@@ -7,7 +7,8 @@ from typing import NoReturn
 import click
 
 from toolcat.cli import common
-from toolcat.cli.common import print_findings, say, tell
+from toolcat.cli.common import print_findings
+from toolcat.cli.console import say, tell
 from toolcat.compiler.compile import compile_targets
 from toolcat.engine.check import Checked, check_catalog, findings_since, open_catalog, open_request
 from toolcat.engine.lint import fails, lint_request

@@ -1,6 +1,5 @@
 """Options and output that commands share."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,11 +7,12 @@ from typing import NoReturn, TypeVar
 
 import click
 
+from toolcat.cli.console import has_colour, say
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.facts.apis import apis
 from toolcat.findings import RANK, Finding, Severity
-from toolcat.report.inert import json_text, printable
+from toolcat.report.inert import json_text
 from toolcat.report.text import render_findings, summary
 from toolcat.util.errors import UsageError
 
@@ -56,19 +56,6 @@ def request_files(paths: tuple[str, ...], catalog_only: bool) -> tuple[str, ...]
     if not paths:
         raise UsageError("`--api` needs at least one file")
     return paths
-
-
-def has_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def say(text: str) -> None:
-    click.echo(text, color=True)
-
-
-def tell(text: str) -> None:
-    """Progress and notes go to standard error."""
-    click.echo(printable(text), err=True)
 
 
 def progress(items: Sequence[T], description: str, least: int) -> Iterable[T]:

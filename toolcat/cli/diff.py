@@ -8,7 +8,7 @@ import click
 from toolcat.catalog.base import UnreadableBase, read_base, unread_parts
 from toolcat.catalog.model import Catalog
 from toolcat.cli import common
-from toolcat.cli.common import has_colour, say, tell
+from toolcat.cli.console import has_colour, say, tell
 from toolcat.diff.change import KINDS
 from toolcat.diff.review import NEW_FINDINGS, Gate, Review, gate, review
 from toolcat.engine.check import check_catalog, open_catalog

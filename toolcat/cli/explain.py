@@ -2,7 +2,7 @@
 
 import click
 
-from toolcat.cli.common import say
+from toolcat.cli.console import say
 from toolcat.report.manual import rule_list, rule_page
 
 

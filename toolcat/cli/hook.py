@@ -11,6 +11,7 @@ from toolcat.catalog.footprint import footprint, touches
 from toolcat.cli import common, report_error
 from toolcat.cli.build import build_command
 from toolcat.cli.check import check_command
+from toolcat.cli.console import tell
 from toolcat.findings import Severity
 from toolcat.source.git import is_tracked
 from toolcat.source.precommit import hook_call, is_committing
@@ -92,7 +93,7 @@ def _run_each(jobs: list[tuple[str, Callable[[], object]]]) -> None:
     status = 0
     for catalog, job in jobs:
         if len(jobs) > 1:
-            common.tell(f"{catalog}:")
+            tell(f"{catalog}:")
         try:
             job()
         except SystemExit as exit:

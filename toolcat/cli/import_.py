@@ -1,7 +1,6 @@
 """`import`."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +9,12 @@ import click
 from msgspec.structs import replace
 
 from toolcat.cli import common
-from toolcat.cli.common import say, tell
+from toolcat.cli.console import say, tell
 from toolcat.cli.hook_option import announce_hook, hook_option, require_hook_setup
 from toolcat.importer.assemble import Imported, import_sources, read_groups
+from toolcat.importer.command_line import parse_command
 from toolcat.importer.grouping import unique
-from toolcat.importer.live import is_url, read_command, read_url
+from toolcat.importer.live import is_url, parse_headers, read_command, read_url
 from toolcat.importer.prefixes import with_prefixes
 from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source, read_source
@@ -24,8 +24,6 @@ from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.wording import plural
-
-_HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+ *:[\t -~]*"  # The HTTP client's own refusal would repeat the value.
 
 
 @click.command("import")
@@ -57,24 +55,25 @@ def import_command(
     api: str | None,
     hook: bool,
 ) -> None:
-    """Turn tool lists, requests or a live MCP server into a catalog."""
+    """Copy tool lists, requests or a live MCP server into a catalog, for good.
+
+    To keep following the tools where they are defined, use `add`.
+    """
     if not given and not commands:
         raise UsageError("name a JSON file, a server's URL, or a server's command with `--stdio`")
     if headers and sum(map(is_url, given)) != 1:
         raise UsageError("`--header` goes with exactly one URL, so that it is sent to no other server")
-    if not all(re.fullmatch(_HEADER, header.strip()) for header in headers):
-        raise UsageError("each `--header` needs a name with no spaces, a `:`, and a value of one line of ASCII")
+    sent = parse_headers(headers)
     if not all("=" in prefix for prefix in prefixes):
         raise UsageError("each `--prefix` needs a `=`")
     if hook:
         require_hook_setup(into)
-    sent = _stripped(header.partition(":") for header in headers)
     prefixed = _stripped(prefix.rpartition("=") for prefix in prefixes)
     new_folders = missing_folders(into)
     with _redacting(given, into, sent) as redactor:
         given_groups = read_groups(groups) if groups else None
         sources = [read_url(name, sent, timeout, redactor) if is_url(name) else _read_file(name, api) for name in given]
-        sources += [read_command(command, timeout, redactor, tell) for command in commands]
+        sources += [read_command(parse_command(command), timeout, redactor, tell) for command in commands]
         result = import_sources(with_prefixes(_told_apart(sources), prefixed), into, given_groups, redactor)
     if hook:
         install_hook(into, result.files, new_folders)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from toolcat.cli import common
-from toolcat.cli.common import say
+from toolcat.cli.console import say
 from toolcat.cli.hook_option import announce_hook, hook_option, require_hook_setup
 from toolcat.report.inert import printable
 from toolcat.scaffold.hook import CONFIG, hook_snippet, install_hook, missing_folders

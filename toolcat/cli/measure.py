@@ -8,7 +8,7 @@ import msgspec
 
 from toolcat.build.artifacts import beta_headers
 from toolcat.cli import common
-from toolcat.cli.common import say, tell
+from toolcat.cli.console import say, tell
 from toolcat.measure.endpoints import connect
 from toolcat.measure.parts import RejectedTool, left_out, measure, probes
 from toolcat.report.inert import json_text, printable

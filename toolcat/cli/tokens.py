@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from toolcat.cli import common
-from toolcat.cli.common import has_colour, say
+from toolcat.cli.console import has_colour, say
 from toolcat.engine.check import open_request
 from toolcat.engine.lint import lint_request
 from toolcat.providers.payload import Payload

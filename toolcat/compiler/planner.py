@@ -1,6 +1,10 @@
 """Deciding what one target gets of a catalog."""
 
-from toolcat.catalog.model import Catalog, Target
+from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
+
+from toolcat.catalog.model import Catalog, Target, Tool
 from toolcat.compiler.deferral import is_deferred
 from toolcat.facts.profiles import is_sent
 from toolcat.lowering.lower import Lowered, lower
@@ -14,12 +18,13 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
         chosen = [catalog.groups[name] for name in sorted(target.groups, reverse=True) if name in catalog.groups]
         group_of = {member: group.name for group in chosen for member in group.tools}
     tools = [t.on(target.name) for t in catalog.tools.values() if target.groups is None or t.name in group_of]
+    tools = [_with_strictness(tool, target) for tool in tools if _is_wanted(tool, target)]
     sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)
     loose = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
 
     planned = []
     for tool in tools:
-        strict, programmatic = tool.strict and sends_strict, tool.programmatic and sends_callers
+        strict, programmatic = bool(tool.strict) and sends_strict, tool.programmatic and sends_callers
         if profile.is_listing:
             lowered = Lowered(tool.parameters.written)
         else:
@@ -34,3 +39,16 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
         defers=any(entry.deferred for entry in planned),
         runs_code=any(entry.programmatic for entry in planned),
     )
+
+
+def _is_wanted(tool: Tool, target: Target) -> bool:
+    if target.effects is not None and (tool.effect or "write") not in target.effects:
+        return False
+    return not target.exclude or not any(fnmatchcase(tool.name, pattern) for pattern in target.exclude)
+
+
+def _with_strictness(tool: Tool, target: Target) -> Tool:
+    """A target's `strict` yields only to an override for that target, and to a tool's `strict: false`."""
+    if target.strict is None or tool.strict is False or (tool.override and "strict" in tool.override[1]):
+        return tool
+    return replace(tool, strict=target.strict)

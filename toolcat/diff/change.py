@@ -1,5 +1,6 @@
 """One entry of a diff."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
@@ -16,7 +17,7 @@ _SCHEMA_KINDS = (
 # Every kind of change, with the heading that it stands under unless it breaks.
 KINDS: dict[str, Topic] = {
     **dict.fromkeys(("hidden-text", "effect-raised", "cache-scope-widened", "invalidation-changed"), "risk"),
-    **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised"), "risk"),
+    **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised", "source-changed"), "risk"),
     **dict.fromkeys(("tool-added", "tool-removed", "tool-renamed", "tool-exposed", "tool-withdrawn"), "tools"),
     **dict.fromkeys((f"{side}-{kind}" for side in ("parameter", "result") for kind in _SCHEMA_KINDS), "schemas"),
     **dict.fromkeys(
@@ -45,3 +46,12 @@ class Change(Struct, frozen=True, eq=False, kw_only=True):
     @property
     def message(self) -> str:
         return f"{code(self.tool)}: {self.statement}" if self.tool else self.statement
+
+    @property
+    def witness_is(self) -> str:
+        return "no longer valid" if self.kind.startswith("parameter") else "newly possible"
+
+
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    distinct = {(change.kind, change.message): change for change in changes}
+    return sorted(distinct.values(), key=lambda change: not change.breaking)

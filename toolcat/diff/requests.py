@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
-from toolcat.diff.change import Change
+from toolcat.diff.change import Change, in_order
 from toolcat.diff.costs import Request, target_cost
-from toolcat.diff.review import Review, in_order
+from toolcat.diff.review import Review
 from toolcat.diff.settings import group_changes, payload_changes
 from toolcat.diff.tools import tool_changes
 from toolcat.engine.check import open_request

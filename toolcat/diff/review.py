@@ -1,15 +1,16 @@
 """Two catalogs compared: the changes, their cost on each target, and the findings that are new."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from msgspec import Struct
 
 from toolcat.catalog.base import unread_parts
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled, compile_targets
-from toolcat.diff.change import Change
+from toolcat.diff.change import Change, in_order
 from toolcat.diff.costs import Request, TargetCost, target_cost
 from toolcat.diff.settings import gate_changes, group_changes, target_changes
+from toolcat.diff.sources import source_changes
 from toolcat.diff.tools import tool_changes
 from toolcat.engine.check import Checked, findings_since
 from toolcat.findings import Finding
@@ -50,17 +51,13 @@ def review(base: Catalog, head: Checked) -> Review:
         *tool_changes(base, head.catalog, validated),
         *on_targets,
         *group_changes(base, head.catalog, moved),
+        *source_changes(base, head.catalog),
         *gate_changes(base, head.catalog),
     ]
     names = sorted(before.keys() | after.keys())
     costs = [target_cost(name, _request(before.get(name)), _request(after.get(name))) for name in names]
     visible = [finding for finding in head.findings if finding.severity != "info"]
     return Review(in_order(changes), costs, findings_since(visible, base, list(before.values())), _notes(base))
-
-
-def in_order(changes: Iterable[Change]) -> list[Change]:
-    distinct = {(change.kind, change.message): change for change in changes}
-    return sorted(distinct.values(), key=lambda change: not change.breaking)
 
 
 def gate(review: Review, fail_on: Collection[str], allow: Collection[str], *, allow_all: bool) -> Gate:

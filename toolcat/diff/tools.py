@@ -241,9 +241,12 @@ def _invalidation_changes(old: Tool, new: Tool) -> Iterator[Change]:
 
 def _settings(tool: Tool) -> JsonObject:
     """By dotted key, so that a change deep in `mcp` is named."""
-    settings = {key: getattr(tool, key) for key in ("strict", "defer_loading", "volatile", "title")}
+    settings = {key: getattr(tool, key) for key in ("defer_loading", "volatile", "title")}
+    settings = {"strict": bool(tool.strict)} | settings
+    if tool.origin and tool.origin.name != tool.name:
+        settings["upstream name"] = tool.origin.name
     settings["examples"] = list(tool.examples) or None
-    pending = [("mcp", tool.mcp)]
+    pending = [("mcp", tool.mcp), ("x-http", tool.http)]
     for key, value in pending:
         if type(value) is dict:
             pending += [(f"{key}.{name}", child) for name, child in value.items()]

@@ -6,6 +6,7 @@ from functools import partial
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled
 from toolcat.engine.collect import Collector, Source
+from toolcat.engine.locked import stand_ins, with_origin
 from toolcat.engine.silence import bad_levels, silence, unused
 from toolcat.facts.profiles import Profile
 from toolcat.findings import RANK, Finding, InSchema, Location, Severity, Violation
@@ -30,13 +31,13 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RU
     for violation in bad_levels(catalog, rules):
         collector.add(RULES["unknown-name"], violation, source)
     ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
-    idle = silence(collector, ignores, rules)
+    idle = silence(collector, ignores, rules, partial(stand_ins, catalog))
     # An ignore comment may cover a skipped target or an unread part, so only a full check can call it unused.
     if catalog.is_sound and len(compiled) >= len(catalog.targets or catalog.assumed_targets):
         for ignore in idle:
             if catalog.levels.get(ignore.rule) != "ignore":
                 collector.add(RULES["unused-ignore"], unused(ignore, rules), source)
-    return collector.findings()
+    return [with_origin(catalog, finding) for finding in collector.findings()]
 
 
 def lint_request(document: Document, payload: Payload | None, rules: RuleSet = RULES) -> list[Finding]:

@@ -1,18 +1,21 @@
 """What ignore comments and the catalog's `rules` do, and what is wrong with them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from toolcat.catalog.model import Catalog
 from toolcat.engine.collect import Collector
 from toolcat.findings import Violation
 from toolcat.rules.ruleset import RuleSet
+from toolcat.source.document import Position
 from toolcat.source.ignores import Ignore, covering_lines
 from toolcat.util.wording import code, suggest
 
 _WHERE_TO_LOOK = "`toolcat explain` lists the rules"
 
 
-def silence(collector: Collector, ignores: list[Ignore], rules: RuleSet) -> list[Ignore]:
+def silence(
+    collector: Collector, ignores: list[Ignore], rules: RuleSet, stand_ins: Callable[[Position], list[Position]]
+) -> list[Ignore]:
     """Drop the violations that comments cover, and return the comments that cover none."""
     by_line: dict[tuple[str, str, int], list[Ignore]] = {}
     for ignore in ignores:
@@ -23,10 +26,11 @@ def silence(collector: Collector, ignores: list[Ignore], rules: RuleSet) -> list
     for key, (first, *_) in list(collector.reports.items()):
         if first.rule.name not in ignored_rules:
             continue
+        others = stand_ins(first.positions[0])
         covering = [
             ignore
-            for position in first.positions
-            for line in covering_lines(position, with_children=position is first.positions[0])
+            for position in (*first.positions, *others)
+            for line in covering_lines(position, with_children=position in (first.positions[0], *others))
             for ignore in by_line.get((first.rule.name, position.document.name, line), ())
         ]
         if covering:

@@ -14,14 +14,14 @@ from toolcat.catalog.model import DEFAULT_TARGETS
 from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
 from toolcat.importer.merging import merge_sources
 from toolcat.importer.prefixes import follow_prefixes
-from toolcat.importer.redaction import Redactor
+from toolcat.importer.redaction import Redactor, left_out_note
 from toolcat.importer.sources import Source
 from toolcat.importer.yaml_writer import section
 from toolcat.source.document import Document
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import disk_tree, read_file
 from toolcat.source.yaml_reader import read_yaml
-from toolcat.util.data import JsonObject, KeyPath, as_object
+from toolcat.util.data import JsonObject, as_object
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.files import write_files
 from toolcat.util.wording import code, names, plural
@@ -75,14 +75,19 @@ def import_sources(
 
     texts = _group_texts(groups, drafts, tools)
     if not existing["targets"]:
-        usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
-        texts = {"targets": "version: 1\n\n" + section("targets", targets or usual)} | texts
+        texts = {"targets": targets_text(targets)} | texts
     files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
-    _require_readable(files)
+    require_readable(files)
     refuse_to_overwrite(list(files))
     write_files(files)
     ungrouped = tools.keys() - _members(groups)
     return Imported(list(files), len(tools), len(groups), len(drafts), len(ungrouped), notes)
+
+
+def targets_text(targets: dict[str, JsonObject]) -> str:
+    """With none given, the usual ones."""
+    usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
+    return "version: 1\n\n" + section("targets", targets or usual)
 
 
 def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:
@@ -90,16 +95,8 @@ def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:
     result = []
     for source, (kept, left_out) in zip(sources, redactor.catalogs(catalogs), strict=True):
         label = redactor.message(source.label)  # It names a group and a file.
-        result.append(replace(source, **kept, label=label, notes=(*source.notes, *map(_left_out, left_out))))
+        result.append(replace(source, **kept, label=label, notes=(*source.notes, *map(left_out_note, left_out))))
     return result
-
-
-def _left_out(path: KeyPath) -> str:
-    section, name, *steps = path
-    place = "".join(
-        f"[{step}]" if isinstance(step, int) else step if step[:1] in "?(" else f".{step}" for step in steps
-    )
-    return f"left out a possible credential at {code(place[1:], 200)} of the {str(section)[:-1]} {code(name)}"
 
 
 def _group_texts(groups: dict[str, JsonObject], drafts: set[str], tools: dict[str, JsonObject]) -> dict[str, str]:
@@ -118,7 +115,7 @@ def _group_texts(groups: dict[str, JsonObject], drafts: set[str], tools: dict[st
     return texts
 
 
-def _require_readable(files: dict[Path, bytes]) -> None:
+def require_readable(files: dict[Path, bytes]) -> None:
     """A source can be within the limits on nesting, size and digits, and its catalog beyond them."""
     for path, content in files.items():
         if error := read_yaml(str(path), content).error:
@@ -176,7 +173,7 @@ def _given_groups(
     [(kept, left_out)] = redactor.catalogs([{"groups": given}])
     tools = {*existing["tools"], *(name for source in sources for name in source.tools)}
     groups, notes = follow_prefixes(kept["groups"], sources, tools)
-    notes += map(_left_out, left_out)
+    notes += map(left_out_note, left_out)
     if _members(groups) <= tools:
         return groups, set(), notes + _overlaps([*existing["groups"].values(), *groups.values()])
     groups, changes = fit_groups(groups, tools, _members(existing["groups"]))

@@ -2,15 +2,17 @@
 
 import logging
 import os
+import re
 import threading
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import urlsplit
 
-from toolcat.importer.command_line import Command, parse_command
+from toolcat.importer.command_line import Command
 from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source, read_source
 from toolcat.source.json_reader import read_json
@@ -19,6 +21,7 @@ from toolcat.util.errors import UsageError
 
 Listing = tuple[str, list[Json]]  # The server's name, and its tools as it sent them.
 
+_HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+ *:[\t -~]*"  # The HTTP client's own refusal would repeat the value.
 _MOST_PAGES = 10_000
 _EMPTY_PAGE: JsonObject = {"tools": [], "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 _WRONG_TRANSPORT = (400, 404, 405, 406)
@@ -37,6 +40,16 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
+def parse_headers(lines: Iterable[str]) -> dict[str, str]:
+    headers = {}
+    for line in lines:
+        if not re.fullmatch(_HEADER, line.strip()):
+            raise UsageError("each header needs a name with no spaces, a `:`, and a value of one line of ASCII")
+        name, _, value = line.partition(":")
+        headers[name.strip()] = value.strip()
+    return headers
+
+
 def read_url(url: str, headers: dict[str, str], timeout: float, redactor: Redactor) -> Source:
     try:
         host = urlsplit(url).hostname
@@ -47,12 +60,13 @@ def read_url(url: str, headers: dict[str, str], timeout: float, redactor: Redact
     return _read(host, partial(_list_over_http, url, headers, timeout), timeout, redactor)
 
 
-def read_command(line: str, timeout: float, redactor: Redactor, log: Callable[[str], None]) -> Source:
+def read_command(
+    command: Command, timeout: float, redactor: Redactor, log: Callable[[str], None], cwd: Path | None = None
+) -> Source:
     """`log` gets each line of the server's standard error, which often repeats its settings."""
-    command = parse_command(line)
     redactor.learn_settings([*os.environ.items(), *command.settings()])
     with _piped_to(lambda text: log(redactor.server_message(text))) as errors:
-        return _read(command.program, partial(_list_over_stdio, command, errors), timeout, redactor)
+        return _read(command.program, partial(_list_over_stdio, command, cwd, errors), timeout, redactor)
 
 
 def _read(
@@ -63,7 +77,7 @@ def _read(
         import anyio
         import mcp  # noqa: F401
     except ImportError:
-        raise UsageError("importing from a server needs toolcat's `mcp` extra: pip install '.[mcp]'") from None
+        raise UsageError("reading a server needs toolcat's `mcp` extra: pip install '.[mcp]'") from None
     for logger in ("mcp", "client"):  # The SDK logs tracebacks for what is reported below.
         logging.getLogger(logger).addHandler(logging.NullHandler())
 
@@ -97,11 +111,13 @@ def _piped_to(log: Callable[[str], None]) -> Iterator[TextIO]:
         thread.join(_LAST_WORDS_SECONDS)  # A child of the server may keep the pipe open.
 
 
-async def _list_over_stdio(command: Command, errors: TextIO) -> Listing:
+async def _list_over_stdio(command: Command, cwd: Path | None, errors: TextIO) -> Listing:
     from mcp import StdioServerParameters
     from mcp.client.stdio import stdio_client
 
-    server = StdioServerParameters(command=command.program, args=command.arguments, env=os.environ | command.variables)
+    server = StdioServerParameters(
+        command=command.program, args=command.arguments, env=os.environ | command.variables, cwd=cwd
+    )
     return await _list_tools(stdio_client(server, errlog=errors), "auto")
 
 

@@ -12,6 +12,8 @@ from toolcat.util.data import JsonObject, canonical
 from toolcat.util.errors import InputError
 from toolcat.util.wording import names, plural, series
 
+_FOLLOW = "`import` takes a copy once; to keep in step with a source, use `toolcat add`"
+
 
 def merge_sources(sources: list[Source], existing: JsonObject, into: Path) -> list[Source]:
     """Each source less the tools that the catalog, or an earlier source, has already."""
@@ -22,7 +24,7 @@ def merge_sources(sources: list[Source], existing: JsonObject, into: Path) -> li
         merged.append(_without(source, [name for name in source.tools if name in seen]))
         seen.update(source.tools)
     if len(seen) == len(existing):
-        raise InputError(f"{into} already has every one of these tools; nothing was written")
+        raise InputError(f"{into} already has every one of these tools; nothing was written. {_FOLLOW}")
     return merged
 
 
@@ -52,6 +54,8 @@ def _refuse_clashes(sources: list[Source], existing: JsonObject, into: Path) -> 
                 to_rename[source.origin] = source
     if not disputed:
         return
+    # A source that shares most of its names with the catalog is one that was imported before, and has changed since.
+    is_again = all(2 * len(existing.keys() & source.tools) > len(source.tools) for source in to_rename.values())
     by_owners: dict[tuple[str, ...], list[str]] = {}
     for name in disputed:
         by_owners.setdefault(tuple(owners[name]), []).append(name)
@@ -60,6 +64,8 @@ def _refuse_clashes(sources: list[Source], existing: JsonObject, into: Path) -> 
         for origins, tools in by_owners.items()
     )
     options = _prefix_options(list(to_rename.values()), set(owners))
+    if is_again:
+        raise InputError(f"{clashes}; nothing was written. {_FOLLOW}. If these are other tools, add {options}")
     raise InputError(f"{clashes}; nothing was written; to keep them all, add {options}")
 
 

@@ -30,7 +30,7 @@ def follow_prefixes(
     pairs = [(name.removeprefix(source.prefix), name) for source in sources for name in source.tools]
     uses = Counter(old for old, _ in pairs)
     renames = {old: new for old, new in pairs if uses[old] == 1 and old not in tools}
-    references = _References(renames)
+    references = References(renames)
     return {name: references.in_group(name, group) for name, group in groups.items()}, references.notes()
 
 
@@ -41,7 +41,7 @@ def _prefixed(source: Source, prefix: str) -> Source:
 
     if not prefix:
         return source
-    references = _References({name: prefix + name for name in source.tools})
+    references = References({name: prefix + name for name in source.tools})
     tools = {prefix + name: references.in_tool(name, tool) for name, tool in source.tools.items()}
     groups = {prefix + name: references.in_group(prefix + name, group) for name, group in source.groups.items()}
     targets = {name: retargeted(target) for name, target in source.targets.items()}
@@ -49,7 +49,7 @@ def _prefixed(source: Source, prefix: str) -> Source:
     return replace(source, tools=tools, groups=groups, targets=targets, notes=notes, prefix=prefix)
 
 
-class _References:
+class References:
     """Rewrites the plain references to renamed tools, and keeps a list of the doubtful ones."""
 
     def __init__(self, renames: dict[str, str]) -> None:
@@ -69,10 +69,11 @@ class _References:
 
     def in_group(self, name: str, group: JsonObject) -> JsonObject:
         members = [self._renames.get(member, member) for member in group.get("tools", ())]
-        return group | {"description": self._text(group["description"], name, set()), "tools": members}
+        rewritten: JsonObject = self._walk(group, name, set())
+        return rewritten | {"tools": members}
 
     def in_tool(self, name: str, tool: JsonObject) -> JsonObject:
-        owner, homonyms = self._renames[name], set(_own_words(tool))
+        owner, homonyms = self._renames.get(name, name), set(_own_words(tool))
         for value in homonyms & self._renames.keys():
             if not _is_a_word(value):  # An enum of tool names, say, which only its server could rename.
                 self._doubtful.setdefault(value, {})[owner] = None

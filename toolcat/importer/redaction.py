@@ -17,6 +17,7 @@ from toolcat.util.credentials import (
     replaced,
 )
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text
+from toolcat.util.wording import code
 
 Sections = dict[str, JsonObject]  # A catalog's `tools`, `groups` and `targets`.
 
@@ -220,6 +221,14 @@ class Redactor:
         for secret in self._known:
             if secret in text:
                 yield from (match.span() for match in re.finditer(re.escape(secret), text))
+
+
+def left_out_note(path: KeyPath) -> str:
+    section, name, *steps = path
+    place = "".join(
+        f"[{step}]" if isinstance(step, int) else step if step[:1] in "?(" else f".{step}" for step in steps
+    )
+    return f"left out a possible credential at {code(place[1:], 200)} of the {str(section)[:-1]} {code(name)}"
 
 
 def _is_doubtful(name: str, value: str, path: KeyPath) -> bool:

@@ -180,7 +180,9 @@ def spell_out_booleans(node: JsonObject, context: Context) -> JsonObject:
             context.moved["properties"] = dict.fromkeys(forbidden, False)
         node["properties"] = {name: spelled_out(p) for name, p in node["properties"].items() if p is not False}
     if node.get("items") is False:
-        node |= {"items": {}, "maxItems": min(len(node.get("prefixItems", ())), node.get("maxItems", math.inf))}
+        # Some dialects want a type even where there can be no item.
+        filler = {} if node.get("prefixItems") else {"type": "string"}
+        node |= {"items": filler, "maxItems": min(len(node.get("prefixItems", ())), node.get("maxItems", math.inf))}
     elif node.get("items") is True:
         node["items"] = {}
     for keyword in node.keys() & UNIONS:

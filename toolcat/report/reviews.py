@@ -173,8 +173,7 @@ def _proof(same: list[Change]) -> Iterator[str]:
     if change is None:
         return
     where = f" in {code(change.tool)}" if len(same) > 1 else ""
-    lead = "no longer valid" if change.kind.startswith("parameter") else "newly possible"
-    yield f"{lead}{where}: {code(literal(change.witness), _LONGEST_WITNESS)}"
+    yield f"{change.witness_is}{where}: {code(literal(change.witness), _LONGEST_WITNESS)}"
 
 
 def _verdict(review: Review, gate: Gate) -> str:

@@ -15,6 +15,7 @@ from toolcat.rules import (
     prompt_cache,
     result_cache,
     schemas,
+    sources,
     typos,
 )
 from toolcat.rules.ruleset import RuleSet
@@ -34,5 +35,6 @@ RULES = RuleSet.union(
     prompt_cache.rules,
     result_cache.rules,
     schemas.rules,
+    sources.rules,
     typos.rules,
 )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from toolcat.catalog.model import Catalog
+from toolcat.catalog.secrets import literal_secrets
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Payload
@@ -19,7 +21,7 @@ _LARK_EXTRAS = r"(?m)^\s*(?:%declare\b|%import\s+(?!common\b)|[A-Z_0-9]+\.-?\d+\
 
 @rules.target.rule("error")
 def literal_credential(compiled: Compiled) -> Iterator[Violation]:
-    """A built-in tool holds a credential.
+    """A built-in tool or a source holds a credential.
 
     Catalogs and payloads get committed. A placeholder such as `${TOKEN}` passes, and is written out as it is. A
     value in a URL or a header that only looks generated is a warning.
@@ -53,6 +55,19 @@ def literal_credential(compiled: Compiled) -> Iterator[Violation]:
             severity=None if is_certain else "warning",
             is_secret=True,
         )
+
+
+@rules.catalog.also(literal_credential)
+def _in_a_source(catalog: Catalog) -> Iterator[Violation]:
+    for name, source in catalog.sources.items():
+        for path, is_certain in literal_secrets(source.settings):
+            yield Violation(
+                f"{code(path[-1])} {'holds' if is_certain else 'seems to hold'} a credential",
+                ("sources", name, *path),
+                "write `${NAME}` under `headers` or `env`, and set that variable; revoke it if it was ever committed",
+                severity=None if is_certain else "warning",
+                is_secret=True,
+            )
 
 
 @rules.payload.rule("error")

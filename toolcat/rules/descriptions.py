@@ -66,9 +66,14 @@ def hidden_text(catalog: Catalog) -> Iterator[Violation]:
         tools:
           ping: {description: Check the server.}
     """
+    suspect_locks = {lock for lock in catalog.locks.values() if may_hide_text(lock.text)}
     for document in catalog.documents:
         if may_hide_text(document.text):
             yield from _hidden_in(document.data, "this text", document.position)
+    # A lock is read with its overlays, since a text that one replaces reaches no model.
+    for (section, name), home in catalog.homes.items():
+        if home in suspect_locks:
+            yield from _hidden_in(catalog.written[section][name], "this text", partial(_at, (section, name)))
     for target in catalog.targets.values():
         yield from _hidden_in(target.system_prompt, "the system prompt", partial(_at, target.at("system_prompt")))
 

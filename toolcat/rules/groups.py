@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog, Group
+from toolcat.catalog.nearest import nearest_groups
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
@@ -80,9 +81,16 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
     # A misspelt member is one mistake, and `unknown-group-member` reports it.
     is_reported = catalog.levels.get("unknown-group-member", "error") == "error"
     misspelt = set(_meant_tools(catalog).values()) if is_reported else set()
-    for name in catalog.tools:
-        if name not in catalog.group_of and name not in misspelt:
-            yield Violation(f"{code(name)} is in no group", ("tools", name), help)
+    ungrouped = [tool for name, tool in catalog.tools.items() if name not in catalog.group_of and name not in misspelt]
+    nearest = nearest_groups(catalog, ungrouped)
+    for tool in ungrouped:
+        remedy = f"{help}; the nearest is {code(nearest[tool.name])}" if tool.name in nearest else help
+        if not tool.origin:
+            yield Violation(f"{code(tool.name)} is in no group", ("tools", tool.name), remedy)
+            continue
+        # Nothing in its lock or its source is wrong.
+        message = f"{code(tool.name)}, of the source {code(tool.origin.source)}, is in no group"
+        yield Violation(message, ("sources", tool.origin.source), f"{remedy}; or `exclude` it", subject=tool.name)
 
 
 @rules.catalog.rule("error")

@@ -1,6 +1,7 @@
 """Input that cannot be read as it stands."""
 
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled
@@ -127,7 +128,7 @@ def duplicate_definition(catalog: Catalog) -> Iterable[Violation]:
 
 @rules.catalog.rule("error", mandatory=True)
 def unknown_name(catalog: Catalog) -> Iterator[Violation]:
-    """A setting names a group, target, rule or model that does not exist.
+    """A setting names a group, target, source, tool, argument, rule or model that does not exist.
 
     Bad:
 
@@ -148,6 +149,7 @@ def unknown_name(catalog: Catalog) -> Iterator[Violation]:
     def unknown(kind: str, name: str, location: KeyPath, known: Iterable[str], otherwise: str) -> Violation:
         return Violation(f"there is no {kind} {code(name)}", location, suggest(name, known, otherwise))
 
+    yield from catalog.violations["unknown-name"]
     for target in catalog.targets.values():
         for index, group in enumerate(target.groups or ()):
             if group not in catalog.groups and catalog.has_all("groups"):
@@ -162,6 +164,22 @@ def unknown_name(catalog: Catalog) -> Iterator[Violation]:
             if name not in targets and catalog.has_all("targets"):
                 yield unknown(
                     "target", name, ("tools", tool.name, "overrides", name), targets, "define it, or remove it"
+                )
+
+
+@rules.catalog.also(unknown_name)
+def _excluded_in_vain(catalog: Catalog) -> Iterator[Violation]:
+    """A misspelt name would send the very tool that was meant to stay out. A glob may wait for tools to come."""
+    if not catalog.has_all("tools"):
+        return
+    for target in catalog.targets.values():
+        for index, pattern in enumerate(target.exclude):
+            if not any(fnmatchcase(name, pattern) for name in catalog.tools):
+                yield Violation(
+                    f"no tool matches {code(pattern)}",
+                    target.at("exclude", index),
+                    suggest(pattern, catalog.tools, "remove it"),
+                    severity=None if set(pattern).isdisjoint("*?[") else "warning",
                 )
 
 
@@ -194,12 +212,12 @@ def no_tools(catalog: Catalog) -> Iterator[Violation]:
 @rules.target.also(no_tools)
 def _on_a_target(compiled: Compiled) -> Iterator[Violation]:
     catalog, target = compiled.catalog, compiled.target
-    if (
-        catalog.tools
-        and catalog.has_all("tools", "groups")
-        and not compiled.plan.tools
-        and catalog.groups.keys() >= {*(target.groups or ())}
-    ):
+    if compiled.plan.tools or not catalog.tools or not catalog.has_all("tools", "groups"):
+        return
+    if target.exclude or target.effects:
+        key = "effects" if target.effects else "exclude"
+        yield Violation(f"no tool is left for {code(target.name)}", target.at(key), "let at least one through")
+    elif catalog.groups.keys() >= {*(target.groups or ())}:
         yield Violation(
             f"the groups of {code(target.name)} hold no tools", target.at("groups"), "name a group that does"
         )

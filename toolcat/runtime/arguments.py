@@ -20,7 +20,8 @@ _FOR_OTHER_PROPERTIES = ("additionalProperties", "unevaluatedProperties")
 class Arguments:
     """For one tool. Its schema is the source's, with every reference in the form `#/$defs/NAME`."""
 
-    def __init__(self, tool: str, schema: Schema, *, null_means_omitted: bool) -> None:
+    def __init__(self, tool: str, schema: Schema, *, null_means_omitted: bool, hidden: tuple[str, ...] = ()) -> None:
+        self._hidden = hidden
         self._tool, self._schema, self._null_means_omitted = tool, schema, null_means_omitted
         self._parts: dict[tuple[int, bool], list[Schema]] = {}
         self._validators: dict[int, jsonschema_rs.Validator] = {}
@@ -47,6 +48,9 @@ class Arguments:
             raise invalid_arguments(self._tool, f"they are not valid JSON ({error})") from None
         if not isinstance(arguments := {} if arguments is None else arguments, dict):
             raise invalid_arguments(self._tool, "they must be a JSON object")
+        for name in self._hidden:
+            if name in arguments:
+                raise invalid_arguments(self._tool, f"there is no argument {name!r}")
         try:
             has_whole_floats = _require_json(arguments)
             arguments = self._valid_reading(arguments)

@@ -39,7 +39,7 @@ def current_call() -> Call:
 class Handler:
     def __init__(self, name: str, entry: ToolEntry, function: Callable[..., Any], *, null_means_omitted: bool) -> None:
         self.name, self.entry, self.function = name, entry, function
-        self._arguments = Arguments(name, entry.parameters, null_means_omitted=null_means_omitted)
+        self._arguments = Arguments(name, entry.parameters, null_means_omitted=null_means_omitted, hidden=entry.hidden)
         self.is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         parameters = _signature(function).parameters.values()
         named = [p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]

@@ -25,12 +25,20 @@ class Invalidates(Struct, frozen=True, omit_defaults=True):
     match: dict[str, str] = {}
 
 
+class Upstream(Struct, frozen=True, omit_defaults=True):
+    source: str
+    name: str  # What the source calls the tool.
+    http: dict[str, Any] | None = None  # For an OpenAPI operation: its method, its path, and each argument's place.
+
+
 class ToolEntry(Struct, frozen=True, omit_defaults=True, kw_only=True):
     definition: str  # A hash of all that decides what a call means.
     group: str | None = None
     effect: Literal["read", "write", "destructive"] | None = None
     result_cache: CachePolicy | None = None
     invalidates: tuple[Invalidates, ...] | None = None
+    upstream: Upstream | None = None
+    hidden: tuple[str, ...] = ()  # Arguments that the source has, and that no call may give.
     parameters: dict[str, Any]
 
 

@@ -16,11 +16,12 @@ CONFIG = Path(".pre-commit-config.yaml")
 _USUAL_PAYLOADS = Path("payloads")
 
 
-def hook_snippet(catalog: Path) -> str:
-    """The hook that checks the catalog and, where payloads are committed, the one that keeps them current."""
-    text = "repos:\n  - repo: local\n    hooks:\n" + _hook(
-        "toolcat-check", "toolcat check", "check", [catalog.as_posix()]
-    )
+def hook_snippet(catalog: Path, *, syncs: bool = False) -> str:
+    """The hook that checks the catalog, and those that keep its locks and its committed payloads current."""
+    text = "repos:\n  - repo: local\n    hooks:\n"
+    if syncs:
+        text += _sync_hook(catalog)
+    text += _hook("toolcat-check", "toolcat check", "check", [catalog.as_posix()])
     if payloads := committed_payloads():
         text += _hook(
             "toolcat-build-check", "toolcat build --check", "build", [catalog.as_posix(), "--out", payloads.as_posix()]
@@ -39,6 +40,23 @@ def _hook(id: str, name: str, action: str, arguments: list[str]) -> str:
         always_run: true
         require_serial: true
 """
+
+
+def _sync_hook(catalog: Path) -> str:
+    """Any file may define a tool, so it always runs, and it needs the project's own environment."""
+    return f"""\
+      - id: toolcat-sync-check
+        name: toolcat sync --check
+        entry: toolcat sync --check --local
+        args: [{compact(catalog.as_posix())}]
+        language: system
+        always_run: true
+        pass_filenames: false
+"""
+
+
+def has_sync_hook(catalog: Path) -> bool:
+    return CONFIG.is_file() and _sync_hook(catalog) in CONFIG.read_text("utf-8", errors="replace")
 
 
 def committed_payloads() -> Path | None:
@@ -74,10 +92,10 @@ def hook_obstacle() -> str | None:
     return None
 
 
-def install_hook(catalog: Path, written: list[Path], new_folders: list[Path]) -> None:
+def install_hook(catalog: Path, written: list[Path], new_folders: list[Path], *, syncs: bool = False) -> None:
     """On failure, the files and folders that were just made are removed, so that the command can be run again."""
     try:
-        write_files({CONFIG: hook_snippet(catalog).encode()})
+        write_files({CONFIG: hook_snippet(catalog, syncs=syncs).encode()})
         result = subprocess.run(["pre-commit", "install"], capture_output=True, text=True, check=False)
         if result.returncode:
             raise UsageError(f"`pre-commit install` failed: {(result.stdout or result.stderr).strip()}")

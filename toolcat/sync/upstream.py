@@ -9,6 +9,7 @@ class Upstream(Struct, frozen=True, kw_only=True):
     tools: dict[str, JsonObject]  # Entries as a catalog's `tools` holds them.
     schemas: dict[str, JsonObject] = {}  # Used as `#/schemas/NAME`.
     groups: dict[str, JsonObject] = {}  # The source's own grouping, as `{description, tools}`.
+    targets: dict[str, JsonObject] = {}  # What a saved request shows of its target.
     tags: dict[str, tuple[str, ...]] = {}  # By tool, for `tag:` patterns.
     defined_in: dict[str, str] = {}  # By tool. No line number, since moving a definition is no change.
     skipped: dict[str, str] = {}  # Why each of these could not become a tool.

@@ -1,0 +1,37 @@
+"""The group that an ungrouped tool would fit best."""
+
+from collections import Counter, defaultdict
+
+from toolcat.catalog.model import Catalog, Tool
+from toolcat.catalog.words import nouns, stem
+
+_SAME_SOURCE = 0.25  # Less than a noun that only one group has.
+
+
+def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
+    """By tool. A noun in its name, or its source, counts for each group by that group's share of the tools with it."""
+    if not tools:
+        return {}
+    users: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for member, group in sorted(catalog.group_of.items()):
+        if member in catalog.tools:
+            for trait in _traits(catalog.tools[member]):
+                users[trait][group] += 1
+    shares = {
+        trait: [(group, count / groups.total()) for group, count in groups.most_common(5)]
+        for trait, groups in users.items()
+    }
+    nearest = {}
+    for tool in tools:
+        scores: dict[str, float] = defaultdict(float)
+        for trait, weight in _traits(tool).items():
+            for group, share in shares.get(trait, ()):
+                scores[group] += weight * share
+        if scores:
+            nearest[tool.name] = max(scores, key=scores.__getitem__)
+    return nearest
+
+
+def _traits(tool: Tool) -> dict[tuple[str, str], float]:
+    traits = {("noun", stem(word)): 1.0 for word in nouns(tool.name)}
+    return traits | {("source", tool.origin.source): _SAME_SOURCE} if tool.origin else traits

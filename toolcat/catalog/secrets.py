@@ -1,0 +1,31 @@
+"""Telling a credential that is written into a source's settings from a variable that stands for one."""
+
+import re
+from collections.abc import Iterator
+
+from toolcat.util.credentials import credential_ranges, credentials_in, is_credential, is_random
+from toolcat.util.data import JsonObject, KeyPath
+
+VARIABLE = r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}"
+EXPANDED = ("headers", "env")  # The settings in which variables are expanded.
+
+
+def is_literal_secret(section: str, name: str, value: str) -> bool:
+    """Of one entry of `headers` or `env`."""
+    if section not in EXPANDED:
+        return False
+    if re.search(VARIABLE, value):
+        return is_random(re.sub(VARIABLE, " ", value))
+    return is_credential(name, value) or bool(credential_ranges(value)) or (section == "headers" and is_random(value))
+
+
+def literal_secrets(settings: JsonObject) -> Iterator[tuple[KeyPath, bool]]:
+    """Their paths in a source's settings, each with whether it is certain."""
+    for section in EXPANDED:
+        for name, value in settings.get(section, {}).items():
+            if is_literal_secret(section, name, value):
+                yield (section, name), is_credential(name, value) or bool(credential_ranges(value))
+    if credential_ranges(settings.get("stdio", "")):
+        yield ("stdio",), True
+    if "url" in settings:
+        yield from credentials_in({"url": settings["url"]})

@@ -1,0 +1,81 @@
+"""Keeping out of a lock what belongs to the machine: credentials, variables' values and the project's path."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from toolcat.catalog.secrets import EXPANDED, VARIABLE
+from toolcat.catalog.sources import Source
+from toolcat.catalog.words import words
+from toolcat.importer.redaction import Redactor, left_out_note
+from toolcat.schema.walk import rewrite
+from toolcat.sync.upstream import Upstream
+from toolcat.util.credentials import is_random
+from toolcat.util.data import Json, JsonObject, KeyPath, compact, without
+from toolcat.util.wording import code
+
+_LEAST_PATH_PARTS = 3  # `/app` may well be meant in a description, wherever the project is.
+
+
+def without_secrets(
+    upstream: Upstream, source: Source, variables: dict[str, str], cwd: Path, redactor: Redactor
+) -> Upstream:
+    tools, notes = upstream.tools, list(upstream.notes)
+    if source.kind in ("stdio", "url"):  # A Python source is watched as it reads its variables.
+        tools = _without_defaults(tools, _named_values(source, variables), variables, notes)
+    if source.kind in ("python", "stdio") and len(cwd.parts) >= _LEAST_PATH_PARTS:
+        tools = _relative(tools, cwd)
+    schemas = {name: {"parameters": schema} for name, schema in upstream.schemas.items()}
+    sections = {"tools": tools, "schemas": schemas, "groups": upstream.groups, "targets": upstream.targets}
+    [(kept, left_out)] = redactor.catalogs([sections])
+    return replace(
+        upstream,
+        tools=kept["tools"],
+        schemas={name: entry["parameters"] for name, entry in kept["schemas"].items()},
+        groups=kept["groups"],
+        targets=kept["targets"],
+        notes=(*notes, *map(left_out_note, left_out)),
+    )
+
+
+def _named_values(source: Source, variables: dict[str, str]) -> set[str]:
+    """The values of the variables that the source's settings name."""
+    texts = [text for key in EXPANDED for text in source.settings.get(key, {}).values()]
+    return {variables[name] for text in texts for name in re.findall(VARIABLE, text)}
+
+
+def _without_defaults(
+    tools: dict[str, JsonObject], named: set[str], variables: dict[str, str], notes: list[str]
+) -> dict[str, JsonObject]:
+    def visit(tool: str, node: JsonObject, path: KeyPath) -> JsonObject:
+        if "default" not in node or not path or not _is_from(node["default"], str(path[-1]), named, variables):
+            return node
+        notes.append(f"left out the default of {code(path[-1])} in {code(tool)}, which comes from the environment")
+        return without(node, "default")
+
+    return {
+        name: tool | {key: rewrite(tool[key], partial(visit, name)) for key in ("parameters", "returns") if key in tool}
+        for name, tool in tools.items()
+    }
+
+
+def _is_from(default: Json, argument: str, named: set[str], variables: dict[str, str]) -> bool:
+    """Many variables hold a plain word such as `main`, so one that is only inherited needs a second sign."""
+    if type(default) not in (str, int) or default == "":
+        return False
+    text, ending = str(default), words(argument)
+    if text in named:
+        return True
+    holders = [name for name, value in variables.items() if value == text]
+    is_telling = is_random(text) or bool(re.search(r"\w[/\\@]|://", text))
+    return any(is_telling or (ending and words(name)[-len(ending) :] == ending) for name in holders)
+
+
+def _relative(tools: dict[str, JsonObject], cwd: Path) -> dict[str, JsonObject]:
+    spellings = {re.escape(compact(str(path))[1:-1]) for path in (cwd, cwd.resolve())}
+    text = re.sub(rf"(?<![\w.-])(?:{'|'.join(sorted(spellings))})(?![\w-])", ".", compact(tools))
+    result: dict[str, JsonObject] = msgspec.json.decode(text)
+    return result
