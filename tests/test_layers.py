@@ -12,7 +12,7 @@ from tests.support import ROOT
 LAYERS = [
     *("util", "source", "findings", "schema", "lowering", "comparison", "facts", "catalog", "providers", "compiler"),
     *("tokens", "rules", "engine", "runtime", "build", "savings", "measure", "importer", "scaffold", "diff", "report"),
-    *("api", "cli", "__main__", "__init__"),
+    *("sync", "api", "cli", "__main__", "__init__"),
 ]
 
 
