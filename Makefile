@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST ?= .venv-lowest
+FRAMEWORKS := .venv-frameworks
 
-.PHONY: run test test-lowest lint docs conformance accuracy speed
+.PHONY: run test test-lowest frameworks lint docs conformance accuracy speed
 
 # Check the example catalog and write its payloads.
 run: $(VENV)/.installed
@@ -15,6 +16,9 @@ test: $(VENV)/.installed-dev
 # The same tests, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: $(LOWEST)/.installed-lowest
 	$(LOWEST)/bin/pytest -q -n 2 $(ARGS)
+
+# The agent frameworks, for the tests of `python` sources. None is a dependency, so they have their own environment.
+frameworks: $(FRAMEWORKS)/.installed-frameworks
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -47,4 +51,11 @@ $(LOWEST)/.installed-lowest: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install -q uv
 	$(LOWEST)/bin/uv pip install -q --python $(LOWEST)/bin/python --resolution lowest-direct -e '.[dev]'
+	touch $@
+
+$(FRAMEWORKS)/.installed-frameworks:
+	$(PYTHON) -m venv --clear $(FRAMEWORKS)
+	$(FRAMEWORKS)/bin/pip install -q uv
+	$(FRAMEWORKS)/bin/uv pip install -q --python $(FRAMEWORKS)/bin/python --compile-bytecode \
+		openai-agents pydantic-ai-slim langchain fastmcp mcp
 	touch $@

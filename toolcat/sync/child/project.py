@@ -1,0 +1,111 @@
+"""The user's project: importing from it, and watching what it takes from the environment."""
+
+import importlib
+import importlib.util
+import json
+import os
+import sys
+from functools import cache
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, TextIO
+
+from .found import Failure
+
+ROOT = Path.cwd()  # The module may change folder.
+_HERE = str(Path(__file__).parent)
+
+
+@cache
+def project_path(file: str) -> str | None:
+    """A file's path in the project, unless it is outside it or installed in it."""
+    path = Path(os.path.normpath(ROOT / file))
+    if not file or file.startswith(("<", _HERE)) or not path.is_relative_to(ROOT):
+        return None
+    relative = path.relative_to(ROOT)
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(relative.parts)
+    return None if is_installed or path.is_relative_to(Path(os.__file__).parent) else relative.as_posix()
+
+
+def project_modules() -> list[ModuleType]:
+    modules = [module for module in list(sys.modules.values()) if type(module) is ModuleType]
+    root = str(ROOT)
+    files = [(module, str(vars(module).get("__file__"))) for module in modules]
+    return [module for module, file in files if file.startswith(root) and project_path(file)]
+
+
+def watch_environment(journal: TextIO) -> None:
+    """Writes down at once each variable that the project reads or that is set, since the import may never end."""
+    environ: Any = type(os.environ)
+    get, put = environ.__getitem__, environ.__setitem__
+
+    def record(name: Any, value: Any) -> None:
+        print(json.dumps([os.fsdecode(name), os.fsdecode(value)]), file=journal, flush=True)
+
+    def getitem(self: Any, name: Any) -> Any:
+        value = get(self, name)
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_code.co_name in ("get", "getenv"):
+            frame = frame.f_back
+        if frame and project_path(frame.f_code.co_filename):
+            record(name, value)
+        return value
+
+    def setitem(self: Any, name: Any, value: Any) -> None:  # As `load_dotenv` does.
+        put(self, name, value)
+        record(name, value)
+
+    environ.__getitem__, environ.__setitem__ = getitem, setitem
+
+
+def load(location: str, attributes: str) -> tuple[ModuleType, Any]:
+    """A module, and the object in it."""
+    sys.path[:0] = [str(folder) for folder in (ROOT, ROOT / "src") if folder.is_dir()]
+    module = _import_file(location) if location.endswith(".py") else _import(location)
+    value: Any = module
+    for name in filter(None, attributes.split(".")):
+        try:
+            value = getattr(value, name)
+        except AttributeError:
+            raise Failure("no-attribute", name, [known for known in dir(value) if not known.startswith("_")]) from None
+    return module, value
+
+
+def _import(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if not error.name or not f"{name}.".startswith(f"{error.name}."):
+            raise
+        import pkgutil
+
+        package = error.name.rpartition(".")[0]
+        folders = getattr(sys.modules.get(package), "__path__", []) if package else [str(ROOT), str(ROOT / "src")]
+        near = {module.name for module in pkgutil.iter_modules(folders)}
+        near |= {file.parent.name for folder in folders for file in Path(folder).glob("*/*.py")}
+        prefix = f"{package}." if package else ""
+        raise Failure("no-module", error.name, [prefix + known for known in sorted(near)]) from None
+
+
+def _import_file(location: str) -> ModuleType:
+    path = Path(os.path.normpath(ROOT / location))
+    if not path.is_file():
+        near = [(Path(location).parent / file.name).as_posix() for file in sorted(path.parent.glob("*.py"))]
+        raise Failure("no-file", location, near)
+    sys.path.append(str(path.parent))  # A script imports its neighbours by their bare names.
+    parts = path.relative_to(ROOT).with_suffix("").parts if path.is_relative_to(ROOT) else ()
+    name = ".".join(parts).removeprefix("src.").removesuffix(".__init__")
+    if parts and all(map(str.isidentifier, parts)) and _leads_to(name, path):
+        return importlib.import_module(name)
+    spec = importlib.util.spec_from_file_location(f"_{path.stem}" if path.stem in sys.modules else path.stem, path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _leads_to(name: str, path: Path) -> bool:
+    """An installed package may have the name of the project's folder."""
+    spec = importlib.util.find_spec(name.partition(".")[0])
+    places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
+    return any(place and path.is_relative_to(place) for place in places)

@@ -1,0 +1,121 @@
+"""The child's report as catalog entries."""
+
+import re
+
+from toolcat.importer.sources import read_source
+from toolcat.source.json_reader import read_json
+from toolcat.sync.docstrings import cleaned, read_docstring
+from toolcat.sync.python_report import Report, ReportedTool
+from toolcat.sync.python_schemas import stable, without_computed_defaults
+from toolcat.sync.upstream import Upstream
+from toolcat.util.credentials import is_credential, is_wordy
+from toolcat.util.data import Json, JsonObject, as_object, canonical, compact, present, without
+from toolcat.util.errors import InputError, UsageError
+from toolcat.util.wording import code, names
+
+_SHORTEST_SECRET = 6
+
+
+def to_upstream(ref: str, report: Report, variables: dict[str, str]) -> Upstream:
+    """`variables` are those that the project read."""
+    if not report.tools:
+        reasons = "".join(f"\n  {code(name)} was skipped: {reason}" for name, reason in report.skipped.items())
+        raise UsageError(f"no tools were found in {code(ref)}; name a function, a list, an agent or a server{reasons}")
+    secrets = {
+        name: value
+        for name, value in sorted(report.echoed.items(), key=lambda item: (-len(item[1]), item[0]))
+        if len(value) >= _SHORTEST_SECRET
+        and (is_credential(name, value) or (name in variables and not is_wordy(value)))
+    }
+    listing: dict[str, JsonObject] = {}
+    firsts: dict[str, ReportedTool] = {}
+    notes: list[str] = []
+    for tool in report.tools:
+        listed, remarks = _listed(tool, report, variables)
+        listed = _scrubbed(listed, secrets)
+        first = firsts.setdefault(tool.name, tool)
+        if canonical(listing.setdefault(tool.name, listed)) != canonical(listed) or first.defined_in != tool.defined_in:
+            places = names(dict.fromkeys([first.defined_in, tool.defined_in]))
+            raise UsageError(
+                f"two different tools are named {code(tool.name)}, in {places}; "
+                "rename one, or make a source of each agent or server and give one a `prefix`"
+            )
+        notes += [f"{code(tool.name)}: {remark}" for remark in remarks]
+    try:
+        document = read_json(ref, compact({"tools": list(listing.values())}).encode())
+        entries = read_source(ref, document, "mcp", is_live=True).tools
+    except InputError as error:
+        raise UsageError(str(error)) from None
+    return Upstream(
+        tools={name: entry | present({"effect": firsts[name].effect}) for name, entry in entries.items()},
+        groups=_groups(list(firsts.values())),
+        tags={name: tool.tags for name, tool in firsts.items() if tool.tags},
+        defined_in={name: tool.defined_in for name, tool in firsts.items()},
+        skipped=report.skipped,
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _listed(tool: ReportedTool, report: Report, variables: dict[str, str]) -> tuple[JsonObject, list[str]]:
+    """The tool as an MCP server would list it, and the notes on it."""
+    values = set(variables.values())
+    parameters, left_out = without_computed_defaults(tool.parameters, tool, report.computed, values)
+    returns, _ = without_computed_defaults(tool.returns or {}, tool, report.computed, values)
+    parameters, returns = stable(parameters), stable(returns)
+    if tool.is_signature and parameters.get("additionalProperties") is False:
+        del parameters["additionalProperties"]
+
+    docstring = read_docstring(tool.docstring or "", has_returns=bool(returns))
+    description = cleaned(tool.description or "")
+    if not description or description.split() == (tool.docstring or "").split():
+        description = docstring.description
+    if parameters.get("description") == tool.description:
+        parameters = without(parameters, "description")
+    properties = {
+        name: _described(schema, docstring.arguments.get(name))
+        for name, schema in as_object(parameters.get("properties")).items()
+    }
+    if properties:
+        parameters["properties"] = properties
+    elif without(parameters, "properties") == {"type": "object"}:
+        parameters = {"type": "object", "properties": {}}
+
+    notes = list(tool.notes)
+    if left_out:
+        notes.append(
+            f"the default of {names(dict.fromkeys(left_out))} is left out, "
+            "since it is computed and may come from the environment; write a constant to keep it"
+        )
+    fields = {"name": tool.name, "description": description or None, "inputSchema": parameters}
+    return present(fields | {"outputSchema": _described(returns, docstring.returns) or None} | tool.mcp), notes
+
+
+def _described(schema: Json, description: str | None) -> Json:
+    if not description or not isinstance(schema, dict) or schema.get("description"):
+        return schema
+    return schema | {"description": description}
+
+
+def _scrubbed(value: Json, secrets: dict[str, str]) -> Json:
+    """An f-string can put a variable, or an object's address, into any text."""
+    if isinstance(value, list):
+        return [_scrubbed(item, secrets) for item in value]
+    if isinstance(value, dict):
+        default = value.get("default")
+        if isinstance(default, str) and any(secret in default for secret in secrets.values()):
+            value = without(value, "default")
+        return {key: _scrubbed(item, secrets) for key, item in value.items()}
+    if not isinstance(value, str):
+        return value
+    for name, secret in secrets.items():
+        value = value.replace(secret, f"${{{name}}}")
+    return re.sub(r" at 0x[0-9a-fA-F]{6,}>", ">", value)
+
+
+def _groups(tools: list[ReportedTool]) -> dict[str, JsonObject]:
+    groups: dict[str, JsonObject] = {}
+    for tool in tools:
+        if tool.group:
+            name, description = tool.group
+            groups.setdefault(name, {"description": description, "tools": []})["tools"].append(tool.name)
+    return groups
