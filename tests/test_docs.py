@@ -6,10 +6,12 @@ import re
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 import sys
 
 import pytest
 
+from tests.sync.apps import APPS, frameworks_python
 from tests.support import ROOT, environment, found, git, process, run, write
 from toolcat.catalog.format import enumerations
 from toolcat.report.manual import rules_markdown
@@ -88,18 +90,23 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_walk_through(here):
-    shutil.copy(ROOT / "tests/importer/server.py", "server.py")
+@pytest.mark.parametrize("framework", APPS)
+def test_the_walk_through(here, framework):
+    app = APPS[framework]
+    code = app.write(here)
+    (here / ".venv").symlink_to(Path(frameworks_python()).parents[1])
+    write(".gitignore", ".venv\n")
     git("init", "-q", "-b", "main")
     (script,) = blocks("walk-through")
     results = []
-    for line in script.splitlines():
+    for line in script.replace("app.tools:agent", app.ref).splitlines():
         if line.startswith("#"):
-            (file,) = set((here / "catalog").glob("*.yaml")) - {here / "catalog/targets.yaml"}
-            write(file, file.read_text().replace("\n  find_book:", "\n  search_books:"))
+            narrowed = code.read_text().replace("reason: str =", 'reason: Literal["none", "late"] =')
+            write(code, f"from typing import Literal\n{narrowed}")
         else:
             env = environment(PRE_COMMIT_HOME=str(here / ".git/pre-commit"))
             results.append(subprocess.run(line, shell=True, env=env, capture_output=True, text=True))
-    assert [result.returncode for result in results] == [0, 0, 0, 1, 1]
-    assert "`search_books` is in no group" in results[3].stderr
-    assert "`find_book`: removed; it is likely renamed to `search_books`" in results[4].stdout
+    assert [result.returncode for result in results] == [0, 0, 1, 0, 1], [result.stderr for result in results]
+    assert "`refund_order`: the argument `reason`" in results[2].stderr
+    assert "`refund_order`: the argument `reason`" in results[4].stdout
+    assert "no longer valid" in results[4].stdout

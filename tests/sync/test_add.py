@@ -62,7 +62,9 @@ def test_add_gives_a_catalog_that_passes():
     assert sorted(path.name for path in Path("deep/tools").iterdir()) == ["shop.lock", "shop.yaml", "targets.yaml"]
     run("check", "deep/tools")
     run("sync", "deep/tools", "--check")
-    assert "already has the source" in run("add", "SHOP", "--file", "tools.json", "--into", "deep/tools", status=2).output
+    assert (
+        "already has the source" in run("add", "SHOP", "--file", "tools.json", "--into", "deep/tools", status=2).output
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,7 @@ def test_nothing_of_the_environment_reaches_a_file_or_a_message(here, monkeypatc
     monkeypatch.setenv("SHOP_REGION", "north")
     monkeypatch.setenv("UNRELATED", "large")
     output = run("add", "shop", "--stdio", f"SHOP_KEY={SECRET} {COMMAND}").output
-    assert "SHOP_KEY: ${SHOP_KEY}" in everything()
+    assert "${SHOP_KEY}" in everything()
     assert "default: large" in everything()
     for private in (SECRET, "north", str(here)):
         assert private not in Path("catalog/shop.lock").read_text() + output

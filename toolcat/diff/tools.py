@@ -128,6 +128,17 @@ def _mcp_changes(old: Tool, new: Tool) -> Iterator[Change]:
     if before != after:
         statement = f"its comments or unused definitions changed: {rewording(before, after)}"
         yield Change(kind="description-changed", statement=statement, before=before, after=after)
+    yield from _setting_changes(_extensions(old), _extensions(new))
+
+
+def _extensions(tool: Tool) -> JsonObject:
+    """The `x-*` keys on its arguments, such as `x-mcp-header`, which normalising drops."""
+    return {
+        f"{path[-1]}.{key}": value
+        for path, node in tool.parameters.written.nodes
+        for key, value in node.items()
+        if key.startswith("x-") and path[-2:-1] == ("properties",)
+    }
 
 
 def _side_notes(tool: Tool) -> str:

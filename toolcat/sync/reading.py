@@ -35,7 +35,9 @@ def project_of(catalog: Path) -> Path:
 
 
 def working_folder(source: Source, project: Path) -> Path:
-    return source.path(source.settings["cwd"]).absolute() if "cwd" in source.settings else project
+    if "cwd" not in source.settings:
+        return project
+    return Path(os.path.abspath(source.path(source.settings["cwd"])))  # noqa: PTH100 (as above)
 
 
 def read_upstream(source: Source, session: Session) -> Upstream:
@@ -73,7 +75,7 @@ def _read(
         file = str(source.path(source.address))
         return read_openapi((read_json if file.lower().endswith(".json") else read_yaml)(file, read_file(file)))
     cwd = working_folder(source, session.project)
-    if not cwd.is_dir():
+    if "cwd" in source.settings and not cwd.is_dir():
         raise UsageError(f"its `cwd`, {code(source.settings['cwd'], 300)}, is not a folder")
     if source.kind != "python":
         return _read_listing(source, headers, env, session, redactor)
@@ -82,7 +84,7 @@ def _read(
     redactor.learn_settings([*session.variables.items(), *env.items()])
     interpreter = source.settings.get("interpreter")
     if interpreter and Path(interpreter).name != interpreter:
-        interpreter = str(source.path(interpreter).absolute())
+        interpreter = os.path.abspath(source.path(interpreter))  # noqa: PTH100 (a venv's Python is a link)
     return read_python(
         source.address, cwd, interpreter, env, session.timeout, lambda line: session.log(redactor.server_message(line))
     )

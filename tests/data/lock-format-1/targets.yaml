@@ -1,0 +1,2 @@
+targets:
+  it: {api: anthropic, model: claude-sonnet-5}
