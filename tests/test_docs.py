@@ -6,13 +6,13 @@ import re
 import shlex
 import shutil
 import subprocess
-from pathlib import Path
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.sync.apps import APPS, frameworks_python
 from tests.support import ROOT, environment, found, git, process, run, write
+from tests.sync.apps import APPS, frameworks_python
 from toolcat.catalog.format import enumerations
 from toolcat.report.manual import rules_markdown
 

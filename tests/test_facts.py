@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import ROOT, write
 from toolcat.facts import apis, dialects, models, tables
+from toolcat.facts.layers import profile_for
 from toolcat.lowering.constructs import is_known
 
 CACHES = (tables.table, apis.apis, dialects.dialects, models.models_of, models._vendor)
@@ -39,6 +40,13 @@ def load_all():
         ("apis", "vendors: [openai]", "vendors: [opnai]"),
         ("apis", "duplicates: warning", "duplicates: warn"),
         ("apis", "role: search", "role: serach"),
+        ("apis", '"[a-zA-Z0-9_-]+"', '"[a-z"'),
+        ("apis", "    function:", "    functon:"),
+        ("apis", "{default: openai-responses, ", "{"),
+        ("apis", "date: 2026-12", "date: soon"),
+        ("apis", "{defer_loading: tool-search", "{defer_loding: tool-search"),
+        ("models", "retires: 2027-01-22", "retires: soon"),
+        ("models", "claude-haiku-5-5:", "claude-haiku-latest:"),
         ("dialects", "open-object", "open-objet"),
         ("dialects", "extends: openai", "extends: opnai"),
         ("dialects", "root: {error:", "root: {eror:"),
@@ -63,3 +71,19 @@ def test_every_construct_that_the_source_names_is_in_the_table():
     named = set(re.findall(r'"((?:shape|pattern|keyword|root):[$\w-]+)"', source))
     assert len(named) > 30
     assert [name for name in named if not is_known(name) and ":x-" not in name] == []
+
+
+def test_facts_name_only_what_exists_elsewhere():
+    """These would slow every start, so they are not checked at load."""
+    from genai_prices.data import providers
+
+    price_lists = {provider.id for provider in providers} | {"*"}
+    for name, api in apis.apis().items():
+        for layer in (api.facts, *api.platforms.values()):
+            assert set(layer.get("price_lists", ())) <= price_lists
+        if api.starter and api.starter.model:
+            assert profile_for(name, api.starter.model).entry
+    assert {vendor for api in apis.apis().values() for vendor in api.vendors} == tables.table("models")[
+        "vendors"
+    ].keys()
+    assert tables.table("fitted")["meters"].keys() <= tables.table("meters")["meters"].keys()

@@ -34,7 +34,7 @@ def catalog(target, name="get_order", parameters=PARAMETERS):
 
 
 def keeps_the_contract(api, target, toolcat):
-    """`toolcat` runs a command, asserts its status, and returns its output."""
+    """`toolcat` runs a command, asserts its status unless that is None, and returns its output."""
     catalog(target)
     assert "No problems" in toolcat("check")
     toolcat("build", "--out", "out")
@@ -58,6 +58,15 @@ def keeps_the_contract(api, target, toolcat):
     toolcat("build", "--out", "new")
     assert "lines" in toolcat("diff", "out/it.json", "new/it.json", *as_request, status=1)
 
+    # A setting either comes back from the payload, or is refused.
+    for index, choice in enumerate(("required", {"tool": "get_order"})):
+        catalog(target | {"tool_choice": choice})
+        if "tool_choice" in toolcat("check", status=None):
+            continue
+        toolcat("build", "--out", "new")
+        toolcat("import", "new/it.json", "--api", api, "--into", f"copy-{index}")
+        assert "tool_choice" in Path(f"copy-{index}/targets.yaml").read_text()
+
     catalog(target, parameters={"type": "string"})
     findings = json.loads(toolcat("check", "--format", "json", status=1))["findings"]
     assert {finding["file"] for finding in findings} == {"catalog/all.yaml"}
@@ -73,7 +82,7 @@ def test_an_api_keeps_the_contract(api):
     keeps_the_contract(api, target, lambda *arguments, status=0: run(*arguments, status=status).output)
     if not isinstance(PROVIDERS[api], CountsTokens):
         catalog(target)
-        assert "works for anthropic" in run("measure", "--target", "it", status=2).output
+        assert "works for anthropic" in run("measure", "--target", "it", "--dry-run", status=2).output
 
 
 def test_a_module_and_its_data_make_a_provider(tmp_path):
@@ -87,7 +96,7 @@ def test_a_module_and_its_data_make_a_provider(tmp_path):
 
     def toolcat(*arguments, status=0):
         result = process(*arguments, env={"PYTHONPATH": str(package.parent)}, text=True)
-        assert result.returncode == status, result.stdout + result.stderr
+        assert status in (None, result.returncode), result.stdout + result.stderr
         return result.stdout + result.stderr
 
     keeps_the_contract("toy", {"api": "toy"}, toolcat)

@@ -9,7 +9,7 @@ import msgspec
 from toolcat.build.artifacts import beta_headers
 from toolcat.cli import common
 from toolcat.cli.console import say, tell
-from toolcat.measure.endpoints import connect
+from toolcat.measure.endpoints import connect, counting_for
 from toolcat.measure.parts import RejectedTool, left_out, measure, probes
 from toolcat.report.inert import json_text, printable
 from toolcat.util.wording import code, plural, series
@@ -24,6 +24,7 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
     """Ask the provider to count tokens. Each part is left out in turn."""
 
     (compiled,) = common.compile_or_stop(catalog, (target,), form)
+    counting_for(compiled.target.profile)  # A dry run must not promise what cannot be sent.
     parts = list(probes(compiled))
     has_system = compiled.target.system_prompt or compiled.payload.system_hint
     content = "the tool definitions" + (", the system prompt" if has_system else "")

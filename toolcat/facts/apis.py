@@ -9,8 +9,8 @@ from msgspec import Struct
 from toolcat.facts.dialects import dialects
 from toolcat.facts.meters import meter_facts
 from toolcat.facts.profiles import Profile, Support
-from toolcat.facts.tables import FactError, require, table, typed
-from toolcat.util.data import JsonObject, without
+from toolcat.facts.tables import FactError, require, require_date, require_pattern, table, typed
+from toolcat.util.data import JsonObject, as_object, without
 
 _FIELDS = msgspec.structs.fields(Profile)
 _FEATURES = [field.name for field in _FIELDS if field.type == Support]
@@ -51,6 +51,10 @@ def platforms_of(api: str) -> list[str]:
 def check_layer(layer: JsonObject, kinds: list[str], where: str) -> None:
     """`kinds` are the kinds of tool entry that it may name."""
     typed(layer, _Layer, where)
+    for key in layer.keys() & {"date", "retires"}:
+        require_date(layer[key], where)
+    for key in layer.keys() & {"names", "risky_names"}:
+        require_pattern(as_object(layer[key]).get("pattern", ""), where)
     for name in layer.get("dialects", {}).values():
         require(name, dialects(), where)
     require(layer.get("meter"), meter_facts().meters, where)
@@ -63,10 +67,15 @@ def check_layer(layer: JsonObject, kinds: list[str], where: str) -> None:
 def _api(entry: JsonObject, where: str) -> Api:
     own = {key: entry[key] for key in Api.__struct_fields__ if key in entry}
     api = typed({**own, "facts": without(entry, *own)}, Api, where)
+    for section, key in (("entries", "function"), ("dialects", "default")):
+        if key not in api.facts.get(section, ()):
+            raise FactError(f"{where}: `{section}` lacks `{key}`")
     for feature in api.features:
         require(feature, _FEATURES, where)
     for vendor in api.vendors:
         require(vendor, table("models")["vendors"], where)
     for layer in (api.facts, api.unknown_model, *api.platforms.values()):
-        check_layer(layer, list(api.facts.get("entries", ())), where)
+        check_layer(layer, list(api.facts["entries"]), where)
+        for field in layer.get("betas", ()):
+            require(field, api.facts["entries"]["function"].get("takes", ()), where)
     return api

@@ -1,28 +1,20 @@
 """Laying an API's, a model's and a platform's facts over each other, with the user's corrections on top."""
 
-import re
 from fnmatch import fnmatchcase
 from typing import get_args
 
 from toolcat.facts.apis import apis
-from toolcat.facts.models import Model, models_of
+from toolcat.facts.models import Model, bare_id, models_of
 from toolcat.facts.profiles import Profile, Support
 from toolcat.facts.tables import typed
 from toolcat.util.data import JsonObject
 
 _SUPPORT_ORDER = get_args(Support)
 _USUALLY_SUPPORTED = ("function_tools", "tool_choice", "forced_choice", "mixed_tools")
-_PLATFORM_PREFIX = r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
-_VERSION_SUFFIX = r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+)?(?::\d+)?$"
 
 
 def model_ids(api: str) -> list[str]:
     return [id for id, model in models_of(api).items() if not model.matches]
-
-
-def bare_id(model: str) -> str:
-    """A model id less its platform's prefix and its date."""
-    return re.sub(_VERSION_SUFFIX, "", re.sub(_PLATFORM_PREFIX, "", model.strip()), count=1)
 
 
 def profile_for(

@@ -1,5 +1,6 @@
 """Loading `models.yaml`. An entry holds its own keys, and any of a `Profile`'s fields."""
 
+import re
 from functools import cache
 
 from msgspec import Struct
@@ -7,11 +8,13 @@ from msgspec.structs import asdict, replace
 
 from toolcat.facts.apis import apis, check_layer, platforms_of
 from toolcat.facts.profiles import Certainty
-from toolcat.facts.tables import require, table, typed
+from toolcat.facts.tables import FactError, require, require_date, table, typed
 from toolcat.util.data import JsonObject, without
 
 # What is known of one model is no evidence for another, and its names are its own.
 _NOT_INHERITED = ("source", "certainty", "aliases", "matches", "fallback")
+_PLATFORM_PREFIX = r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
+_VERSION_SUFFIX = r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+)?(?::\d+)?$"
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +30,11 @@ class Model(Struct, frozen=True, forbid_unknown_fields=True):
     matches: tuple[str, ...] = ()
     fallback: bool = False
     on: dict[str, JsonObject] = {}  # By API or platform.
+
+
+def bare_id(model: str) -> str:
+    """A model id less its platform's prefix and its date."""
+    return re.sub(_VERSION_SUFFIX, "", re.sub(_PLATFORM_PREFIX, "", model.strip()), count=1)
 
 
 @cache
@@ -52,7 +60,19 @@ def _vendor(vendor: str) -> dict[str, Model]:
             require(deployment, deployments, where)
         for layer in (model.facts, *model.on.values()):
             check_layer(layer, kinds, where)
+    _require_own_names(models)
     return models
+
+
+def _require_own_names(models: dict[str, Model]) -> None:
+    seen = set()
+    for id, model in models.items():
+        for name in (id, *model.aliases):
+            if name in seen:
+                raise FactError(f"models.yaml: {id}: `{name}` names two models")
+            if bare_id(name) != name and not model.matches:
+                raise FactError(f"models.yaml: {id}: `{name}` would never match; write `{bare_id(name)}`")
+            seen.add(name)
 
 
 def _model(entry: JsonObject, where: str) -> Model:
@@ -61,4 +81,5 @@ def _model(entry: JsonObject, where: str) -> Model:
     sources = table("models")["sources"]
     require(model.source, sources, where)
     evidence = typed(sources[model.source], Source, where)
+    require_date(evidence.date, where)
     return replace(model, facts=model.facts | asdict(evidence) | {"certainty": model.certainty})

@@ -1,5 +1,6 @@
 """Reading the YAML files."""
 
+import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,18 @@ def typed(value: Json, kind: type[T], where: str) -> T:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
         raise FactError(f"{where}: {error}") from None
+
+
+def require_date(text: str | None, where: str) -> None:
+    if text is not None and not re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text):
+        raise FactError(f"{where}: `{text}` is no date")
+
+
+def require_pattern(pattern: str, where: str) -> None:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise FactError(f"{where}: `{pattern}` is no pattern: {error}") from None
 
 
 def require(name: str | None, known: Collection[str], where: str) -> None:

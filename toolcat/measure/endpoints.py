@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from toolcat.facts.profiles import Profile
-from toolcat.providers.counting import Count
+from toolcat.providers.counting import Count, Counting
 from toolcat.providers.table import PROVIDERS, CountsTokens
 from toolcat.util.data import JsonObject
 from toolcat.util.errors import UsageError
@@ -24,14 +24,19 @@ class Endpoint(Struct, frozen=True):
     count: Count
 
 
-def connect(profile: Profile, betas: tuple[str, ...]) -> Endpoint:
+def counting_for(profile: Profile) -> Counting:
     provider = PROVIDERS[profile.api]
     if not isinstance(provider, CountsTokens) or profile.platform != "direct":
         able = sorted(api for api, other in PROVIDERS.items() if isinstance(other, CountsTokens))
         raise UsageError(f"`measure` works for {', '.join(able)} on the vendor's own platform")
     if not profile.model:
         raise UsageError("`measure` needs the target's `model`")
-    counting = provider.COUNTING
+    return provider.COUNTING
+
+
+def connect(profile: Profile, betas: tuple[str, ...]) -> Endpoint:
+    counting = counting_for(profile)
+    assert profile.model
     try:
         sdk = import_module(counting.sdk)
     except ImportError:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from toolcat.compiler.compile import Compiled
-from toolcat.facts.layers import bare_id, model_ids
+from toolcat.facts.layers import model_ids
+from toolcat.facts.models import bare_id
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
 from toolcat.rules.ruleset import RuleSet

@@ -1,0 +1,2 @@
+sources:
+  shop: {python: "app.tools:agent"}
