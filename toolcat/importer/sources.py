@@ -105,8 +105,7 @@ def catalog_entry(function: Function, payload: Payload) -> JsonObject:
     if function.dialect.openapi and type(schema) is dict:
         schema = to_json_schema(schema)
     callers = ["direct"] * function.direct + ["code_execution"]
-    schema_keys = (str(path[len(function.path)]) for path in (function.schema_path, function.returns_path))
-    others = without(fields, *_UNDERSTOOD, *schema_keys)
+    others = without(fields, *_UNDERSTOOD, *function.schema_keys)
     effect, mcp = _mcp_fields(without(others, "title")) if is_mcp else (None, None)
     return present(
         {

@@ -121,7 +121,13 @@ def _read_declaration(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
     returns = fields.get("responseJsonSchema", normalize(fields.get("response")))
     returns_mode: Mode | None = "openapi" if "response" in fields else None
     function = partial(
-        reader.function, path, fields, returns=returns, returns_key="response", returns_mode=returns_mode
+        reader.function,
+        path,
+        fields,
+        returns=returns,
+        returns_key="response",
+        returns_mode=returns_mode,
+        other_schema_keys=("parameters", "parametersJsonSchema", "responseJsonSchema"),
     )
     if fields.get("parameters"):
         function(normalize(fields["parameters"]), ("parameters",), mode="openapi")

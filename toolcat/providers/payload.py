@@ -42,6 +42,7 @@ class Function(Entry, frozen=True, eq=False):
     returns_path: KeyPath
     returns_dialect: Dialect | None  # Where the provider restricts the result's schema too.
     namespace: str | None
+    schema_keys: tuple[str, ...]  # Those of `fields` that may hold its schemas.
 
 
 class Namespace(Entry, frozen=True, eq=False):

@@ -131,6 +131,7 @@ class Reader:
         returns_key: str = "",
         returns_mode: Mode | None = None,
         namespace: str | None = None,
+        other_schema_keys: tuple[str, ...] = (),
     ) -> None:
         if not self._is_usable("function", path, fields):
             return
@@ -147,6 +148,7 @@ class Reader:
                 returns_path=(*path, returns_key),
                 returns_dialect=self._dialect(returns_mode) if returns_mode else None,
                 namespace=namespace,
+                schema_keys=(str(schema_steps[0]), returns_key, *other_schema_keys),
             )
         )
 

@@ -24,7 +24,7 @@ def without_secrets(
     upstream: Upstream, source: Source, variables: dict[str, str], cwd: Path, redactor: Redactor
 ) -> Upstream:
     tools, notes = upstream.tools, list(upstream.notes)
-    if source.kind in ("stdio", "url"):  # A Python source is watched as it reads its variables.
+    if source.kind in ("stdio", "url"):  # A Python source's code shows which defaults are computed.
         tools = _without_defaults(tools, _named_values(source, variables), variables, notes)
     if source.kind in ("python", "stdio") and len(cwd.parts) >= _LEAST_PATH_PARTS:
         tools = _relative(tools, cwd)
