@@ -60,7 +60,7 @@ def test_a_function(tmp_path, read, folder, ref):
     tool = {"description": "Refund an order.", "parameters": REFUND_PARAMETERS, "returns": STRING}
     assert upstream.tools == {"refund_order": tool}
     assert upstream.defined_in == {"refund_order": f"{folder}app/tools.py::refund_order"}
-    assert found(spec(upstream.tools, "anthropic")) == []
+    assert found(spec(upstream.tools, "claude")) == []
     assert not list(tmp_path.rglob("*.pyc"))
 
 

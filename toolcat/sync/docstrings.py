@@ -24,11 +24,13 @@ def cleaned(text: str) -> str:
 
 def read_docstring(text: str, *, has_returns: bool) -> Docstring:
     """The description keeps whatever has no place of its own, such as examples, or a result that has no schema."""
-    text = cleaned(text)
+    text = cleaned(text) + "\n"
     try:
-        parsed = docstring_parser.parse("\n" + text)  # After a blank line, the parser's own dedenting changes nothing.
+        # The parser gets only its sections, since it drops prose that follows one, or joins it to the last entry.
+        sections = re.findall(_section(f"{_ARGUMENTS}|{_RETURNS}|{_RAISES}"), text)
+        parsed = docstring_parser.parse("Summary.\n\n" + "".join(sections))
     except (docstring_parser.ParseError, IndexError):
-        return Docstring(text, {}, "")
+        return Docstring(text.strip(), {}, "")
     arguments = {
         name.strip(): parameter.description
         for parameter in parsed.params
@@ -38,14 +40,13 @@ def read_docstring(text: str, *, has_returns: bool) -> Docstring:
     returns = (parsed.returns.description or "") if parsed.returns and has_returns else ""
     for headings, was_read in ((_ARGUMENTS, arguments), (_RETURNS, returns), (_RAISES, parsed.raises)):
         if was_read:
-            text = _without_section(text, headings)
+            text = re.sub(_section(headings), "", text)
     return Docstring(text.strip(), arguments, returns)
 
 
-def _without_section(text: str, headings: str) -> str:
-    """The parser drops what follows the sections that it knows, so its own description would lose text."""
+def _section(headings: str) -> str:
     indented = r"(?:[ \t].*\n|\n)*"
     google = rf"(?:{headings}):\n{indented}"
     sphinx = rf"[:@](?:{headings})\b.*\n{indented}"
     numpy = rf"(?:{headings})\n-+\n(?:(?!.+\n-+\n).*\n)*"
-    return re.sub(rf"(?m)^(?:{google}|{sphinx}|{numpy})", "", text + "\n")
+    return rf"(?m)^(?:{google}|{sphinx}|{numpy})"

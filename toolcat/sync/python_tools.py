@@ -46,9 +46,10 @@ def to_upstream(ref: str, report: Report, variables: dict[str, str]) -> Upstream
         entries = read_source(ref, document, "mcp", is_live=True).tools
     except InputError as error:
         raise UsageError(str(error)) from None
+    effects = {tool.name: tool.effect for tool in report.tools if tool.effect}
     return Upstream(
-        tools={name: entry | present({"effect": firsts[name].effect}) for name, entry in entries.items()},
-        groups=_groups(list(firsts.values())),
+        tools={name: entry | present({"effect": effects.get(name)}) for name, entry in entries.items()},
+        groups=_groups(report.tools),
         tags={name: tool.tags for name, tool in firsts.items() if tool.tags},
         defined_in={name: tool.defined_in for name, tool in firsts.items()},
         skipped=report.skipped,
@@ -58,7 +59,7 @@ def to_upstream(ref: str, report: Report, variables: dict[str, str]) -> Upstream
 
 def _listed(tool: ReportedTool, report: Report, variables: dict[str, str]) -> tuple[JsonObject, list[str]]:
     """The tool as an MCP server would list it, and the notes on it."""
-    values = set(variables.values())
+    values = {value for name, value in report.echoed.items() if name in variables}
     parameters, left_out = without_computed_defaults(tool.parameters, tool, report.computed, values)
     returns, _ = without_computed_defaults(tool.returns or {}, tool, report.computed, values)
     parameters, returns = stable(parameters), stable(returns)
@@ -104,7 +105,9 @@ def _scrubbed(value: Json, secrets: dict[str, str]) -> Json:
         default = value.get("default")
         if isinstance(default, str) and any(secret in default for secret in secrets.values()):
             value = without(value, "default")
-        return {key: _scrubbed(item, secrets) for key, item in value.items()}
+        # A setting may well be one of a library's public choices.
+        credentials = {name: secret for name, secret in secrets.items() if is_credential(name, secret)}
+        return {key: _scrubbed(item, credentials if key == "enum" else secrets) for key, item in value.items()}
     if not isinstance(value, str):
         return value
     for name, secret in secrets.items():
@@ -114,8 +117,6 @@ def _scrubbed(value: Json, secrets: dict[str, str]) -> Json:
 
 def _groups(tools: list[ReportedTool]) -> dict[str, JsonObject]:
     groups: dict[str, JsonObject] = {}
-    for tool in tools:
-        if tool.group:
-            name, description = tool.group
-            groups.setdefault(name, {"description": description, "tools": []})["tools"].append(tool.name)
+    for tool, (name, description) in {tool.name: tool.group for tool in tools if tool.group}.items():
+        groups.setdefault(name, {"description": description, "tools": []})["tools"].append(tool)
     return groups

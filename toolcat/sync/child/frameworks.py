@@ -133,6 +133,8 @@ def _openai_tool(tool: Any) -> Iterator[Found]:
 def _pydantic_agent(agent: Any) -> Iterator[Found]:
     yield from _items(agent.toolsets)
     for tool in getattr(agent, "_cap_native_tools", None) or getattr(agent, "_builtin_tools", ()):
+        if getattr(tool, "kind", None) == "tool_search" and getattr(tool, "optional", False):
+            continue  # Every agent is given this one.
         yield Skipped(getattr(tool, "kind", None) or getattr(tool, "__name__", type(tool).__name__), _HOSTED)
 
 

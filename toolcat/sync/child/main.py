@@ -1,6 +1,7 @@
 """Imports the user's module, and writes a report of its tools or of the failure."""
 
 import faulthandler
+import inspect
 import json
 import linecache
 import os
@@ -62,7 +63,7 @@ def _report(module: ModuleType, value: Any) -> dict[str, Any]:
 
 def _described(tool: Tool, module: ModuleType) -> dict[str, Any]:
     function = original(tool.function) if tool.function else None
-    is_authored = function is not None and package_of(function) not in FRAMEWORKS
+    is_authored = inspect.isfunction(function) and package_of(function) not in FRAMEWORKS
     fields = {key: value for key, value in vars(tool).items() if key not in ("function", "models")}
     return fields | {
         "docstring": function.__doc__ if is_authored else None,

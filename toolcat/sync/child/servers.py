@@ -48,7 +48,8 @@ def fastmcp_tool(tool: Any, name: str | None = None, function: Any = None) -> To
     function = function or getattr(tool, "fn", None)
     found = listed_tool(tool.to_mcp_tool(name=name or tool.name), function)
     # FastMCP makes up a title, and adds a `_meta` whose shape depends on its version.
-    fields = found.mcp | {"title": tool.title, "_meta": tool.meta or None}
+    meta = {key: value for key, value in (found.mcp.get("_meta") or {}).items() if key not in ("fastmcp", "_fastmcp")}
+    fields = found.mcp | {"title": tool.title, "_meta": meta or None}
     return replace(found, mcp=fields, tags=tuple(sorted(tool.tags)), is_signature=function is not None)
 
 
