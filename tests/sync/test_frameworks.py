@@ -207,3 +207,19 @@ def test_a_low_level_server_is_read_to_its_last_page(read):
         """)
     assert upstream.defined_in == {"first": "shop.py", "second": "shop.py"}
     assert upstream.tools["first"]["parameters"]["properties"] == {"zone": {"type": "string"}, "size": {"default": 1}}
+
+
+def test_a_transformed_tool_loses_its_computed_defaults(read):
+    code = """
+        import os
+        from fastmcp import FastMCP
+        from fastmcp.tools import Tool
+        from fastmcp.tools.tool_transform import ArgTransform
+
+        def find(a: str = "a", b: str = os.getenv("B", "b"), c: str = "c"): ...
+
+        changes = {"a": ArgTransform(default=os.getenv("A", "a")), "b": ArgTransform(name="bee")}
+        server = FastMCP("shop", tools=[Tool.from_tool(Tool.from_function(find), transform_args=changes)])
+        """
+    properties = read(code, A="hush").tools["find"]["parameters"]["properties"]
+    assert properties == {"a": {"type": "string"}, "bee": {"type": "string"}, "c": {"type": "string", "default": "c"}}

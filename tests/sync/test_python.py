@@ -282,3 +282,9 @@ def test_versions_of_pydantic_agree():
     old = obj(a={"allOf": [{"$ref": "#/$defs/A"}]}, b={"const": 1, "enum": [1], "title": "B"}, c={"type": "object"})
     new = obj(a={"$ref": "#/$defs/A"}, b={"const": 1}, c={"type": "object", "additionalProperties": True})
     assert stable(old) == stable(new)
+
+
+def test_arguments_that_a_model_or_json_could_not_hold(read):
+    upstream = read('def find(_id: str, model_config: int, json: int = 1, most: float = float("inf")): ...')
+    properties = {"_id": STRING, "model_config": INTEGER, "json": INTEGER | {"default": 1}, "most": {"type": "number"}}
+    assert upstream.tools["find"]["parameters"] == obj("_id", "model_config", **properties)

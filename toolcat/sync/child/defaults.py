@@ -30,26 +30,40 @@ Verdicts = dict[str, bool | None]  # By name: whether its default is constant, o
 _LIBRARIES = ("builtins", "typing", "typing_extensions", "abc", "pydantic", "pydantic_settings")
 
 
-def of_function(function: Any) -> Verdicts:
+def of_arguments(tool: Tool) -> Verdicts:
+    verdicts = _of_function(tool.function)
+    # A transform may have replaced a constant default.
+    return verdicts | {new: False if verdicts.get(old) is False else None for new, old in tool.transformed.items()}
+
+
+def _of_function(function: Any) -> Verdicts:
     if function is None:
         return {}
     bound = dict.fromkeys(function.keywords, False) if isinstance(function, functools.partial) else {}
     function = original(function)
     if not inspect.isfunction(function):
         return {}
-    code, verdicts = function.__code__, dict[str, bool | None]()
+    code = function.__code__
     parameters = inspect.signature(function).parameters
-    for node, names in definitions(parsed(code.co_filename)):
-        first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
-        if isinstance(node, FUNCTIONS) and first_line == code.co_firstlineno:
-            verdicts = dict(_arguments(node.args, Scope(function.__globals__, names)))
-            break
+    if source := _functions_by_line(code.co_filename).get(code.co_firstlineno):
+        arguments, hidden = source
+        verdicts = dict(_arguments(arguments, Scope(function.__globals__, hidden)))
     else:  # Without its source, nothing is known to be constant.
         verdicts = {name: None if item.default is item.empty else False for name, item in parameters.items()}
     for name, parameter in parameters.items():
         fields = [parameter.default, *types_in(_annotation(function, name))]
         verdicts |= {alias: verdicts.get(name) for field in fields for alias in _aliases(field)}
     return verdicts | bound
+
+
+@functools.cache
+def _functions_by_line(file: str) -> dict[int, tuple[ast.arguments, frozenset[str]]]:
+    """A function starts at its first decorator, which may hold a lambda."""
+    functions = [(node, hidden) for node, hidden in definitions(parsed(file)) if isinstance(node, FUNCTIONS)]
+    return {
+        min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]): (node.args, hidden)
+        for node, hidden in reversed(functions)
+    }
 
 
 def of_models(tool: Tool) -> list[Verdicts]:
@@ -86,8 +100,11 @@ def _written_defaults(block: ast.AST, scope: Scope) -> Iterator[tuple[str, ast.e
                 yield name, value.elts[1]
                 continue
             source = assigned(value.id, scope) if isinstance(value, ast.Name) else None
-            if default := _entries(source[0] if source else value).get("default"):
-                yield name, default
+            entries = _entries(source[0] if source else value)
+            if isinstance(renamed := entries.get("name"), ast.Constant):  # As FastMCP's `ArgTransform` takes.
+                name = str(renamed.value)
+            if "default" in entries:
+                yield name, entries["default"]
 
 
 def _entries(node: ast.AST) -> dict[str, ast.expr]:

@@ -17,6 +17,7 @@ class Tool:
     function: Any = None  # The author's, where there is one.
     models: tuple[Any, ...] = ()  # Types behind the schema that the function's annotations do not name.
     is_signature: bool = False  # Whether the root of `parameters` was generated from the function's signature.
+    transformed: dict[str, str] = field(default_factory=dict)  # The function's names for arguments changed since.
     returns: dict[str, Any] | None = None
     effect: str | None = None
     mcp: dict[str, Any] = field(default_factory=dict)  # The other fields of an MCP tool.

@@ -59,13 +59,13 @@ def function_tool(function: Any) -> Tool | Skipped:
         except (NameError, AttributeError):
             return Skipped(name, f"the type of `{parameter.name}` is not defined at run time; import it in the module")
         if not _is_injected(annotation, parameter.default):
-            arguments.append(parameter.replace(kind=parameter.KEYWORD_ONLY, annotation=_described(annotation)))
+            arguments.append(parameter.replace(annotation=_described(annotation)))
     try:
         parameters = _arguments_schema(arguments)
     except pydantic.PydanticUserError:
         culprit = next((argument.name for argument in arguments if not _has_schema(argument)), name)
         return Skipped(name, f"pydantic has no JSON Schema for `{culprit}`; give it a type that JSON can hold")
-    return Tool(name, None, parameters, function, is_signature=True, returns=returns_of(function))
+    return Tool(name, None, parameters, function, returns=returns_of(function))
 
 
 def model_tool(model: Any) -> Tool:
@@ -119,11 +119,16 @@ def _described(annotation: Any) -> Any:
 
 
 def _arguments_schema(arguments: list[inspect.Parameter]) -> dict[str, Any]:
-    def stand_in() -> None: ...
-
-    stand_in.__dict__["__signature__"] = inspect.Signature(arguments)
-    stand_in.__annotations__ = {argument.name: argument.annotation for argument in arguments}
-    return dict(_pydantic().TypeAdapter(stand_in).json_schema())
+    """By aliases, since a field cannot have every name that an argument can, such as `_id` or `model_config`."""
+    pydantic = _pydantic()
+    fields = {
+        f"argument_{index}": (
+            Annotated[argument.annotation, pydantic.Field(alias=argument.name)],
+            pydantic.Field() if argument.default is argument.empty else argument.default,
+        )
+        for index, argument in enumerate(arguments)
+    }
+    return model_schema(pydantic.create_model("Arguments", **fields))
 
 
 def _has_schema(argument: inspect.Parameter) -> bool:

@@ -4,6 +4,7 @@ import faulthandler
 import inspect
 import json
 import linecache
+import math
 import os
 import sys
 import traceback
@@ -13,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .defaults import in_written_schemas, of_function, of_models
+from .defaults import in_written_schemas, of_arguments, of_models
 from .found import FRAMEWORKS, Failure, Skipped, Tool, package_of
 from .frameworks import read
 from .functions import original
@@ -64,11 +65,13 @@ def _report(module: ModuleType, value: Any) -> dict[str, Any]:
 def _described(tool: Tool, module: ModuleType) -> dict[str, Any]:
     function = original(tool.function) if tool.function else None
     is_authored = inspect.isfunction(function) and package_of(function) not in FRAMEWORKS
-    fields = {key: value for key, value in vars(tool).items() if key not in ("function", "models")}
+    fields = {key: value for key, value in vars(tool).items() if key not in ("function", "models", "transformed")}
     return fields | {
+        "parameters": _finite(tool.parameters),
+        "returns": _finite(tool.returns),
         "docstring": function.__doc__ if is_authored else None,
         "defined_in": _place(function if is_authored else next(iter(tool.models), None), module),
-        "signature": of_function(tool.function),
+        "signature": of_arguments(tool),
         "classes": of_models(tool),
     }
 
@@ -79,6 +82,15 @@ def _place(definition: Any, fallback: ModuleType) -> str:
     module = sys.modules.get(definition.__module__, fallback) if is_known else fallback
     place = project_path(vars(module).get("__file__") or "") or module.__name__
     return f"{place}::{definition.__qualname__.replace('.<locals>', '')}" if is_known else place
+
+
+def _finite(value: Any) -> Any:
+    """JSON cannot spell a default or a bound of `float("inf")`."""
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: _finite(item) for key, item in value.items() if not isinstance(item, float) or math.isfinite(item)}
 
 
 def _unwritable(value: Any) -> Any:

@@ -85,10 +85,17 @@ async def _list_fastmcp(server: Any) -> list[Tool]:
         if listed.version is not None and listed.version != (await server.get_tool(listed.name)).version:
             continue  # Clients are shown the newest.
         source = listed
+        transformed: dict[str, str] = {}
         while is_a(source, "fastmcp", "FastMCPProviderTool", "TransformedTool"):
+            changes = {change.name if isinstance(change.name, str) else old: old for old, change in _changes(source)}
+            transformed = changes | {new: changes.get(old, old) for new, old in transformed.items()}
             source = getattr(source, "parent_tool", None) or await source._server.get_tool(source._original_name)
-        tools.append(fastmcp_tool(listed, function=getattr(source, "fn", None)))
+        tools.append(replace(fastmcp_tool(listed, function=getattr(source, "fn", None)), transformed=transformed))
     return tools
+
+
+def _changes(tool: Any) -> list[tuple[str, Any]]:
+    return list(getattr(tool, "transform_args", {}).items())
 
 
 async def _list_in_memory(server: Any) -> list[Any]:

@@ -3,6 +3,8 @@
 import sys
 
 if __name__ == "__main__":
+    if sys.version_info < (3, 10):  # noqa: UP036
+        sys.exit("toolcat needs Python 3.10 or later to read a module.")
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]
 
