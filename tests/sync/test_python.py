@@ -60,7 +60,7 @@ def test_a_function(tmp_path, read, folder, ref):
     tool = {"description": "Refund an order.", "parameters": REFUND_PARAMETERS, "returns": STRING}
     assert upstream.tools == {"refund_order": tool}
     assert upstream.defined_in == {"refund_order": f"{folder}app/tools.py::refund_order"}
-    assert found(spec(upstream.tools, "anthropic")) == []
+    assert found(spec(upstream.tools, "claude")) == []
     assert not list(tmp_path.rglob("*.pyc"))
 
 
@@ -282,3 +282,9 @@ def test_versions_of_pydantic_agree():
     old = obj(a={"allOf": [{"$ref": "#/$defs/A"}]}, b={"const": 1, "enum": [1], "title": "B"}, c={"type": "object"})
     new = obj(a={"$ref": "#/$defs/A"}, b={"const": 1}, c={"type": "object", "additionalProperties": True})
     assert stable(old) == stable(new)
+
+
+def test_arguments_that_a_model_or_json_could_not_hold(read):
+    upstream = read('def find(_id: str, model_config: int, json: int = 1, most: float = float("inf")): ...')
+    properties = {"_id": STRING, "model_config": INTEGER, "json": INTEGER | {"default": 1}, "most": {"type": "number"}}
+    assert upstream.tools["find"]["parameters"] == obj("_id", "model_config", **properties)
