@@ -1,10 +1,12 @@
-import gzip
+import base64
 import hashlib
 import json
 import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from benchmarks.accuracy import percent_off, row_of, whole_catalogs
@@ -13,7 +15,7 @@ from tests.support import ROOT, STRING, checked, many, obj, run, run_json, spec,
 from toolcat.facts.layers import profile_for
 from toolcat.providers.request import read_request
 from toolcat.report.text import cell_width
-from toolcat.tokens import tokenizers
+from toolcat.tokens import o200k, tokenizers
 from toolcat.tokens.count import count
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.prices import costs, prices_for
@@ -45,7 +47,8 @@ def namespaces(descriptions):
 
 
 def test_the_vocabulary_is_the_one_that_tiktoken_pins():
-    digest = hashlib.sha256(gzip.decompress(tokenizers.VOCABULARY_FILE.read_bytes())).hexdigest()
+    published = b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(o200k.vocabulary()))
+    digest = hashlib.sha256(published).hexdigest()
     assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 
 
@@ -53,7 +56,7 @@ def test_the_split_pattern_is_tiktokens(monkeypatch):
     from tiktoken_ext import openai_public
 
     monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: {})
-    assert openai_public.o200k_base()["pat_str"] == tokenizers._O200K_SPLIT
+    assert openai_public.o200k_base()["pat_str"] == o200k.SPLIT
 
 
 def test_seven_name_only_namespaces():
@@ -245,3 +248,22 @@ def test_a_long_context_is_priced_at_its_own_tier():
     short, at_limit, over = (prices_for(profile, None, tokens).input for tokens in (1000, 200_000, 200_001))
     assert short == pytest.approx(at_limit)
     assert over > at_limit
+
+
+FRAGMENTS = [
+    *"aZ9 \n\r\t'/_-.\"{}:\u00a0\u0301\ud83dé가中😀",
+    "'s",
+    "n't",
+    " the",
+    "Order",
+    '":"',
+    "  ",
+    "-" * 70,
+    "://",
+    "\n/",
+]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=30).map("".join))
+def test_a_partial_encoding_encodes_its_text_as_the_whole_one_does(text):
+    assert o200k.partial_encoding(text).encode_ordinary(text) == o200k.whole_encoding().encode_ordinary(text)

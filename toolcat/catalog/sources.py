@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
@@ -43,6 +42,8 @@ class Source(Struct, frozen=True):
     @property
     def fingerprint(self) -> str:
         """Of the settings that decide what its lock holds."""
+        from hashlib import sha256  # Slow to import, and most catalogs have no source.
+
         decisive = {key: value for key, value in self.settings.items() if value and key != "interpreter"}
         return "sha256:" + sha256(canonical(decisive)).hexdigest()[:16]
 

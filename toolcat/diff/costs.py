@@ -139,13 +139,13 @@ def _after_the_tools(old: Request, new: Request) -> str | None:
 
 
 def _first_difference(old: list[Entry], new: list[Entry]) -> str | None:
-    before, after = ({_title(entry) for entry in entries} for entries in (old, new))
+    before, after = (set(map(_identity, entries)) for entries in (old, new))
     for was, now in zip_longest(old, new):
-        if was is not None and _title(was) not in after:
+        if was is not None and _identity(was) not in after:
             return f"{_title(was)} left the prefix"
-        if was is None or now is None or _title(now) not in before:
+        if was is None or now is None or _identity(now) not in before:
             return f"{_title(now or was)} {'joined' if now else 'left'} the prefix"
-        if _title(was) != _title(now):
+        if _identity(was) != _identity(now):
             return f"the tools are in another order: {_title(now)} stands where {_title(was)} did"
         if compact(_sent(was)) != compact(_sent(now)):
             is_reordered = canonical(_sent(was)) == canonical(_sent(now))
@@ -158,6 +158,10 @@ def _sent(entry: Entry) -> JsonObject:
     if isinstance(entry, Namespace):
         return without(entry.fields, "cache_control", "tools")
     return without(entry.fields, "cache_control")
+
+
+def _identity(entry: Entry) -> tuple[type[Entry], str]:
+    return type(entry), entry.title
 
 
 def _title(entry: Entry) -> str:

@@ -3,28 +3,16 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from toolcat.facts.tables import table
 from toolcat.util.data import compact
 
-if TYPE_CHECKING:
-    import tiktoken
-
 # Given a vocabulary (`o200k`, `claude-3` or `claude-4.7`) and a text, a number of tokens.
 Tokenizer: TypeAlias = Callable[[str, str], float]
 
-VOCABULARY_FILE = Path(__file__).with_name("o200k_base.tiktoken.gz")
-
 _CTOK_VERSIONS = {"claude-3": "3.0", "claude-4.7": "4.8"}
 _AT_LEAST_A_TOKEN = r"[A-Za-z]+(?:'[a-z]+)?|[0-9]+|[^\x00-\x7f]+|[\"}\]][:,]"
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-_LEAD, _CONTRACTION = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_O200K_SPLIT = (
-    rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
-    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
 _TRAITS = {
     "letters": r"[a-z]",
     "capitals": r"[A-Z]",
@@ -122,7 +110,9 @@ def languages(text: str) -> dict[str, float]:
 
 
 def o200k_count(text: str) -> int:
-    return sum(len(_o200k().encode_ordinary(piece)) for piece in _pieces(text))
+    from toolcat.tokens.o200k import encoding_for
+
+    return sum(len(encoding_for(piece).encode_ordinary(piece)) for piece in _pieces(text))
 
 
 def ctok_count(vocabulary: str, text: str) -> int:
@@ -138,15 +128,3 @@ def _pieces(text: str) -> list[str]:
     if len(text) < 20_000 or max(map(len, re.findall(r"\S+|\s+", text))) < 2000:
         return [text]
     return [text[start : start + 2000] for start in range(0, len(text), 2000)]
-
-
-@cache
-def _o200k() -> "tiktoken.Encoding":
-    import gzip
-    from binascii import a2b_base64
-
-    import tiktoken
-
-    tokens = gzip.decompress(VOCABULARY_FILE.read_bytes()).split()[::2]  # Each line: a token, then its rank.
-    ranks = dict(zip(map(a2b_base64, tokens), range(len(tokens)), strict=True))
-    return tiktoken.Encoding("o200k_base", pat_str=_O200K_SPLIT, mergeable_ranks=ranks, special_tokens={})
