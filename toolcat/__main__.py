@@ -3,12 +3,14 @@
 import gc
 import io
 import os
+import signal
 import sys
 from contextlib import suppress
 
 
 def run() -> None:
     gc.disable()  # A run builds large trees with no cycles, and then ends.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that servers are stopped, and staged files go.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")

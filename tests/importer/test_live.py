@@ -11,7 +11,7 @@ import pytest
 from tests.importer.raw_server import reply_to
 from tests.importer.support import MCP, RAW_SERVER, SCHEMA, SERVER, tool, written
 from tests.support import TARGETS, loopback, run, write
-from toolcat.importer.command_line import parse_command
+from toolcat.util.command_line import parse_command
 from toolcat.util.errors import UsageError
 
 
@@ -74,7 +74,7 @@ def test_a_credential_that_the_server_repeats_is_neither_shown_nor_written(here)
 def test_a_bad_header_is_refused_unseen(header, here):
     with loopback(lambda *_: (401, {})) as (url, received):
         message = run("import", url, "--header", header, status=2).stderr
-    assert "each `--header` needs" in message and "swordfish" not in message
+    assert "each header needs" in message and "swordfish" not in message
     assert received == []
 
 

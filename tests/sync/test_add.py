@@ -9,8 +9,8 @@ import pytest
 
 from tests.support import STRING, commit_all, obj, run, run_json, write
 from toolcat.catalog.sources import Source
-from toolcat.sync.choosing import is_local
 from toolcat.sync.declaring import with_variables
+from toolcat.sync.local import is_local
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -21,7 +21,7 @@ import json, os, sys
 key, region = os.environ["SHOP_KEY"], os.environ.get("SHOP_REGION", "nowhere")
 print("starting with", key, file=sys.stderr)
 arguments = {"key": {"default": key}, "region": {"default": region}, "size": {"default": "large"}}
-tool = {"name": "ping", "description": f"Ping from {os.getcwd()} with {key}."}
+tool = {"name": "ping", "description": f"Ping from {os.getcwd()} with {key}; see {os.environ['HOME']}/notes."}
 tool["inputSchema"] = {"type": "object", "properties": {n: {"type": "string", **a} for n, a in arguments.items()}}
 for line in sys.stdin:
     message = json.loads(line)
@@ -34,6 +34,8 @@ for line in sys.stdin:
     answer = {"result": answers[message["method"]]} if message["method"] in answers else {
         "error": {"code": -32601, "message": "unknown"}
     }
+    if message["method"] == "server/discover":
+        sys.exit("older SDKs crash on a method that they do not know")
     if "id" in message:
         print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
 """
@@ -78,6 +80,7 @@ def test_add_gives_a_catalog_that_passes():
         ["shop", "--file", "tools.json", "--include", "nothing"],
         ["shop", "--openapi", "tools.json"],
         ["shop", "--url", "localhost"],
+        ["shop", "--file", "tools.json", "--exclude", "get_ordr"],
         ["shop", "--stdio", f"server --api-key={SECRET}"],
         ["shop", "--url", f"http://127.0.0.1:1/mcp?api_key={SECRET}"],
     ],
@@ -119,7 +122,7 @@ def test_nothing_of_the_environment_reaches_a_file_or_a_message(here, monkeypatc
     output = run("add", "shop", "--stdio", f"SHOP_KEY={SECRET} {COMMAND}").output
     assert "${SHOP_KEY}" in everything()
     assert "default: large" in everything()
-    for private in (SECRET, "north", str(here)):
+    for private in (SECRET, "north", str(here), f"{Path.home()}/notes"):
         assert private not in Path("catalog/shop.lock").read_text() + output
     assert SECRET not in everything()
     assert "`SHOP_KEY`, which is not set" in run("sync", status=2).output
@@ -142,13 +145,16 @@ def test_a_header_that_may_be_a_credential_becomes_a_variable():
         {"url": f"https://docs.example/mcp?token={SECRET}"},
         {"stdio": "server", "env": {"API_TOKEN": SECRET}},
         {"stdio": f"server --token {SECRET}"},
+        {"stdio": "server --db-password hunter2"},
+        {"stdio": f"server -k {SECRET}"},
     ],
 )
 def test_check_refuses_a_credential_in_a_source_and_does_not_show_it(settings):
     write("catalog/all.yaml", {"sources": {"docs": settings}})
     output = run("check", status=1).output
-    assert "literal-credential" in output
+    assert "[literal-credential]" in output
     assert SECRET not in output
+    assert "hunter2" not in output
 
 
 @pytest.mark.parametrize(
@@ -159,6 +165,11 @@ def test_check_refuses_a_credential_in_a_source_and_does_not_show_it(settings):
         ("fastmcp run server.py:mcp", True),
         ("python -m app.serve", True),
         ("uv run shop-server", True),
+        ("sh -c 'cd src && python serve.py'", True),
+        ("make -s serve", True),
+        ("python lib/tool", True),
+        ("PYTHONPATH=lib python -m tool", True),
+        (".venv/bin/shop-server", True),
         ("python -m mcp_server_git", False),
         ("uvx mcp-server-git --repository .", False),
         (".venv/bin/installed", False),
@@ -166,6 +177,20 @@ def test_check_refuses_a_credential_in_a_source_and_does_not_show_it(settings):
     ],
 )
 def test_a_server_is_local_if_the_repository_holds_it(here, command, expected):
-    for file in ("server.py", "src/app/serve.py", "pyproject.toml", ".venv/pyvenv.cfg", ".venv/bin/installed"):
+    for file in ("server.py", "src/app/serve.py", "lib/tool/__main__.py", ".venv/pyvenv.cfg", ".venv/bin/installed"):
         write(file, "")
+    write("pyproject.toml", '[project.scripts]\nshop-server = "app.serve:main"')
     assert is_local(Source("it", "stdio", {"stdio": command}, here / "catalog"), here) is expected
+
+
+def test_what_cannot_be_a_tool_is_drift_too():
+    api = specification("string")
+    write("api.yaml", api)
+    run("add", "things", "--openapi", "api.yaml")
+    upload = {"operationId": "upload", "requestBody": {"content": {"image/png": {}}}}
+    write("api.yaml", api | {"paths": api["paths"] | {"/pictures": {"put": upload}}})
+    assert "`upload`: it cannot be a tool" in run("sync", "--check", status=1).stdout
+    run("sync")
+    assert "skipped:\n  upload:" in Path("catalog/things.lock").read_text()
+    run("sync", "--check")
+    run("check")

@@ -260,10 +260,10 @@ def test_settings_choose_and_rename_tools(synced):
 
 def test_diff_reports_each_change_under_sources(synced):
     commit_all()
-    declare(exclude=["unknown"])
+    declare(exclude=["*_gist"])
     run("sync")
     (change,) = run_json("diff", "--base", "HEAD")["changes"]
-    assert (change["kind"], change["after"]) == ("source-changed", ["unknown"])
+    assert (change["kind"], change["after"]) == ("source-changed", ["*_gist"])
 
 
 def test_diff_follows_a_moved_catalog_and_refuses_a_base_without_its_lock(synced):

@@ -14,13 +14,18 @@ from toolcat.util.wording import code
 LOCK_FORMAT = 1
 UPSTREAM = "x-upstream"  # In a locked tool: its `name` upstream where that differs, and what it is `defined_in`.
 
-_HEADER = ("format", "settings")
+_OWN_KEYS = ("format", "settings", "skipped")
 _SYNC = "run `toolcat sync`, and commit the lock"
 
 
 def contents(lock: Document) -> JsonObject:
     """Its tools and shared schemas, in the catalog's format."""
-    return without(as_object(lock.data), *_HEADER)
+    return without(as_object(lock.data), *_OWN_KEYS)
+
+
+def skipped_in(lock: Document) -> JsonObject:
+    """Why each of these could not become a tool."""
+    return as_object(as_object(lock.data).get("skipped"))
 
 
 def is_newer(lock: Document) -> bool:

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from toolcat.catalog.model import Catalog, Tool
 from toolcat.catalog.words import nouns, stem
 
-_SAME_SOURCE = 0.25  # Less than a noun that only one group has.
+# Beside a noun in the name, which weighs 1.
+_SAME_SOURCE, _DESCRIBED = 0.25, 0.5
 
 
 def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
-    """By tool. A noun in its name, or its source, counts for each group by that group's share of the tools with it."""
+    """By tool. Each of its nouns, and its source, counts for a group by that group's share of the tools with it."""
     if not tools:
         return {}
     users: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -24,7 +25,8 @@ def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
     nearest = {}
     for tool in tools:
         scores: dict[str, float] = defaultdict(float)
-        for trait, weight in _traits(tool).items():
+        described = {("noun", stem(word)): _DESCRIBED for word in nouns((tool.description or "")[:100])}
+        for trait, weight in (described | _traits(tool)).items():
             for group, share in shares.get(trait, ()):
                 scores[group] += weight * share
         if scores:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from toolcat.util.command_line import parse_command
 from toolcat.util.credentials import credential_ranges, credentials_in, is_credential, is_random
 from toolcat.util.data import JsonObject, KeyPath
+from toolcat.util.errors import UsageError
 
 VARIABLE = r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}"
 EXPANDED = ("headers", "env")  # The settings in which variables are expanded.
@@ -25,7 +27,24 @@ def literal_secrets(settings: JsonObject) -> Iterator[tuple[KeyPath, bool]]:
         for name, value in settings.get(section, {}).items():
             if is_literal_secret(section, name, value):
                 yield (section, name), is_credential(name, value) or bool(credential_ranges(value))
-    if credential_ranges(settings.get("stdio", "")):
-        yield ("stdio",), True
+    if found := list(secrets_in_command(settings.get("stdio", "")).values()):
+        yield ("stdio",), any(found)
     if "url" in settings:
         yield from credentials_in({"url": settings["url"]})
+
+
+def secrets_in_command(line: str) -> dict[str, bool]:
+    """Each with whether it is certain. A value that only looks generated counts if an option names it."""
+    found = {line[start:end]: True for start, end in credential_ranges(line)}
+    try:
+        settings = parse_command(line).settings()
+    except UsageError:  # `sync` says what is wrong with it.
+        return found
+    for name, value in settings:
+        if not name or re.match(r"[-/~]|\.\.?/|[A-Za-z]:\\", value):  # Another option, or a path.
+            continue
+        if is_credential(name, value):
+            found[value] = True
+        elif re.fullmatch(r"[\w+=-]{16,}", value) and is_random(value):
+            found.setdefault(value, False)
+    return found

@@ -12,7 +12,6 @@ from toolcat.cli import common
 from toolcat.cli.console import say, tell
 from toolcat.cli.hook_option import announce_hook, hook_option, require_hook_setup
 from toolcat.importer.assemble import Imported, import_sources, read_groups
-from toolcat.importer.command_line import parse_command
 from toolcat.importer.grouping import unique
 from toolcat.importer.live import is_url, parse_headers, read_command, read_url
 from toolcat.importer.prefixes import with_prefixes
@@ -22,6 +21,7 @@ from toolcat.report.inert import printable
 from toolcat.scaffold.hook import install_hook, missing_folders
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
+from toolcat.util.command_line import parse_command
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.wording import plural
 

@@ -10,7 +10,8 @@ import click
 from toolcat.cli import report_error
 from toolcat.cli.console import say, tell
 from toolcat.report.updates import update_text
-from toolcat.sync.choosing import is_local, sources_of
+from toolcat.sync.choosing import sources_of
+from toolcat.sync.local import is_local
 from toolcat.sync.locking import Update, plan_update
 from toolcat.sync.reading import Session, project_of, read_upstream
 from toolcat.sync.selection import selected

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog
-from toolcat.catalog.secrets import is_literal_secret
+from toolcat.catalog.secrets import is_literal_secret, secrets_in_command
 from toolcat.diff.change import Change
 from toolcat.util.credentials import masked
 from toolcat.util.data import Json, JsonObject, as_object, canonical
@@ -44,5 +44,8 @@ def _flat(settings: JsonObject) -> JsonObject:
 def _shown(value: Json, key: str) -> Json:
     if not isinstance(value, str):
         return value
+    if key == "stdio":
+        for secret in secrets_in_command(value):
+            value = value.replace(secret, "<redacted>")
     section, _, name = key.partition(".")
     return "<redacted>" if is_literal_secret(section, name, value) else masked(value)

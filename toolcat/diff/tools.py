@@ -113,7 +113,7 @@ def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
         yield Change(kind="description-changed", statement=statement, before=old.description, after=new.description)
     yield from _cache_changes(old.result_cache, new.result_cache)
     yield from _invalidation_changes(old, new)
-    yield from _setting_changes(_settings(old), _settings(new))
+    yield from setting_changes(_settings(old), _settings(new))
     if is_validated:
         yield from _mcp_changes(old, new)
 
@@ -128,7 +128,7 @@ def _mcp_changes(old: Tool, new: Tool) -> Iterator[Change]:
     if before != after:
         statement = f"its comments or unused definitions changed: {rewording(before, after)}"
         yield Change(kind="description-changed", statement=statement, before=before, after=after)
-    yield from _setting_changes(_extensions(old), _extensions(new))
+    yield from setting_changes(_extensions(old), _extensions(new))
 
 
 def _extensions(tool: Tool) -> JsonObject:
@@ -251,22 +251,26 @@ def _invalidation_changes(old: Tool, new: Tool) -> Iterator[Change]:
 
 
 def _settings(tool: Tool) -> JsonObject:
-    """By dotted key, so that a change deep in `mcp` is named."""
     settings = {key: getattr(tool, key) for key in ("defer_loading", "volatile", "title")}
     settings = {"strict": bool(tool.strict)} | settings
     if tool.origin and tool.origin.name != tool.name:
         settings["upstream name"] = tool.origin.name
     settings["examples"] = list(tool.examples) or None
-    pending = [("mcp", tool.mcp), ("x-http", tool.http)]
+    return present(settings) | dotted({"mcp": tool.mcp, "x-http": tool.http})
+
+
+def dotted(nested: JsonObject) -> JsonObject:
+    """By dotted key, so that a change deep inside is named."""
+    flat, pending = {}, list(nested.items())
     for key, value in pending:
         if type(value) is dict:
             pending += [(f"{key}.{name}", child) for name, child in value.items()]
         else:
-            settings[key] = value
-    return present(settings)
+            flat[key] = value
+    return present(flat)
 
 
-def _setting_changes(old: JsonObject, new: JsonObject) -> Iterator[Change]:
+def setting_changes(old: JsonObject, new: JsonObject) -> Iterator[Change]:
     for key in old | new:
         before, after = old.get(key), new.get(key)
         if canonical(before) == canonical(after):

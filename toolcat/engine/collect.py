@@ -57,14 +57,18 @@ class Collector:
         self.reports.setdefault(key, []).append(report)
 
     def findings(self) -> list[Finding]:
-        findings = map(_finding, self.reports.values())
+        secrets = [
+            each.positions[0] for reports in self.reports.values() for each in reports if each.violation.is_secret
+        ]
+        secret_lines = {(position.document.name, position.document.line_at(position.offset)) for position in secrets}
+        findings = (_finding(reports, secret_lines) for reports in self.reports.values())
         return sorted(findings, key=lambda finding: (finding.file, finding.line, finding.column, finding.rule))
 
     def _is_ignored(self, rule: Rule) -> bool:
         return not rule.is_mandatory and self._levels.get(rule.name) == "ignore"
 
 
-def _finding(reports: list[Report]) -> Finding:
+def _finding(reports: list[Report], secret_lines: set[tuple[str, int]]) -> Finding:
     """The most severe report gives the level and the wording, so that no target's error shows as a warning."""
     first = max(reports, key=lambda report: RANK[report.severity])
     violation, position = first.violation, first.positions[0]
@@ -79,7 +83,10 @@ def _finding(reports: list[Report]) -> Finding:
         severity=first.severity,
         message=violation.message,
         help=violation.help,
-        spans=tuple(replace(span, text="") if violation.is_secret else span for span in spans),
+        spans=tuple(
+            replace(span, text="") if violation.is_secret or (span.file, span.line) in secret_lines else span
+            for span in spans
+        ),
         targets=tuple(dict.fromkeys(each.source.target for each in affected if each.source.target)),
         notes=tuple(dict.fromkeys(notes)),
         path=position.path,

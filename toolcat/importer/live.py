@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import urlsplit
 
-from toolcat.importer.command_line import Command
 from toolcat.importer.redaction import Redactor
 from toolcat.importer.sources import Source, read_source
 from toolcat.source.json_reader import read_json
+from toolcat.util.command_line import Command
 from toolcat.util.data import Json, JsonObject, compact
 from toolcat.util.errors import UsageError
 
 Listing = tuple[str, list[Json]]  # The server's name, and its tools as it sent them.
 
 _HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+ *:[\t -~]*"  # The HTTP client's own refusal would repeat the value.
+_SEND_A_CREDENTIAL = "; send a valid credential with `--header 'Authorization: Bearer ...'`, or in a source's `headers`"
 _MOST_PAGES = 10_000
 _EMPTY_PAGE: JsonObject = {"tools": [], "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 _WRONG_TRANSPORT = (400, 404, 405, 406)
@@ -31,7 +32,7 @@ _LAST_WORDS_SECONDS = 1
 class _HttpError(Exception):
     def __init__(self, status: int) -> None:
         phrase = next((known.phrase for known in HTTPStatus if known == status), "")
-        help = "; send a valid credential with `--header 'Authorization: Bearer ...'`" if status in (401, 403) else ""
+        help = _SEND_A_CREDENTIAL if status in (401, 403) else ""
         super().__init__(f"HTTP {status} {phrase}".strip() + help)
         self.status = status
 
@@ -112,12 +113,20 @@ def _piped_to(log: Callable[[str], None]) -> Iterator[TextIO]:
 
 
 async def _list_over_stdio(command: Command, cwd: Path | None, errors: TextIO) -> Listing:
-    from mcp import StdioServerParameters
+    from mcp import MCPError, StdioServerParameters
     from mcp.client.stdio import stdio_client
+    from mcp.types import CONNECTION_CLOSED
 
     server = StdioServerParameters(
         command=command.program, args=command.arguments, env=os.environ | command.variables, cwd=cwd
     )
+    # Servers on older SDKs crash or hang on the newer protocol's first request, so the older one is tried first.
+    try:
+        return await _list_tools(stdio_client(server, errlog=errors), "legacy")
+    except Exception as error:
+        cause = _first_cause(error)
+        if not isinstance(cause, MCPError) or cause.code == CONNECTION_CLOSED:
+            raise
     return await _list_tools(stdio_client(server, errlog=errors), "auto")
 
 
@@ -197,9 +206,14 @@ async def _list_tools(transport: Any, mode: str) -> Listing:
             seen.add(cursor)
 
 
-def _reason(error: BaseException, timeout: float) -> str:
+def _first_cause(error: BaseException) -> BaseException:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    return error
+
+
+def _reason(error: BaseException, timeout: float) -> str:
+    error = _first_cause(error)
     if isinstance(error, TimeoutError):
         return f"it did not answer within {timeout:g} seconds; raise `--timeout`"
     return (str(error).splitlines() or [type(error).__name__])[0]

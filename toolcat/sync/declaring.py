@@ -13,7 +13,6 @@ from toolcat.catalog.model import Catalog
 from toolcat.catalog.secrets import EXPANDED, VARIABLE, literal_secrets
 from toolcat.catalog.sources import Source, declared_sources
 from toolcat.importer.assemble import REVIEW_MARK, refuse_to_overwrite, targets_text
-from toolcat.importer.command_line import parse_command
 from toolcat.importer.grouping import LARGEST_SINGLE_GROUP, draft_description, propose_groups, unique
 from toolcat.importer.yaml_writer import section
 from toolcat.source.trees import Tree, disk_tree
@@ -22,6 +21,7 @@ from toolcat.sync.locking import plan_update
 from toolcat.sync.reading import Session, project_of, read_upstream
 from toolcat.sync.selection import selected
 from toolcat.sync.upstream import Upstream
+from toolcat.util.command_line import parse_command
 from toolcat.util.credentials import is_harmless, is_random
 from toolcat.util.data import JsonObject
 from toolcat.util.errors import InputError, UsageError
@@ -61,9 +61,12 @@ def with_variables(name: str, settings: JsonObject) -> tuple[JsonObject, dict[st
             assert scheme
             values[variable] = value[scheme.end() :]
             settings = settings | {key: settings[key] | {entry: f"{scheme[0]}${{{variable}}}"}}
-    for (kind, *_), _ in literal_secrets(settings):
+    for (kind, *_), is_certain in literal_secrets(settings):
         other = "`--header 'NAME: ${VARIABLE}'`" if kind == "url" else "`--env 'NAME=${VARIABLE}'`"
-        raise UsageError(f"`--{kind}` seems to hold a credential, which would be committed; pass it with {other}")
+        otherwise = "" if is_certain else "; if it is none, write the source by hand and run `toolcat sync`"
+        raise UsageError(
+            f"`--{kind}` seems to hold a credential, which would be committed; pass it with {other}{otherwise}"
+        )
     return settings, values
 
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.locks import UPSTREAM
 from toolcat.catalog.model import Catalog
 from toolcat.diff.change import Change, in_order
-from toolcat.diff.tools import tool_changes
+from toolcat.diff.tools import dotted, setting_changes, tool_changes
 from toolcat.importer.yaml_writer import to_yaml
 from toolcat.source.trees import Tree
 from toolcat.util.data import JsonObject, canonical, dig, without
-from toolcat.util.rewording import went
 from toolcat.util.wording import code
+
+_KEPT_KEYS = ("x-http", "x-imported")
 
 
 def drift(old: JsonObject, new: JsonObject) -> list[Change]:
@@ -23,7 +26,7 @@ def drift(old: JsonObject, new: JsonObject) -> list[Change]:
     changes = [change for change in tool_changes(base, head, set(base.tools)) if not _is_respacing(change)]
     for name in common:
         was, now = old["tools"][name], new["tools"][name]
-        changes += _unmodelled(name, was, now)
+        changes += [replace(each, tool=name) for each in setting_changes(_unmodelled(was), _unmodelled(now))]
         if name in base.tools and not (base.tools[name].is_sound and head.tools[name].is_sound):
             changes = [change for change in changes if change.tool != name or not _is_of_a_schema(change)]
             changes += _uncompared(name, was, now, has_same_schemas)
@@ -45,17 +48,9 @@ def _is_of_a_schema(change: Change) -> bool:
     return change.kind.startswith(("parameter-", "result-"))
 
 
-def _unmodelled(name: str, was: JsonObject, now: JsonObject) -> Iterator[Change]:
+def _unmodelled(entry: JsonObject) -> JsonObject:
     """What a lock says of a tool, and a catalog's own tool has no place for."""
-    for label, path in (
-        ("name upstream", (UPSTREAM, "name")),
-        ("x-http", ("x-http",)),
-        ("x-imported", ("x-imported",)),
-    ):
-        before, after = dig(was, *path), dig(now, *path)
-        if canonical(before) != canonical(after):
-            statement = f"{code(label)} changed: {went(before, after, 600)}"
-            yield Change(tool=name, kind="setting-changed", statement=statement, before=before, after=after)
+    return dotted({"upstream name": dig(entry, UPSTREAM, "name"), **{key: entry.get(key) for key in _KEPT_KEYS}})
 
 
 def _uncompared(name: str, was: JsonObject, now: JsonObject, has_same_schemas: bool) -> Iterator[Change]:

@@ -1,5 +1,6 @@
-"""Keeping out of a lock what belongs to the machine: credentials, variables' values and the project's path."""
+"""Keeping out of a lock what belongs to the machine: credentials, variables' values and the user's paths."""
 
+import os
 import re
 from functools import partial
 from pathlib import Path
@@ -26,8 +27,8 @@ def without_secrets(
     tools, notes = upstream.tools, list(upstream.notes)
     if source.kind in ("stdio", "url"):  # A Python source's code shows which defaults are computed.
         tools = _without_defaults(tools, _named_values(source, variables), variables, notes)
-    if source.kind in ("python", "stdio") and len(cwd.parts) >= _LEAST_PATH_PARTS:
-        tools = _relative(tools, cwd)
+    if source.kind not in ("openapi", "file"):
+        tools = _without_paths(tools, cwd)
     schemas = {name: {"parameters": schema} for name, schema in upstream.schemas.items()}
     sections = {"tools": tools, "schemas": schemas, "groups": upstream.groups, "targets": upstream.targets}
     [(kept, left_out)] = redactor.catalogs([sections])
@@ -74,8 +75,14 @@ def _is_from(default: Json, argument: str, named: set[str], variables: dict[str,
     return any(is_telling or (ending and words(name)[-len(ending) :] == ending) for name in holders)
 
 
-def _relative(tools: dict[str, JsonObject], cwd: Path) -> dict[str, JsonObject]:
-    spellings = {re.escape(compact(str(path))[1:-1]) for path in (cwd, cwd.resolve())}
-    text = re.sub(rf"(?<![\w.-])(?:{'|'.join(sorted(spellings))})(?![\w-])", ".", compact(tools))
+def _without_paths(tools: dict[str, JsonObject], cwd: Path) -> dict[str, JsonObject]:
+    text = compact(tools)
+    folders = [(cwd, "."), (cwd.resolve(), ".")] if len(cwd.parts) >= _LEAST_PATH_PARTS else []
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (it must not fail for a user who has none)
+    if len(home.parts) > 1:
+        folders.append((home, "~"))
+    for folder, short in folders:
+        spelling = re.escape(compact(str(folder))[1:-1])
+        text = re.sub(rf"(?:(?<![\w.-])|(?<=\\[nt])){spelling}(?![\w-])", short, text)
     result: dict[str, JsonObject] = msgspec.json.decode(text)
     return result

@@ -1,14 +1,15 @@
 """Deciding what a source's lock should hold now, and writing its text."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from toolcat.catalog.locks import LOCK_FORMAT, UPSTREAM, contents, damage, is_newer
+from toolcat.catalog.locks import LOCK_FORMAT, UPSTREAM, contents, damage, is_newer, skipped_in
 from toolcat.catalog.sources import Source
 from toolcat.diff.change import Change
-from toolcat.importer.yaml_writer import section
+from toolcat.importer.yaml_writer import section, to_yaml
 from toolcat.source.document import Document
 from toolcat.source.trees import read_file
 from toolcat.source.yaml_reader import read_yaml
@@ -36,27 +37,38 @@ def plan_update(source: Source, upstream: Upstream) -> Update:
     new, count = _contents(upstream.tools, upstream.schemas), len(upstream.tools)
     lock = _existing(source)
     if lock is None or damage(lock):
-        return Update(source=source, tools=count, problem="damaged" if lock else "missing", text=lock_text(source, new))
+        text = lock_text(source, new, upstream.skipped)
+        return Update(source=source, tools=count, problem="damaged" if lock else "missing", text=text)
     old, changes = contents(lock), []
     if canonical(old) != canonical(new):
         from toolcat.sync.drift import drift  # Comparing is slow to import, and seldom needed.
 
         changes = drift(old, new)
         new = _with_old_spelling(old, new, changes)
+    changes += _skipping_changes(skipped_in(lock), upstream.skipped)
     is_for_these = lock.data.get("settings") == source.fingerprint
-    is_current = is_for_these and canonical(old) == canonical(new)
+    is_current = is_for_these and not changes and canonical(old) == canonical(new)
     return Update(
         source=source,
         tools=count,
         problem=None if is_for_these else "other-settings",
         changes=changes,
-        text=None if is_current else lock_text(source, new),
+        text=None if is_current else lock_text(source, new, upstream.skipped),
     )
 
 
-def lock_text(source: Source, held: JsonObject) -> bytes:
+def _skipping_changes(old: JsonObject, new: dict[str, str]) -> Iterator[Change]:
+    """What cannot be read must not come or go unseen. The reasons may vary with a library's version."""
+    for name in sorted(old.keys() ^ new.keys()):
+        statement = f"it cannot be a tool, and is skipped: {new[name]}" if name in new else "it is no longer skipped"
+        yield Change(tool=name, kind="source-changed", statement=statement)
+
+
+def lock_text(source: Source, held: JsonObject, skipped: dict[str, str]) -> bytes:
     """Raises UsageError for a lock that could not be read back."""
     header = f"{_PREAMBLE}format: {LOCK_FORMAT}\nsettings: {source.fingerprint}\n"
+    if skipped:
+        header += "\n" + to_yaml({"skipped": dict(sorted(skipped.items()))}, spread=1)
     text = "\n".join([header, *(section(name, dict(sorted(entries.items()))) for name, entries in held.items())])
     if violation := damage(read_yaml(source.lock_file, text.encode())):
         raise UsageError(f"the tools of the source {code(source.name)} do not fit a catalog: {violation.label}")

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from toolcat.catalog.secrets import EXPANDED, VARIABLE
 from toolcat.catalog.sources import Source
-from toolcat.importer.command_line import parse_command
 from toolcat.importer.redaction import Redactor
 from toolcat.source.json_reader import read_json
 from toolcat.source.trees import read_file
 from toolcat.source.yaml_reader import read_yaml
 from toolcat.sync.environment import without_secrets
 from toolcat.sync.upstream import Upstream
+from toolcat.util.command_line import parse_command
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.wording import code
 
@@ -49,7 +49,8 @@ def read_upstream(source: Source, session: Session) -> Upstream:
     except (UsageError, InputError) as error:
         raise UsageError(f"cannot read the source {code(source.name)}: {redactor.server_message(str(error))}") from None
     upstream = without_secrets(upstream, source, session.variables, working_folder(source, session.project), redactor)
-    return replace(upstream, notes=tuple(map(redactor.message, upstream.notes)))
+    skipped = {name: redactor.message(reason) for name, reason in upstream.skipped.items()}
+    return replace(upstream, skipped=skipped, notes=tuple(map(redactor.message, upstream.notes)))
 
 
 def _expanded(source: Source, key: str, variables: dict[str, str], redactor: Redactor) -> dict[str, str]:

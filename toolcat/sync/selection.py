@@ -18,11 +18,8 @@ from toolcat.util.wording import code, names, suggest
 def selected(upstream: Upstream, source: Source) -> Upstream:
     chosen = [name for name in upstream.tools if _is_wanted(name, upstream, source)]
     notes = [*upstream.notes, *_idle_settings(upstream, source)]
-    notes += [
-        f"skipped {code(name)}: {reason}"
-        for name, reason in upstream.skipped.items()
-        if _is_wanted(name, upstream, source)
-    ]
+    skipped = {name: reason for name, reason in upstream.skipped.items() if _is_wanted(name, upstream, source)}
+    notes += [f"skipped {code(name)}: {reason}" for name, reason in skipped.items()]
     if not chosen:
         raise UsageError("; ".join([f"no tool is left of the source {code(source.name)}", *notes[:5]]))
     renames = _renames(chosen, source)
@@ -41,7 +38,7 @@ def selected(upstream: Upstream, source: Source) -> Upstream:
         notes += references.notes()
     tools = {renames.get(name, name): _traced(tool, name, renames, upstream) for name, tool in tools.items()}
     tools, schemas = _with_own_schemas(tools, upstream.schemas, source.name)
-    return replace(upstream, tools=tools, schemas=schemas, groups=groups, notes=tuple(notes))
+    return replace(upstream, tools=tools, schemas=schemas, groups=groups, skipped=skipped, notes=tuple(notes))
 
 
 def _matches(pattern: str, name: str, upstream: Upstream) -> bool:
@@ -57,14 +54,18 @@ def _is_wanted(name: str, upstream: Upstream, source: Source) -> bool:
 
 
 def _idle_settings(upstream: Upstream, source: Source) -> Iterator[str]:
-    """They are notes and not errors, so that a tool which upstream drops does not stop the sync that reports it."""
+    """Most are notes, so that a tool which upstream drops does not stop the sync that reports it."""
     everything = [*upstream.tools, *upstream.skipped]
     known = [*everything, *sorted({f"tag:{tag}" for tags in upstream.tags.values() for tag in tags})]
     for key in ("include", "exclude", "rename"):
         for pattern in source.settings.get(key, ()):
-            if not any(_matches(pattern, name, upstream) for name in everything):
-                advice = suggest(pattern, known, "it takes the names that the source itself gives")
-                yield f"{code(pattern)} under {code(key)} matches no tool; {advice}"
+            if any(_matches(pattern, name, upstream) for name in everything):
+                continue
+            advice = suggest(pattern, known, "use the name that the source itself gives, or remove it")
+            problem = f"{code(pattern)} under {code(key)} matches no tool; {advice}"
+            if key == "exclude" and set(pattern).isdisjoint("*?["):  # It may let in the very tool that it was for.
+                raise UsageError(f"in the source {code(source.name)}, {problem}")
+            yield problem
 
 
 def _renames(chosen: list[str], source: Source) -> dict[str, str]:
