@@ -45,7 +45,8 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         return known[content].renamed(name) if content in known else read_yaml(name, content)
 
     documents = tuple(map(read, tree.files))
-    merged = Merged(documents)
+    clean = like.documents if like and not any(like.violations.values()) else ()
+    merged = Merged(documents, {document.text for document in clean})
     sources = declared_sources(merged)
     locks = read_locks(sources, read, merged)
     origins = join_locks(merged, locks)

@@ -1,7 +1,7 @@
 """Many files made into one catalog's sections, less whatever breaks the format."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from toolcat.catalog.cut_text import as_meant, cut_violation
 from toolcat.catalog.format import SECTIONS, UnusablePart, unusable_parts
@@ -15,28 +15,30 @@ FROM_SOURCES = ("sources", "tools", "schemas")  # What may be missing when a sou
 
 
 class Merged:
-    def __init__(self, documents: tuple[Document, ...]) -> None:
+    def __init__(self, documents: tuple[Document, ...], clean: Container[str] = ()) -> None:
+        """`clean` holds texts in which an earlier merge found nothing wrong."""
         self.sections: dict[str, JsonObject] = {section: {} for section in SECTIONS}
         self.homes: dict[tuple[str, str], Document] = {}
         self.violations: dict[str, list[Violation]] = defaultdict(list)
         self.partial: set[str] = set()  # Sections of which something may not have been read.
         self._file_names: dict[tuple[str, str], str] = {}
         for document in documents:
-            self._add(document)
+            self._add(document, document.data if document.text in clean else self._usable(document))
         self.sort()
 
     def sort(self) -> None:
         """Nothing may depend on the order or the names of files."""
         self.sections = {section: dict(sorted(entries.items())) for section, entries in self.sections.items()}
 
-    def _add(self, document: Document) -> None:
+    def _usable(self, document: Document) -> Json:
+        """Its data, less what breaks the format."""
         if error := document.error:
             self.violations["invalid-syntax"].append(
                 Violation(error.message, Position(document, error.offset), error.help)
             )
             self.partial.update(SECTIONS)
         if document.data is None:
-            return
+            return None
         cuts = find_cuts(document)
         self.violations["cut-text"] += [cut_violation(document, cut) for cut in cuts]
         for key, again, first in document.repeats:
@@ -49,8 +51,11 @@ class Merged:
             self.violations[unusable.rule].append(unusable.violation)
             self.partial.update(_sections_hidden_by(unusable, document.data))
             data = _pruned(data, unusable)
+        return data
+
+    def _add(self, document: Document, data: Json) -> None:
         for section in SECTIONS:
-            for name, entry in as_object(data.get(section)).items():
+            for name, entry in as_object(dig(data, section)).items():
                 same = self._known_as(section, name)
                 if home := self.homes.get((section, same)):
                     locations = document.position((section, name)), home.position((section, same))

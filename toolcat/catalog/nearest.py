@@ -10,7 +10,7 @@ _SAME_SOURCE, _DESCRIBED = 0.25, 0.5
 
 
 def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
-    """By tool. Each of its nouns, and its source, counts for a group by that group's share of the tools with it."""
+    """By tool. Its nouns and its source each count for the groups that have them, and the more the fewer those are."""
     if not tools:
         return {}
     users: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -28,7 +28,7 @@ def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
         described = {("noun", stem(word)): _DESCRIBED for word in nouns((tool.description or "")[:100])}
         for trait, weight in (described | _traits(tool)).items():
             for group, share in shares.get(trait, ()):
-                scores[group] += weight * share
+                scores[group] += weight * share / len(users[trait])
         if scores:
             nearest[tool.name] = max(scores, key=scores.__getitem__)
     return nearest

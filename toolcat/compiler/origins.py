@@ -21,10 +21,10 @@ def _unwrapped(value: Json, path: KeyPath, origins: dict[KeyPath, KeyPath]) -> J
     origins[path] = value.origin
     if value.origin[0] == "groups":
         return _unwrapped(value.value, path, origins)
-    if type(value.value) is not dict or Sourced not in map(type, value.value.values()):
-        return value.value
+    fields = value.value
     # Only its own fields are looked at, since walking every schema would be slow.
+    if type(fields) is not dict or Sourced not in map(type, fields.values()):
+        return fields
     return {
-        key: _unwrapped(item, (*path, key), origins) if type(item) is Sourced else item
-        for key, item in value.value.items()
+        key: _unwrapped(item, (*path, key), origins) if type(item) is Sourced else item for key, item in fields.items()
     }

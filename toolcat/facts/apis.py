@@ -1,6 +1,5 @@
 """Loading `apis.yaml`. An entry holds its own keys, and any of a `Profile`'s fields."""
 
-from fnmatch import fnmatchcase
 from functools import cache
 
 import msgspec
@@ -60,7 +59,7 @@ def check_layer(layer: JsonObject, kinds: list[str], where: str) -> None:
     require(layer.get("meter"), meter_facts().meters, where)
     require(layer.get("search_tool"), kinds, where)
     for pattern in (*layer.get("lacks", ()), *layer.get("refuses", ()), *layer.get("uncountable", ())):
-        if not any(fnmatchcase(kind, pattern) for kind in kinds):
+        if not any(kind == pattern or (pattern.endswith("*") and kind.startswith(pattern[:-1])) for kind in kinds):
             raise FactError(f"{where}: no kind of tool entry matches `{pattern}`")
 
 

@@ -3,6 +3,7 @@
 A construct is rewritten exactly, or moved into the description, or left for the payload rules to report.
 """
 
+from collections.abc import Collection
 from functools import partial
 
 from msgspec import Struct
@@ -64,11 +65,17 @@ class _Losses(Struct, frozen=True):
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
     objected = objections(dialect, schema.constructs)
-    root = schema.root
     is_lowerable = any(construct in _REWRITTEN or construct.startswith(_MOVABLE) for construct in objected)
-    if not is_lowerable and not (dialect.openapi and not root.get("properties")):
+    if not is_lowerable and not (dialect.openapi and not schema.root.get("properties")):
         return Lowered(schema)
-    losses = _Losses()
+    if (key := (dialect, name)) not in schema.derived:
+        schema.derived[key] = _rewritten(schema, dialect, name, objected)
+    lowered: Lowered = schema.derived[key]
+    return lowered
+
+
+def _rewritten(schema: Survey, dialect: Dialect, name: str, objected: Collection[str]) -> Lowered:
+    root, losses = schema.root, _Losses()
     needs_flattening = not _INLINED.isdisjoint(objected) or not _MERGED.isdisjoint(objected)
     if not UNEVALUATED.isdisjoint(schema.keywords) and (
         needs_flattening or dialect.strict or not _SUBSCHEMA_CONSTRUCTS.isdisjoint(objected)

@@ -1,8 +1,9 @@
 """One walk over a schema that notes its constructs, so that lowering and rules can skip what is not there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, lru_cache, partial
 from graphlib import TopologicalSorter
+from typing import Any
 
 from msgspec import Struct
 
@@ -27,6 +28,11 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
             if not path or not is_simple_scalar(node):
                 constructs.update(shape_constructs(node, path))
         return _all_constructs(self.keywords, frozenset(constructs))
+
+    @cached_property
+    def derived(self) -> dict[Hashable, Any]:
+        """What was worked out from it. Targets, and the two sides of a diff, ask for the same things."""
+        return {}
 
     def nodes_with(self, construct: str) -> Iterator[tuple[KeyPath, JsonObject]]:
         """The nodes that have the construct."""

@@ -16,9 +16,9 @@ _PROSE_KEYS = frozenset({"description", "title", "$comment"})
 _VALUE_KEYS = frozenset({"default", "const", "example", "pattern", "$ref"})
 _LIST_KEYS = frozenset({"enum", "examples"})
 _DATA_KEYS = _VALUE_KEYS | _LIST_KEYS | {"_meta", "builtin_tools"}
+_USUAL_KEYS = _PROSE_KEYS | _DATA_KEYS | {"type", "in", "name"}
 # One word that leads from a comma to a colon in prose, and is no keyword: `e.g.:`, `note:`, `예:`.
 _LEAD_IN = r"(?i:e\.?g|i\.?e|ex|nb|note|see|like|warning|caution|important)|[\w.]++(?<=\.)|[a-zA-Z]*+[^\W\x00-\x7f]\w*+"
-_SIGN_OF_A_CUT = rf" #(?<=\S #)(?!#)|,\s*+(?:{_LEAD_IN}):"
 _WORDS_AFTER_A_HASH = re.compile(r" +#(?!#| *(?i:todo|fixme|xxx|hack|note|noqa|toolcat)\b).*?(?=\s+#\s|\s*$)", re.M)
 # A `#` between single spaces that is a word of the sentence: what precedes it cannot end one, or what follows it
 # cannot start a comment.
@@ -48,7 +48,7 @@ class _Entry(Struct, frozen=True):
 
 def find_cuts(document: Document) -> list[Cut]:
     text = document.text
-    if document.data is None or not (document.has_odd_keys or re.search(_SIGN_OF_A_CUT, text)):
+    if document.data is None or not (document.has_odd_keys or _may_be_cut(text)):
         return []
     cuts: list[Cut] = []
     for path, opening, entries in _collections(text):
@@ -57,6 +57,13 @@ def find_cuts(document: Document) -> list[Cut]:
         elif isinstance(opening, MappingStartEvent):
             cuts += _comma_cuts(text, path, entries)
     return sorted(cuts, key=lambda cut: cut.start)
+
+
+def _may_be_cut(text: str) -> bool:
+    """This runs on every file, so each search starts with a literal character."""
+    if "#" in text and re.search(r" #(?<=\S #)(?!#)", text):
+        return True
+    return any(map(is_lead_in, set(re.findall(r",\s*+([\w.]++):", text)).difference(_USUAL_KEYS)))
 
 
 def _collections(text: str) -> Iterator[tuple[KeyPath, Any, list[_Entry]]]:

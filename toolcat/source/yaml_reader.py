@@ -175,7 +175,12 @@ class _Builder:
             if key in offsets:
                 self.repeats.append((name, event.start_mark.index, offsets[key]))
             offsets[key] = event.start_mark.index
-            mapping[key], inner = self._value(next(remaining), depth)
+            event = next(remaining)
+            # Most values are bare text, and a call for each would take a tenth of the time.
+            if type(event) is ScalarEvent and not (event.tag or event.anchor or event.value[:1] in _TYPED_STARTS):
+                mapping[key] = event.value
+                continue
+            mapping[key], inner = self._value(event, depth)
             if inner:
                 layout.children[key] = inner
         if _MERGE in offsets:

@@ -119,7 +119,9 @@ def pieces(
     for entry in progress(payload.entries):
         if isinstance(entry, Function) and entry.deferred:
             loaded = {} if up_front_only else meter.definition(entry, payload, tokens_in)
-            yield Piece("tool", entry, meter.summary(entry, tokens_in), loaded)
+            summary = meter.summary(entry, tokens_in)
+            if summary or not up_front_only:  # Most tools of a large catalog cost nothing up front.
+                yield Piece("tool", entry, summary, loaded)
         elif isinstance(entry, Function):
             yield Piece("tool", entry, meter.definition(entry, payload, tokens_in))
         elif isinstance(entry, Namespace):
