@@ -18,7 +18,10 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
         chosen = [catalog.groups[name] for name in sorted(target.groups, reverse=True) if name in catalog.groups]
         group_of = {member: group.name for group in chosen for member in group.tools}
     tools = [t.on(target.name) for t in catalog.tools.values() if target.groups is None or t.name in group_of]
-    tools = [_with_strictness(tool, target) for tool in tools if _is_wanted(tool, target)]
+    if target.exclude or target.effects:
+        tools = [tool for tool in tools if _is_wanted(tool, target)]
+    if target.strict is not None:
+        tools = [_with_strictness(tool, target) for tool in tools]
     sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)
     loose = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
 
@@ -44,11 +47,11 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
 def _is_wanted(tool: Tool, target: Target) -> bool:
     if target.effects is not None and (tool.effect or "write") not in target.effects:
         return False
-    return not target.exclude or not any(fnmatchcase(tool.name, pattern) for pattern in target.exclude)
+    return not any(fnmatchcase(tool.name, pattern) for pattern in target.exclude)
 
 
 def _with_strictness(tool: Tool, target: Target) -> Tool:
     """A target's `strict` yields only to an override for that target, and to a tool's `strict: false`."""
-    if target.strict is None or tool.strict is False or (tool.override and "strict" in tool.override[1]):
+    if tool.strict is False or (tool.override and "strict" in tool.override[1]):
         return tool
     return replace(tool, strict=target.strict)

@@ -6,7 +6,6 @@ import msgspec
 from msgspec import Struct
 
 from toolcat.facts.dialects import dialects
-from toolcat.facts.meters import meter_facts
 from toolcat.facts.profiles import Profile, Support
 from toolcat.facts.tables import FactError, require, require_date, require_pattern, table, typed
 from toolcat.util.data import JsonObject, as_object, without
@@ -56,7 +55,7 @@ def check_layer(layer: JsonObject, kinds: list[str], where: str) -> None:
         require_pattern(as_object(layer[key]).get("pattern", ""), where)
     for name in layer.get("dialects", {}).values():
         require(name, dialects(), where)
-    require(layer.get("meter"), meter_facts().meters, where)
+    require(layer.get("meter"), table("meters")["meters"], where)
     require(layer.get("search_tool"), kinds, where)
     for pattern in (*layer.get("lacks", ()), *layer.get("refuses", ()), *layer.get("uncountable", ())):
         if not any(kind == pattern or (pattern.endswith("*") and kind.startswith(pattern[:-1])) for kind in kinds):

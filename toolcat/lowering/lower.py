@@ -65,7 +65,7 @@ class _Losses(Struct, frozen=True):
 def lower(schema: Survey, dialect: Dialect, name: str) -> Lowered:
     """The schema must be tidy. `name` is its tool's."""
     objected = objections(dialect, schema.constructs)
-    is_lowerable = any(construct in _REWRITTEN or construct.startswith(_MOVABLE) for construct in objected)
+    is_lowerable = objected and any(construct in _REWRITTEN or construct.startswith(_MOVABLE) for construct in objected)
     if not is_lowerable and not (dialect.openapi and not schema.root.get("properties")):
         return Lowered(schema)
     if (key := (dialect, name)) not in schema.derived:

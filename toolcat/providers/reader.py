@@ -62,6 +62,7 @@ class Reader:
         self.requirements: list[Requirement] = []
         self.option_errors: list[Violation] = []
         self._surveys, self._api_of_tool = surveys, api_of_tool
+        self._faultless_shapes: set[tuple[object, ...]] = set()
         self._dialect = cache(profile.dialect)
         self._known_fields = {
             kind: _fields_of(spec) for kind, spec in profile.entries.items() if spec.takes is not None
@@ -221,6 +222,17 @@ class Reader:
 
     def _is_usable(self, kind: str, path: KeyPath, fields: JsonObject) -> bool:
         """Check an entry's fields against its kind's. False if it cannot be read any further."""
+        # A function's verdict depends on its keys and their types alone, and most functions have the same ones.
+        shape = (kind, *fields, *map(type, fields.values()))
+        if shape in self._faultless_shapes:
+            return True
+        violations = len(self.malformed)
+        is_usable = self._check_fields(kind, path, fields)
+        if kind == "function" and len(self.malformed) == violations:
+            self._faultless_shapes.add(shape)
+        return is_usable
+
+    def _check_fields(self, kind: str, path: KeyPath, fields: JsonObject) -> bool:
         spec = self.profile.entries.get(kind, _ANY_KIND)
         if None in map(fields.get, spec.needs):
             missing = [key for key in spec.needs if fields.get(key) is None]

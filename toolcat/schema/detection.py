@@ -110,6 +110,8 @@ def optional_properties(node: JsonObject) -> list[str]:
 def fitting_literals(node: JsonObject) -> list[Json]:
     """The values of `enum` or `const` that the rest of the node takes."""
     values, types = literals_of(node), types_of(node)
+    if types == ["string"] and node.keys().isdisjoint(_SCALAR_CONSTRAINTS):  # Nearly every enum.
+        return [value for value in values if type(value) is str]
     if types:
         values = [value for value in values if (type(value) is str and "string" in types) or has_type(value, types)]
     if constraints := {keyword: node[keyword] for keyword in _SCALAR_CONSTRAINTS if keyword in node}:
