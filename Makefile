@@ -25,7 +25,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Rewrite docs/rules.md, the command output that the manual shows, and the tests' snapshots.
+# Rewrite docs/rules.md, the command output that the manual shows, the tests' snapshots and the facts' parsed copy.
 docs: $(VENV)/.installed-dev
 	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_docs.py tests/test_snapshots.py tests/diff/test_large_update.py
 

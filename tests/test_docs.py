@@ -14,6 +14,7 @@ import pytest
 from tests.support import ROOT, environment, found, git, process, run, write
 from tests.sync.apps import APPS, frameworks_python
 from toolcat.catalog.format import enumerations
+from toolcat.facts.tables import parsed_form
 from toolcat.report.manual import rules_markdown
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,7 +27,7 @@ def blocks(marker):
 
 
 def assert_current(page, text):
-    if os.environ.get("TOOLCAT_UPDATE_DOCS"):
+    if os.environ.get("TOOLCAT_UPDATE_DOCS") and page.read_text("utf-8") != text:
         page.write_text(text, "utf-8")
     assert page.read_text("utf-8") == text, "run `make docs`"
 
@@ -37,6 +38,10 @@ def without_prices(text):
 
 def test_the_rules_page_is_current():
     assert_current(ROOT / "docs/rules.md", rules_markdown())
+
+
+def test_the_parsed_copy_of_the_facts_is_current():
+    assert_current(ROOT / "toolcat/facts/parsed.json", parsed_form())
 
 
 def test_the_formats_schema_lists_every_api_and_platform():

@@ -11,8 +11,6 @@ _SAME_SOURCE, _DESCRIBED = 0.25, 0.5
 
 def nearest_groups(catalog: Catalog, tools: list[Tool]) -> dict[str, str]:
     """By tool. Its nouns and its source each count for the groups that have them, and the more the fewer those are."""
-    if not tools:
-        return {}
     users: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for member, group in sorted(catalog.group_of.items()):
         if member in catalog.tools:

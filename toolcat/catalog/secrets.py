@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from toolcat.util.command_line import parse_command
 from toolcat.util.credentials import credential_ranges, credentials_in, is_credential, is_random
 from toolcat.util.data import JsonObject, KeyPath
 from toolcat.util.errors import UsageError
@@ -35,6 +34,8 @@ def literal_secrets(settings: JsonObject) -> Iterator[tuple[KeyPath, bool]]:
 
 def secrets_in_command(line: str) -> dict[str, bool]:
     """Each with whether it is certain. A value that only looks generated counts if an option names it."""
+    from toolcat.util.command_line import parse_command
+
     found = {line[start:end]: True for start, end in credential_ranges(line)}
     try:
         settings = parse_command(line).settings()

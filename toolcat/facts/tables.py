@@ -1,15 +1,16 @@
-"""Reading the YAML files."""
+"""Reading the YAML files. Each has a parsed copy in `parsed.json`, which is used only while the file is unchanged."""
 
 import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
+from zlib import crc32
 
 import msgspec
 
 from toolcat.source.yaml_reader import parse_yaml
-from toolcat.util.data import Json, JsonObject
+from toolcat.util.data import Json, JsonObject, as_object, compact
 
 T = TypeVar("T")
 
@@ -20,12 +21,36 @@ class FactError(Exception):
 
 @cache
 def table(name: str) -> JsonObject:
-    text = Path(__file__).with_name(f"{name}.yaml").read_text(encoding="utf-8")
+    text = _text(name)
+    stored = _stored().get(name, {})
+    return as_object(stored["data"]) if stored.get("crc32") == crc32(text.encode()) else _parsed(name, text)
+
+
+def parsed_form() -> str:
+    """For `parsed.json`, which `make docs` writes. Parsing the YAML would be a fifteenth of a small check."""
+    lines = []
+    for path in sorted(Path(__file__).parent.glob("*.yaml")):
+        text = _text(path.stem)
+        lines.append(
+            f"{compact(path.stem)}:{compact({'crc32': crc32(text.encode()), 'data': _parsed(path.stem, text)})}"
+        )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+@cache
+def _stored() -> JsonObject:
+    return as_object(msgspec.json.decode(Path(__file__).with_name("parsed.json").read_bytes()))
+
+
+def _text(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.yaml").read_text(encoding="utf-8")
+
+
+def _parsed(name: str, text: str) -> JsonObject:
     document = parse_yaml(name, text)
     for key, _, _ in document.repeats:
         raise FactError(f"{name}.yaml: `{key}` stands twice in one mapping")
-    data: JsonObject = document.data
-    return data
+    return as_object(document.data)
 
 
 def typed(value: Json, kind: type[T], where: str) -> T:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from toolcat.catalog.model import Catalog, Group
-from toolcat.catalog.nearest import nearest_groups
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
@@ -82,6 +81,10 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
     is_reported = catalog.levels.get("unknown-group-member", "error") == "error"
     misspelt = set(_meant_tools(catalog).values()) if is_reported else set()
     ungrouped = [tool for name, tool in catalog.tools.items() if name not in catalog.group_of and name not in misspelt]
+    if not ungrouped:
+        return
+    from toolcat.catalog.nearest import nearest_groups
+
     nearest = nearest_groups(catalog, ungrouped)
     for tool in ungrouped:
         remedy = f"{help}; the nearest is {code(nearest[tool.name])}" if tool.name in nearest else help
