@@ -223,3 +223,43 @@ def test_a_transformed_tool_loses_its_computed_defaults(read):
         """
     properties = read(code, A="hush").tools["find"]["parameters"]["properties"]
     assert properties == {"a": {"type": "string"}, "bee": {"type": "string"}, "c": {"type": "string", "default": "c"}}
+
+
+def test_settings_from_outside_the_code_reach_no_text(tmp_path, read, capsys):
+    write(tmp_path / ".env", 'SHOP_ACCOUNT=acct-1001\nSHOP_DB={"password": "correcthorse"}\nOTHER=other-1002\n')
+    write(tmp_path / "secrets/shop_vault", "vault-1003")
+    write(tmp_path / "shop.json", '{"tenant": "tenant-1004"}')
+    code = """
+        from typing import Annotated
+        from dotenv import dotenv_values
+        from pydantic import Field
+        from pydantic_settings import BaseSettings, JsonConfigSettingsSource
+
+        class Settings(BaseSettings, env_file=".env", env_prefix="shop_", secrets_dir="secrets", extra="ignore"):
+            account: str
+            vault: str
+            tenant: str
+            db: dict[str, str]
+            model: str = "gpt-5.1"
+
+            @classmethod
+            def settings_customise_sources(cls, settings_cls, **sources):
+                return *sources.values(), JsonConfigSettingsSource(cls, "shop.json")
+
+        s = Settings()
+        text = f"{s.account} {s.vault} {s.tenant} {s.db['password']} {dotenv_values('.env')['OTHER']} {s.model}"
+
+        def find(
+            a: Annotated[str, Field(description=text, examples=[s.account])],
+            b: Annotated[str, Field(json_schema_extra={"default": s.model})] = "b",
+        ): ...
+        print(text)
+        """
+    text = "${SHOP_ACCOUNT} ${SHOP_VAULT} ${TENANT} ${SHOP_DB__PASSWORD} ${OTHER} gpt-5.1"
+    upstream = read(code)
+    assert upstream.tools["find"]["parameters"]["properties"] == {
+        "a": {"type": "string", "description": text, "examples": ["${SHOP_ACCOUNT}"]},
+        "b": {"type": "string"},
+    }
+    assert capsys.readouterr().out == text + "\n"
+    assert read(code, SHOP_ACCOUNT="acct-2001") == upstream

@@ -288,3 +288,8 @@ def test_arguments_that_a_model_or_json_could_not_hold(read):
     upstream = read('def find(_id: str, model_config: int, json: int = 1, most: float = float("inf")): ...')
     properties = {"_id": STRING, "model_config": INTEGER, "json": INTEGER | {"default": 1}, "most": {"type": "number"}}
     assert upstream.tools["find"]["parameters"] == obj("_id", "model_config", **properties)
+
+
+def test_a_variable_that_is_removed_once_read_reaches_no_text(read):
+    code = "import os\ndef find(): ...\nfind.__doc__ = os.environ.pop('STORE')"
+    assert read(code, STORE="db7.internal").tools["find"] == {"description": "${STORE}"}

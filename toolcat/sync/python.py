@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.sync.python_report import Failure, Report
+from toolcat.sync.python_report import Failure, Report, Variable
 from toolcat.sync.upstream import Upstream
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
@@ -48,10 +48,10 @@ def read_python(
                 status = child.wait(timeout)
             except subprocess.TimeoutExpired:
                 status = None
-        variables = dict(map(json.loads, _contents(folder / "variables").split(b"\n")[:-1]))
+        variables = [tuple(json.loads(line)) for line in _contents(folder / "variables").split(b"\n")[:-1]]
         output, written = _contents(folder / "output"), _contents(folder / "report")
 
-    mask = _masker(environment, env | variables, [str(cwd), python])
+    mask = _masker(environment, [*env.items(), *variables], [str(cwd), python])
     if len(output) > _MOST_OUTPUT_BYTES:
         output = output[-_MOST_OUTPUT_BYTES:].partition(b"\n")[2]
     for line in mask(output.decode(errors="replace")).splitlines():
@@ -134,7 +134,7 @@ def _decoded(ref: str, written: bytes) -> Report:
         raise UsageError(f"a tool in {code(ref)} is not valid JSON: {error}; correct its definition") from None
 
 
-def _masker(environment: dict[str, str], given: dict[str, str], paths: list[str]) -> Callable[[str], str]:
+def _masker(environment: dict[str, str], given: list[Variable], paths: list[str]) -> Callable[[str], str]:
     """Hides credentials, and the value of each variable that the source was given or read."""
 
     def mask(text: str) -> str:
@@ -142,14 +142,14 @@ def _masker(environment: dict[str, str], given: dict[str, str], paths: list[str]
             return text
         from toolcat.importer.redaction import REDACTED, Redactor
 
-        for name, value in sorted(given.items(), key=lambda item: -len(item[1])):
+        for name, value in sorted(given, key=lambda item: (-len(item[1]), item[0])):
             if len(value) >= _SHORTEST_MASKED and not any(value in path for path in paths):
                 placeholder = f"${{{name}}}".replace("\\", r"\\")
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", placeholder, text)
         # A settings class quotes what it refuses, cut short so that it matches no variable.
         text = re.sub(r"(?<=input_value=).*(?=, input_type=)", REDACTED, text)
         redactor = Redactor(paths)
-        redactor.learn_settings((environment | given).items())
+        redactor.learn_settings([*environment.items(), *given])
         return redactor.server_message(text)
 
     return mask

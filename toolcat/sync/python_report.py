@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from toolcat.util.data import JsonObject
 
+Variable = tuple[str, str]  # A name and a value. A name may have several, as from `.env` and the environment.
 Verdicts = dict[str, bool | None]  # By name: whether its default is constant, or None where the source gives none.
 
 
@@ -35,4 +36,4 @@ class Report(Struct, frozen=True):
     tools: list[ReportedTool] = []
     skipped: dict[str, str] = {}
     computed: frozenset[str] = frozenset()  # Names with a computed default in a schema that is written out.
-    echoed: dict[str, str] = {}  # Variables whose value is in some tool, and nowhere in the project's code.
+    echoed: list[Variable] = []  # Variables whose value is in some tool, and nowhere in the project's code.

@@ -5,7 +5,7 @@ import re
 from toolcat.importer.sources import read_source
 from toolcat.source.json_reader import read_json
 from toolcat.sync.docstrings import cleaned, read_docstring
-from toolcat.sync.python_report import Report, ReportedTool
+from toolcat.sync.python_report import Report, ReportedTool, Variable
 from toolcat.sync.python_schemas import stable, without_computed_defaults
 from toolcat.sync.upstream import Upstream
 from toolcat.util.credentials import is_credential, is_wordy
@@ -16,17 +16,17 @@ from toolcat.util.wording import code, names
 _SHORTEST_SECRET = 6
 
 
-def to_upstream(ref: str, report: Report, variables: dict[str, str]) -> Upstream:
+def to_upstream(ref: str, report: Report, variables: list[Variable]) -> Upstream:
     """`variables` are those that the project read."""
     if not report.tools:
         reasons = "".join(f"\n  {code(name)} was skipped: {reason}" for name, reason in report.skipped.items())
         raise UsageError(f"no tools were found in {code(ref)}; name a function, a list, an agent or a server{reasons}")
-    secrets = {
-        name: value
-        for name, value in sorted(report.echoed.items(), key=lambda item: (-len(item[1]), item[0]))
+    secrets = [
+        (name, value)
+        for name, value in sorted(report.echoed, key=lambda item: (-len(item[1]), item[0]))
         if len(value) >= _SHORTEST_SECRET
-        and (is_credential(name, value) or (name in variables and not is_wordy(value)))
-    }
+        and (is_credential(name, value) or ((name, value) in variables and not is_wordy(value)))
+    ]
     listing: dict[str, JsonObject] = {}
     firsts: dict[str, ReportedTool] = {}
     notes: list[str] = []
@@ -57,9 +57,9 @@ def to_upstream(ref: str, report: Report, variables: dict[str, str]) -> Upstream
     )
 
 
-def _listed(tool: ReportedTool, report: Report, variables: dict[str, str]) -> tuple[JsonObject, list[str]]:
+def _listed(tool: ReportedTool, report: Report, variables: list[Variable]) -> tuple[JsonObject, list[str]]:
     """The tool as an MCP server would list it, and the notes on it."""
-    values = {value for name, value in report.echoed.items() if name in variables}
+    values = {value for name, value in report.echoed if (name, value) in variables}
     parameters, left_out = without_computed_defaults(tool.parameters, tool, report.computed, values)
     returns, _ = without_computed_defaults(tool.returns or {}, tool, report.computed, values)
     parameters, returns = stable(parameters), stable(returns)
@@ -97,20 +97,20 @@ def _described(schema: Json, description: str | None) -> Json:
     return schema | {"description": description}
 
 
-def _scrubbed(value: Json, secrets: dict[str, str]) -> Json:
+def _scrubbed(value: Json, secrets: list[Variable]) -> Json:
     """An f-string can put a variable, or an object's address, into any text."""
     if isinstance(value, list):
         return [_scrubbed(item, secrets) for item in value]
     if isinstance(value, dict):
         default = value.get("default")
-        if isinstance(default, str) and any(secret in default for secret in secrets.values()):
+        if isinstance(default, str) and any(secret in default for _, secret in secrets):
             value = without(value, "default")
         # A setting may well be one of a library's public choices.
-        credentials = {name: secret for name, secret in secrets.items() if is_credential(name, secret)}
+        credentials = [(name, secret) for name, secret in secrets if is_credential(name, secret)]
         return {key: _scrubbed(item, credentials if key == "enum" else secrets) for key, item in value.items()}
     if not isinstance(value, str):
         return value
-    for name, secret in secrets.items():
+    for name, secret in secrets:
         value = value.replace(secret, f"${{{name}}}")
     return re.sub(r" at 0x[0-9a-fA-F]{6,}>", ">", value)
 

@@ -129,6 +129,10 @@ def _verdict(annotation: ast.expr | None, default: ast.expr | None, scope: Scope
     sources = list(_fields_in(annotation, scope)) if annotation else []
     if default:
         sources.append((default, scope))
+    for node, inner in list(sources):
+        extra = _entries(node).get("json_schema_extra")
+        if extra and (written := _entries(extra).get("default")):
+            sources.append((written, inner))
     return all(is_constant(*source) for source in sources) if sources else None
 
 

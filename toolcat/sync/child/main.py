@@ -18,7 +18,8 @@ from .defaults import in_written_schemas, of_arguments, of_models
 from .found import FRAMEWORKS, Failure, Skipped, Tool, package_of
 from .frameworks import read
 from .functions import original
-from .project import load, project_modules, project_path, watch_environment
+from .project import load, project_modules, project_path
+from .watching import watch_environment
 
 _GRACE_SECONDS = 5
 
@@ -28,9 +29,9 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
     faulthandler.dump_traceback_later(float(timeout) + _GRACE_SECONDS, exit=True, file=os.open(os.devnull, os.O_WRONLY))
     sys.argv = [location]
     streams = sys.stdout, sys.stderr
-    watch_environment(Path(folder, "variables").open("w", encoding="ascii"))  # noqa: SIM115
+    variables = watch_environment(Path(folder, "variables").open("w", encoding="ascii"))  # noqa: SIM115
     try:
-        report = json.dumps(_report(*load(location, attributes)), default=_unwritable)
+        report = json.dumps(_report(*load(location, attributes), variables), default=_unwritable)
     except Failure as failure:
         report = json.dumps({"failure": failure.report})
     except BaseException as error:
@@ -43,7 +44,7 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
     os._exit(0)  # Neither the module's threads nor its exit handlers are waited for.
 
 
-def _report(module: ModuleType, value: Any) -> dict[str, Any]:
+def _report(module: ModuleType, value: Any, variables: set[tuple[str, str]]) -> dict[str, Any]:
     warnings.simplefilter("ignore")  # Pydantic's warning about a default shows the default.
     found = list(read(value))
     tools = [_described(tool, module) for tool in found if isinstance(tool, Tool)]
@@ -52,13 +53,14 @@ def _report(module: ModuleType, value: Any) -> dict[str, Any]:
         modules.append(module)
     sources = {module: "".join(linecache.getlines(vars(module).get("__file__") or "")) for module in modules}
     text = json.dumps(tools, ensure_ascii=False, default=_unwritable)
-    present = {name: value for name, value in os.environ.items() if json.dumps(value, ensure_ascii=False)[1:-1] in text}
+    outside = sorted({*os.environ.items(), *variables})
+    present = [(name, value) for name, value in outside if json.dumps(value, ensure_ascii=False)[1:-1] in text]
     schema_words = ('"default"', "'default'", "create_model", "ArgTransform")
     return {
         "tools": tools,
         "skipped": {item.name: item.reason for item in found if isinstance(item, Skipped)},
         "computed": in_written_schemas([key for key in modules if any(word in sources[key] for word in schema_words)]),
-        "echoed": {name: value for name, value in present.items() if all(value not in s for s in sources.values())},
+        "echoed": [(name, value) for name, value in present if all(value not in s for s in sources.values())],
     }
 
 

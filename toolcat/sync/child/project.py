@@ -1,14 +1,13 @@
-"""The user's project: importing from it, and watching what it takes from the environment."""
+"""The user's project: its files, and importing from it."""
 
 import importlib
 import importlib.util
-import json
 import os
 import sys
 from functools import cache
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any, TextIO
+from types import ModuleType
+from typing import Any
 
 from .found import Failure
 
@@ -32,30 +31,6 @@ def project_modules() -> list[ModuleType]:
     root = str(ROOT)
     files = [(module, str(vars(module).get("__file__"))) for module in modules]
     return [module for module, file in files if file.startswith(root) and project_path(file)]
-
-
-def watch_environment(journal: TextIO) -> None:
-    """Writes down at once each variable that the project reads or that is set, since the import may never end."""
-    environ: Any = type(os.environ)
-    get, put = environ.__getitem__, environ.__setitem__
-
-    def record(name: Any, value: Any) -> None:
-        print(json.dumps([os.fsdecode(name), os.fsdecode(value)]), file=journal, flush=True)
-
-    def getitem(self: Any, name: Any) -> Any:
-        value = get(self, name)
-        frame: FrameType | None = sys._getframe(1)
-        while frame and frame.f_code.co_name in ("get", "getenv"):
-            frame = frame.f_back
-        if frame and project_path(frame.f_code.co_filename):
-            record(name, value)
-        return value
-
-    def setitem(self: Any, name: Any, value: Any) -> None:  # As `load_dotenv` does.
-        put(self, name, value)
-        record(name, value)
-
-    environ.__getitem__, environ.__setitem__ = getitem, setitem
 
 
 def load(location: str, attributes: str) -> tuple[ModuleType, Any]:
