@@ -127,19 +127,24 @@ def test_output_threads_and_other_processes_do_no_harm(read, printed):
     assert printed == ["{ ", "\ufffd"]
 
 
-def test_a_failed_import_shows_only_the_users_frames(refusal):
-    _, traceback = refusal("def connect():\n    import not_installed\nconnect()").split("\n", 1)
-    assert [line.split('"')[1].rpartition(os.sep)[2] for line in traceback.splitlines() if "File" in line] == [
-        "shop.py",
-        "shop.py",
+def test_a_failed_import_logs_only_the_users_frames(refusal, printed):
+    message = refusal("def connect():\n    import not_installed\nconnect()")
+    assert [line for line in printed if "File" in line] == [
+        '  File "shop.py", line 3, in <module>',
+        '  File "shop.py", line 2, in connect',
     ]
-    assert traceback.endswith("ModuleNotFoundError: No module named 'not_installed'")
+    assert printed[-1] == "ModuleNotFoundError: No module named 'not_installed'"
+    assert message.endswith(
+        f": {printed[-1]}; mend that, or set the source's `interpreter` or `env` "
+        "(an agent may need a dummy API key there)"
+    )
 
 
 @pytest.mark.parametrize(
     ("code", "ref", "message"),
     [
-        ("def f(:", "shop", "SyntaxError"),
+        ("def f(:", "shop", "`: SyntaxError"),
+        ("raise OSError('No key.\\nSee the manual.')", "shop", ": OSError: No key; mend that"),
         ("import sys; sys.exit(0)", "shop", "exited while it was imported"),
         ("import os; os._exit(0)", "shop", "ended with status 0"),
         ("", "shopp", "there is no module `shopp`; did you mean `shop`?"),
@@ -155,7 +160,8 @@ def test_a_failed_import_shows_only_the_users_frames(refusal):
     ],
 )
 def test_a_failure_has_its_cause(refusal, code, ref, message):
-    assert message in refusal(code, ref)
+    [line] = refusal(code, ref).splitlines()
+    assert message in line
 
 
 def test_a_hang_is_ended(refusal):
@@ -259,7 +265,8 @@ def test_a_variable_reaches_no_text(read, refusal, printed):
     assert tool["parameters"]["properties"]["model"]["const"] == "gpt-5.1"
     assert printed == ["${STORE} ${MODEL}"]
     message = refusal('import os\nos.environ["PORT"] = "ysterces"[::-1]\nint(os.environ["PORT"])')
-    assert message.endswith("invalid literal for int() with base 10: '${PORT}'")
+    assert "invalid literal for int() with base 10: '${PORT}';" in message
+    assert printed[-1].endswith("'${PORT}'")
 
 
 @pytest.mark.parametrize(

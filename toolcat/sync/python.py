@@ -28,7 +28,7 @@ _GUARD = 'put what the module does when it starts under `if __name__ == "__main_
 def read_python(
     ref: str, cwd: Path, interpreter: str | None, env: dict[str, str], timeout: float, log: Callable[[str], None]
 ) -> Upstream:
-    """`log` gets the last lines that the module printed."""
+    """`log` gets the last lines that the module printed, and the traceback of a failure."""
     location, attributes = _split(ref)
     cwd = cwd.absolute()
     if not cwd.is_dir():
@@ -65,6 +65,8 @@ def read_python(
         )
     report = _decoded(ref, written)
     if report.failure:
+        for line in mask(report.failure.traceback).splitlines():
+            log(line)
         raise UsageError(_explain(report.failure, ref, python, mask))
     return to_upstream(ref, report, variables)
 
@@ -178,7 +180,13 @@ def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]
                 f"reading a function needs pydantic 2; install it with {code(f'{python} -m pip install pydantic', 300)}"
             )
         case "exit":
-            return f"{code(ref)} exited while it was imported; {_GUARD}\n{mask(subject)}"
+            return f"{code(ref)} exited while it was imported: {_first_line(mask(subject))}; {_GUARD}"
         case _:
-            remedy = "mend the error below, or set the source's `interpreter` or `env`"
-            return f"{code(ref)} could not be read with {code(python, 200)}; {remedy}\n{mask(subject)}"
+            return (
+                f"{code(ref)} could not be read with {code(python, 200)}: {_first_line(mask(subject))}; "
+                "mend that, or set the source's `interpreter` or `env` (an agent may need a dummy API key there)"
+            )
+
+
+def _first_line(text: str) -> str:
+    return text.splitlines()[0].rstrip(" .:")

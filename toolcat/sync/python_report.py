@@ -29,6 +29,7 @@ class Failure(Struct, frozen=True):
     kind: str
     subject: str
     options: list[str] = []
+    traceback: str = ""
 
 
 class Report(Struct, frozen=True):

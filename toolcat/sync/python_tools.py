@@ -19,7 +19,7 @@ _SHORTEST_SECRET = 6
 def to_upstream(ref: str, report: Report, variables: list[Variable]) -> Upstream:
     """`variables` are those that the project read."""
     if not report.tools:
-        reasons = "".join(f"\n  {code(name)} was skipped: {reason}" for name, reason in report.skipped.items())
+        reasons = "".join(f"; {code(name)} was skipped: {reason}" for name, reason in report.skipped.items())
         raise UsageError(f"no tools were found in {code(ref)}; name a function, a list, an agent or a server{reasons}")
     secrets = [
         (name, value)

@@ -18,7 +18,7 @@ from .defaults import in_written_schemas, of_arguments, of_models
 from .found import FRAMEWORKS, Failure, Skipped, Tool, package_of
 from .frameworks import read
 from .functions import original
-from .project import load, project_modules, project_path
+from .project import ROOT, load, project_modules, project_path
 from .watching import watch_environment
 
 _GRACE_SECONDS = 5
@@ -36,7 +36,7 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
         report = json.dumps({"failure": failure.report})
     except BaseException as error:
         kind = "exit" if isinstance(error, SystemExit) else "exception"
-        report = json.dumps({"failure": {"kind": kind, "subject": _traceback(error)}})
+        report = json.dumps({"failure": {"kind": kind, "subject": _exception(error), "traceback": _traceback(error)}})
     Path(folder, "report").write_text(report, encoding="ascii")
     for stream in streams:
         with suppress(OSError, ValueError):
@@ -101,6 +101,11 @@ def _unwritable(value: Any) -> Any:
     raise Failure("not-json", type(value).__name__)
 
 
+def _exception(error: BaseException) -> str:
+    """Its type and message, without the indented source that goes before those of a SyntaxError."""
+    return next(part for part in traceback.format_exception_only(error) if not part.startswith(" "))
+
+
 def _traceback(error: BaseException) -> str:
     here = str(Path(__file__).parent)
     pending = [traceback.TracebackException.from_exception(error)]
@@ -112,4 +117,4 @@ def _traceback(error: BaseException) -> str:
             and Path(frame.filename).parent.name != "importlib"
         ]
         pending += filter(None, [part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())])
-    return "".join(pending[0].format()).rstrip()
+    return "".join(pending[0].format()).rstrip().replace(f'File "{ROOT}{os.sep}', 'File "')
