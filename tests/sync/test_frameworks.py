@@ -6,6 +6,7 @@ from tests.support import found, spec, write
 from tests.sync.apps import APPS, frameworks_python
 from tests.sync.test_python import REFUND_PARAMETERS
 from toolcat.sync.python import read_python
+from toolcat.util.errors import UsageError
 
 
 @pytest.fixture
@@ -263,3 +264,39 @@ def test_settings_from_outside_the_code_reach_no_text(tmp_path, read, capsys):
     }
     assert capsys.readouterr().out == text + "\n"
     assert read(code, SHOP_ACCOUNT="acct-2001") == upstream
+
+
+def test_a_factory_is_no_tool(read):
+    code = """
+        import typing
+        import fastmcp
+        from fastmcp import FastMCP
+        if typing.TYPE_CHECKING:
+            from langchain_core.tools import BaseTool
+
+        class Agent(typing.NamedTuple):
+            name: str
+
+        def annotated(name: str) -> FastMCP | None: ...
+        def quoted() -> "list[BaseTool]": ...
+        def create(name="shop"):
+            server = fastmcp.FastMCP(name)
+            @server.tool
+            def find(key: str): ...
+            return server
+        def indirect(): return create()
+        async def lazy():
+            from langchain.agents import create_agent
+            return create_agent("model")
+
+        def on_duty() -> Agent: return Agent("Kim")
+        def server_name(): return FastMCP("shop").name
+        def again(): return again()
+        """
+    upstream = read(code)
+    assert list(upstream.tools) == ["on_duty", "server_name", "again"]
+    assert list(upstream.skipped) == ["annotated", "quoted", "create", "indirect", "lazy"]
+    assert upstream.skipped["create"].endswith("`:create()`")
+    assert list(read(code, "shop:create()").tools) == ["find"]
+    with pytest.raises(UsageError, match=r"write `shop:create\(\)`"):
+        read(code, "shop:create")

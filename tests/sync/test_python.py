@@ -151,7 +151,12 @@ def test_a_failed_import_logs_only_the_users_frames(refusal, printed):
         ("def ping(): ...", "shop.ping", "write `shop:ping`"),
         ("", "shopp.py:f", "there is no file `shopp.py`; did you mean `shop.py`?"),
         ("def ping(): ...", "shop:pnig", "did you mean `ping`?"),
-        ("", "shop:make()", "names no Python object"),
+        ("", "shop:make(1)", "names no Python object"),
+        ("", "shop()", "names no Python object"),
+        ("def make(key): ...", "shop:make()", "needs arguments"),
+        ("def make(): ...", "shop:make()", "is of type `NoneType`"),
+        ("tools = []", "shop:tools()", "leave out the `()`"),
+        ("def f(): ...\ndef make(): return [f]", "shop:make", "write `shop:make()`"),
         ("size = 3", "shop:size", "is of type `int`"),
         ("", "shop", "no tools were found"),
         ("def f(*x): ...", "shop", "`f` was skipped"),
@@ -300,3 +305,10 @@ def test_arguments_that_a_model_or_json_could_not_hold(read):
 def test_a_variable_that_is_removed_once_read_reaches_no_text(read):
     code = "import os\ndef find(): ...\nfind.__doc__ = os.environ.pop('STORE')"
     assert read(code, STORE="db7.internal").tools["find"] == {"description": "${STORE}"}
+
+
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_factory_is_called(read, keyword):
+    upstream = read(f"{keyword} make(debug=False):\n    def find(key: str): ...\n    return [find]", "shop.py:make()")
+    assert upstream.tools == {"find": {"parameters": obj("key", key=STRING)}}
+    assert upstream.defined_in == {"find": "shop.py::make.find"}

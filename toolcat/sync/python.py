@@ -72,9 +72,11 @@ def read_python(
 
 
 def _split(ref: str) -> tuple[str, str]:
-    match = re.fullmatch(r"([^\0]+\.py|[\w-]+(?:\.[\w-]+)*)(?:::?(\w+(?:\.\w+)*))?", ref)
+    match = re.fullmatch(r"([^\0]+\.py|[\w-]+(?:\.[\w-]+)*)(?:::?(\w+(?:\.\w+)*(?:\(\))?))?", ref)
     if not match:
-        raise UsageError(f"{code(ref)} names no Python object; write `module`, `module:object` or `file.py:object`")
+        raise UsageError(
+            f"{code(ref)} names no Python object; write `module`, `module:object`, `module:factory()` or `file.py:object`"
+        )
     return match[1], match[2] or ""
 
 
@@ -157,6 +159,15 @@ def _masker(environment: dict[str, str], given: list[Variable], paths: list[str]
     return mask
 
 
+def _explain_factory(failure: Failure, ref: str) -> str:
+    name = ref.removesuffix("()")
+    if failure.kind == "factory":
+        return f"{code(name)} makes tools and is none; to read them, write {code(f'{name}()', 200)}, quoted in a shell"
+    if failure.kind == "not-callable":
+        return f"{code(name)} is of type {code(failure.subject)}, and no factory; leave out the `()`"
+    return f"{code(name)} is a factory that needs arguments; call it in a function that needs none, and name that with `()`"
+
+
 def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]) -> str:
     subject, options = failure.subject, failure.options
     elsewhere = f"correct `cwd`, or set `interpreter` to a Python that has it instead of {code(python, 200)}"
@@ -173,6 +184,8 @@ def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]
             return f"{code(subject)} of {code(ref)} does not exist; {advice}"
         case "not-tools":
             return f"{code(ref)} is of type {code(subject)}; name a function, a model, a list, an agent or a server"
+        case "factory" | "not-callable" | "needs-arguments":
+            return _explain_factory(failure, ref)
         case "not-json":
             return f"a tool in {code(ref)} holds a value of type {code(subject)}; give its schema only JSON values"
         case "pydantic":

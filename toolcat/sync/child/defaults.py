@@ -45,9 +45,9 @@ def _of_function(function: Any) -> Verdicts:
         return {}
     code = function.__code__
     parameters = inspect.signature(function).parameters
-    if source := _functions_by_line(code.co_filename).get(code.co_firstlineno):
-        arguments, hidden = source
-        verdicts = dict(_arguments(arguments, Scope(function.__globals__, hidden)))
+    if source := functions_by_line(code.co_filename).get(code.co_firstlineno):
+        node, hidden = source
+        verdicts = dict(_arguments(node.args, Scope(function.__globals__, hidden)))
     else:  # Without its source, nothing is known to be constant.
         verdicts = {name: None if item.default is item.empty else False for name, item in parameters.items()}
     for name, parameter in parameters.items():
@@ -57,11 +57,13 @@ def _of_function(function: Any) -> Verdicts:
 
 
 @functools.cache
-def _functions_by_line(file: str) -> dict[int, tuple[ast.arguments, frozenset[str]]]:
+def functions_by_line(
+    file: str,
+) -> dict[int, tuple[ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, frozenset[str]]]:
     """A function starts at its first decorator, which may hold a lambda."""
     functions = [(node, hidden) for node, hidden in definitions(parsed(file)) if isinstance(node, FUNCTIONS)]
     return {
-        min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]): (node.args, hidden)
+        min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]): (node, hidden)
         for node, hidden in reversed(functions)
     }
 

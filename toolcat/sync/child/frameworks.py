@@ -7,8 +7,9 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from .factories import is_factory
 from .found import Failure, Found, Part, Skipped, Tool, captured, derives, is_a, package_of
-from .functions import function_tool, model_schema, model_tool, returns_of
+from .functions import function_tool, model_schema, model_tool, needs_arguments, returns_of
 from .servers import (
     fastmcp_function,
     fastmcp_server,
@@ -28,6 +29,9 @@ _MADE_STRICT = "the SDK keeps only the strict form of its schema; pass `strict_j
 
 
 def read(value: Any) -> Iterable[Found]:
+    is_plain = not _framework_reader(value) and (_is_function(value) or isinstance(value, functools.partial))
+    if is_plain and is_factory(value, _is_framework_class):
+        raise Failure("needs-arguments" if needs_arguments(value) else "factory")
     if reader := _framework_reader(value) or _plain_reader(value):
         return reader(value)
     raise Failure("not-tools", type(value).__name__)
@@ -37,6 +41,10 @@ def _framework_reader(value: Any) -> Reader | None:
     if inspect.isfunction(value) and is_a(getattr(value, "__fastmcp__", None), "fastmcp", "ToolMeta"):
         return fastmcp_function
     return next((reader for reader, package, names in _READERS if is_a(value, package, *names)), None)
+
+
+def _is_framework_class(cls: Any) -> bool:
+    return any(derives(cls, package, *names) for _, package, names in _READERS)
 
 
 def _plain_reader(value: Any) -> Reader | None:
@@ -90,7 +98,18 @@ def _module(module: ModuleType) -> Iterable[Found]:
         functions = filter(_is_function, (getattr(module, name) for name in module.__all__))
     else:
         functions = filter(lambda value: _is_function(value) and value.__module__ == module.__name__, public.values())
-    return map(function_tool, functions)
+    return map(_module_function, functions)
+
+
+def _module_function(function: Any) -> Found:
+    if not is_factory(function, _is_framework_class):
+        return function_tool(function)
+    name = function.__name__
+    if needs_arguments(function):
+        return Skipped(
+            name, "it makes tools and is none; call it in a function without arguments, and name that with `()`"
+        )
+    return Skipped(name, f"it makes tools and is none; to read them, end the source's `python` in `:{name}()`")
 
 
 def _holds_tools(value: Any) -> bool:

@@ -28,6 +28,16 @@ def original(function: Any) -> Any:
     return function if inspect.isroutine(function) else type(function).__call__
 
 
+def needs_arguments(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind()
+    except TypeError:
+        return True
+    except ValueError:  # It is built in, and has no signature.
+        return False
+    return False
+
+
 def annotation_of(function: Any, name: str) -> Any:
     """One at a time, since a context's type is often imported only for type checkers."""
     function = original(function)

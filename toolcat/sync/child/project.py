@@ -1,21 +1,24 @@
 """The user's project: its files, and importing from it."""
 
+import functools
 import importlib
 import importlib.util
+import inspect
 import os
 import sys
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from .found import Failure
+from .functions import needs_arguments
+from .servers import run
 
 ROOT = Path.cwd()  # The module may change folder.
 _HERE = str(Path(__file__).parent)
 
 
-@cache
+@functools.cache
 def project_path(file: str) -> str | None:
     """A file's path in the project, unless it is outside it or installed in it."""
     path = Path(os.path.normpath(ROOT / file))
@@ -34,16 +37,26 @@ def project_modules() -> list[ModuleType]:
 
 
 def load(location: str, attributes: str) -> tuple[ModuleType, Any]:
-    """A module, and the object in it."""
+    """A module, and the object in it, or what that returns where `attributes` ends in `()`."""
     sys.path[:0] = [str(folder) for folder in (ROOT, ROOT / "src") if folder.is_dir()]
     module = _import_file(location) if location.endswith(".py") else _import(location)
     value: Any = module
-    for name in filter(None, attributes.split(".")):
+    for name in filter(None, attributes.removesuffix("()").split(".")):
         try:
             value = getattr(value, name)
         except AttributeError:
             raise Failure("no-attribute", name, [known for known in dir(value) if not known.startswith("_")]) from None
-    return module, value
+    return module, _made_by(value) if attributes.endswith("()") else value
+
+
+def _made_by(factory: Any) -> Any:
+    # Some tools and agents are callable, and to call one is to run it.
+    if not isinstance(factory, (type, functools.partial)) and not inspect.isroutine(factory):
+        raise Failure("not-callable", type(factory).__name__)
+    if needs_arguments(factory):
+        raise Failure("needs-arguments")
+    value = factory()
+    return run(value) if inspect.iscoroutine(value) else value
 
 
 def _import(name: str) -> ModuleType:

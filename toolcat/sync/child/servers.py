@@ -28,20 +28,20 @@ def listed_tool(tool: Any, function: Any = None) -> Tool:
 
 
 def official_server(server: Any) -> Iterator[Found]:
-    for tool in _run(server.list_tools()):
+    for tool in run(server.list_tools()):
         yield listed_tool(tool, getattr(server._tool_manager.get_tool(tool.name), "fn", None))
 
 
 def low_level_server(server: Any) -> Iterator[Found]:
-    yield from map(listed_tool, _run(_list_in_memory(server)))
+    yield from map(listed_tool, run(_list_in_memory(server)))
 
 
 def fastmcp_server(server: Any) -> Iterator[Found]:
     if not hasattr(server, "providers"):  # Before FastMCP 3.
-        yield from (fastmcp_tool(tool, name) for name, tool in _run(server.get_tools()).items() if tool.enabled)
+        yield from (fastmcp_tool(tool, name) for name, tool in run(server.get_tools()).items() if tool.enabled)
         return
     yield from _prepare(server)
-    yield from _run(_list_fastmcp(server))
+    yield from run(_list_fastmcp(server))
 
 
 def fastmcp_tool(tool: Any, name: str | None = None, function: Any = None) -> Tool:
@@ -112,7 +112,7 @@ async def _list_in_memory(server: Any) -> list[Any]:
     return [tool for page in pages for tool in page.tools]
 
 
-def _run(coroutine: Coroutine[Any, Any, _T]) -> _T:
+def run(coroutine: Coroutine[Any, Any, _T]) -> _T:
     import asyncio
 
     return asyncio.run(coroutine)
