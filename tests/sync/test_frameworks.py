@@ -300,3 +300,10 @@ def test_a_factory_is_no_tool(read):
     assert list(read(code, "shop:create()").tools) == ["find"]
     with pytest.raises(UsageError, match=r"write `shop:create\(\)`"):
         read(code, "shop:create")
+
+
+def test_all_the_prose_that_langchain_sends_is_kept(read):
+    text = "Pay.\n\nArgs:\n    amount: Never above 100.\n\nRaises:\n    ValueError: If it is frozen."
+    code = "from langchain_core.tools import tool\nfrom pydantic import Field\n"
+    tool = read(code + f"@tool\ndef pay(amount: int = Field(description='Cents.')): {text!r}").tools["pay"]
+    assert (tool["description"], tool["parameters"]["properties"]["amount"]["description"]) == (text, "Cents.")

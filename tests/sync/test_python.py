@@ -285,9 +285,11 @@ def test_a_variable_reaches_no_text(read, refusal, printed):
 def test_a_docstring_loses_no_prose(sections):
     text = "Find a row.\n\n" + sections.format("Note: it is slow.")
     expected = Docstring("Find a row.\n\nNote: it is slow.", {"key": "Its key."}, "The row.")
-    assert read_docstring(text, has_returns=True) == expected
-    assert read_docstring(text.replace("\n", "\n    "), has_returns=True) == expected
-    assert "The row." in read_docstring(text, has_returns=False).description
+    assert read_docstring(text, {"key": STRING}, STRING, is_sent=False) == expected
+    assert read_docstring(text.replace("\n", "\n    "), {"key": STRING}, STRING, is_sent=False) == expected
+    assert "The row." in read_docstring(text, {"key": STRING}, {}, is_sent=False).description
+    sent = read_docstring(text, {"key": STRING}, STRING, is_sent=True).description
+    assert sent.replace("Raises:\n    KeyError: Never.\n\n", "") == expected.description
 
 
 def test_versions_of_pydantic_agree():
@@ -312,3 +314,20 @@ def test_a_factory_is_called(read, keyword):
     upstream = read(f"{keyword} make(debug=False):\n    def find(key: str): ...\n    return [find]", "shop.py:make()")
     assert upstream.tools == {"find": {"parameters": obj("key", key=STRING)}}
     assert upstream.defined_in == {"find": "shop.py::make.find"}
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Raises:\n    KeyError: If it is locked.",
+        ":raises KeyError: If it is locked.",
+        "Args:\n    described: Never above 100.",
+        "Args:\n    key: Its key.\n    absent: Never pass this.",
+        "Args:\n    key: Its key.\n    key: In capitals.",
+        "Args:\n    key (never a name): Its key.",
+        "Returns:\n    At most one row.",
+    ],
+)
+def test_a_section_that_is_sent_and_has_no_other_place_stays(section):
+    text, described = f"Find a row.\n\n{section}", STRING | {"description": "Other words."}
+    assert read_docstring(text, {"key": STRING, "described": described}, described, is_sent=True).description == text

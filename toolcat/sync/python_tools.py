@@ -66,9 +66,10 @@ def _listed(tool: ReportedTool, report: Report, variables: list[Variable]) -> tu
     if tool.is_signature and parameters.get("additionalProperties") is False:
         del parameters["additionalProperties"]
 
-    docstring = read_docstring(tool.docstring or "", has_returns=bool(returns))
     description = cleaned(tool.description or "")
-    if not description or description.split() == (tool.docstring or "").split():
+    is_sent = description.split() == (tool.docstring or "").split()
+    docstring = read_docstring(tool.docstring or "", as_object(parameters.get("properties")), returns, is_sent=is_sent)
+    if is_sent or not description:
         description = docstring.description
     if parameters.get("description") == tool.description:
         parameters = without(parameters, "description")
