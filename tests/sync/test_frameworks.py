@@ -307,3 +307,34 @@ def test_all_the_prose_that_langchain_sends_is_kept(read):
     code = "from langchain_core.tools import tool\nfrom pydantic import Field\n"
     tool = read(code + f"@tool\ndef pay(amount: int = Field(description='Cents.')): {text!r}").tools["pay"]
     assert (tool["description"], tool["parameters"]["properties"]["amount"]["description"]) == (text, "Cents.")
+
+
+def test_langchains_approvals_give_effects(read):
+    upstream = read("""
+        from langchain.agents import create_agent
+        from langchain.agents.middleware import HumanInTheLoopMiddleware
+        from langchain_core.language_models import FakeListChatModel
+        from langchain_core.tools import Tool
+
+        tools = [Tool(name, str, "Do it.") for name in ("wipe", "send", "find", "ping")]
+        review = HumanInTheLoopMiddleware({"wipe": True, "send": {"allowed_decisions": ["approve"]}, "find": False})
+        agent = create_agent(FakeListChatModel(responses=[""]), tools, middleware=[review])
+        """)
+    effects = {name: tool.get("effect") for name, tool in upstream.tools.items()}
+    assert effects == {"wipe": "destructive", "send": "destructive", "find": None, "ping": None}
+
+
+def test_a_disabled_tool_is_skipped(read):
+    upstream = read("""
+        from agents import Agent, function_tool
+
+        @function_tool(is_enabled=False)
+        def never(): ...
+
+        @function_tool(is_enabled=lambda context, agent: False)
+        def sometimes(): ...
+
+        agent = Agent(name="shop", tools=[never, sometimes])
+        """)
+    assert (list(upstream.tools), list(upstream.skipped)) == (["sometimes"], ["never"])
+    assert [note.partition(":")[0] for note in upstream.notes] == ["`sometimes`"]

@@ -93,7 +93,10 @@ def _module(module: ModuleType) -> Iterable[Found]:
         readings = [(value, list(read(value))) for value in holders]
         # A toolset that an agent takes under a prefix must not also count without it.
         parts = {id(item.value) for _, found in readings for item in found if isinstance(item, Part)}
-        return [item for value, found in readings if id(value) not in parts for item in found]
+        items = [item for value, found in readings if id(value) not in parts for item in found]
+        # Nor must a list of tools count without the approvals that an agent gives them.
+        approved = [replace(item, effect=None) for item in items if isinstance(item, Tool) and item.effect]
+        return [item for item in items if not isinstance(item, Tool) or item not in approved]
     if hasattr(module, "__all__"):
         functions = filter(_is_function, (getattr(module, name) for name in module.__all__))
     else:
@@ -130,6 +133,10 @@ def _openai_agent(agent: Any) -> Iterator[Found]:
 
 
 def _openai_tool(tool: Any) -> Iterator[Found]:
+    is_enabled = getattr(tool, "is_enabled", True)
+    if not is_enabled:
+        yield Skipped(tool.name, "its `is_enabled` is false, so the model is never offered it")
+        return
     invoke = getattr(tool.on_invoke_tool, "_invoke_tool_impl", tool.on_invoke_tool)
     function = getattr(tool, "__wrapped__", None) or captured(invoke, "the_func")
     found = Tool(tool.name, tool.description, tool.params_json_schema, function, returns=returns_of(function))
@@ -146,6 +153,8 @@ def _openai_tool(tool: Any) -> Iterator[Found]:
         found = replace(found, returns=declared)
     if namespace := getattr(tool, "_tool_namespace", None):
         found = replace(found, group=(namespace, tool._tool_namespace_description or ""))
+    if callable(is_enabled):
+        found = replace(found, notes=(*found.notes, _PER_RUN))
     yield replace(found, effect=_approval_effect(getattr(tool, "needs_approval", False)))
 
 
@@ -230,12 +239,26 @@ def _langchain_tool(tool: Any) -> Iterator[Found]:
 
 
 def _langchain_graph(graph: Any) -> Iterator[Found]:
-    for node in graph.nodes.values():
-        runnable = getattr(node, "bound", None) or getattr(node, "runnable", None)
-        if is_a(runnable, "langgraph", "ToolNode", "Pregel"):
+    runnables = [getattr(node, "bound", None) or getattr(node, "runnable", None) for node in graph.nodes.values()]
+    reviewed = {name for runnable in runnables for name in _reviewed_by(runnable)}
+    for runnable in runnables:
+        if is_a(runnable, "langgraph", "ToolNode"):
+            for found in _items([runnable]):
+                yield (
+                    replace(found, effect=_approval_effect(found.name in reviewed))
+                    if isinstance(found, Tool)
+                    else found
+                )
+        elif is_a(runnable, "langgraph", "Pregel"):
             yield from _items([runnable])
         offered = captured(getattr(runnable, "func", None), "default_tools") or ()
         yield from (_unreadable(tool) for tool in offered if isinstance(tool, dict))
+
+
+def _reviewed_by(runnable: Any) -> Iterable[str]:
+    """The tools that wait for approval, where the node is a hook of that middleware."""
+    middleware: Any = getattr(getattr(runnable, "func", None), "__self__", None)
+    return list(middleware.interrupt_on) if is_a(middleware, "langchain", "HumanInTheLoopMiddleware") else []
 
 
 _READERS: tuple[tuple[Reader, str, tuple[str, ...]], ...] = (
