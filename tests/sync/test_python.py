@@ -331,3 +331,29 @@ def test_a_factory_is_called(read, keyword):
 def test_a_section_that_is_sent_and_has_no_other_place_stays(section):
     text, described = f"Find a row.\n\n{section}", STRING | {"description": "Other words."}
     assert read_docstring(text, {"key": STRING, "described": described}, described, is_sent=True).description == text
+
+
+def test_pythons_switches_are_not_inherited(tmp_path, read, monkeypatch):
+    write(tmp_path / "lib/helper.py", "")
+    variables = {"PYTHONOPTIMIZE": "2", "PYTHONWARNINGS": "error", "PYTHONPATH": "lib", "PYTHON_SHOP": "open"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    code = "import helper, os, warnings\nwarnings.warn(os.environ['PYTHON_SHOP'])\ndef ping(): 'Ping.'"
+    assert read(code).tools == {"ping": {"description": "Ping."}}
+
+
+def test_the_keys_of_a_dict_are_strings(read):
+    code = """
+        import enum, typing
+        Size = enum.IntEnum("Size", "S M")
+        def count(sizes: dict[Size, int], names: dict[typing.Literal["a", "b"], int], ids: dict[int, int]): ...
+        """
+    counts = {"type": "object", "additionalProperties": INTEGER}
+    assert read(code).tools["count"]["parameters"] == obj(
+        "sizes",
+        "names",
+        "ids",
+        sizes=counts | {"propertyNames": {"enum": ["1", "2"]}},
+        names=counts | {"propertyNames": {"enum": ["a", "b"]}},
+        ids=counts,
+    )

@@ -22,6 +22,9 @@ from toolcat.util.wording import code, suggest
 _SCRIPT = Path(__file__).parent / "child" / "start.py"
 _SHORTEST_MASKED = 4
 _MOST_OUTPUT_BYTES = 20_000
+# The order of a set can reach a schema, and the locale's encoding a description that is read from a file.
+_FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
+_LOCATIONS = "PATH|HOME|USERBASE|NOUSERSITE|PLATLIBDIR|PYCACHEPREFIX|TZPATH|EXECUTABLE"
 _GUARD = 'put what the module does when it starts under `if __name__ == "__main__":`'
 
 
@@ -33,10 +36,7 @@ def read_python(
     cwd = cwd.absolute()
     if not cwd.is_dir():
         raise UsageError(f"the folder {code(str(cwd), 200)} does not exist; correct the source's `cwd`")
-    # A fixed seed, since the order of a set can reach a schema.
-    environment = (
-        os.environ | env | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
-    )
+    environment = {name: value for name, value in os.environ.items() if not _is_switch(name)} | env | _FIXED
     python = _find_interpreter(interpreter, cwd, environment.get("PATH"))
     with tempfile.TemporaryDirectory(prefix="toolcat-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
@@ -69,6 +69,11 @@ def read_python(
             log(line)
         raise UsageError(_explain(report.failure, ref, python, mask))
     return to_upstream(ref, report, variables)
+
+
+def _is_switch(name: str) -> bool:
+    """Whether it changes how Python runs, as PYTHONOPTIMIZE strips docstrings, rather than where it finds things."""
+    return bool(re.fullmatch(rf"PYTHON(?!(?:{_LOCATIONS})$)[A-Z0-9]+|PYTHON_LAZY_IMPORTS", name))
 
 
 def _split(ref: str) -> tuple[str, str]:

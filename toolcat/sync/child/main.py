@@ -15,9 +15,11 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .defaults import in_written_schemas, of_arguments, of_models
+from .dict_keys import describe_dict_keys
 from .found import FRAMEWORKS, Failure, Skipped, Tool, package_of
 from .frameworks import read
 from .functions import original
+from .patching import after_import
 from .project import ROOT, load, project_modules, project_path
 from .watching import watch_environment
 
@@ -30,6 +32,7 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
     sys.argv = [location]
     streams = sys.stdout, sys.stderr
     variables = watch_environment(Path(folder, "variables").open("w", encoding="ascii"))  # noqa: SIM115
+    after_import("pydantic.json_schema", describe_dict_keys)
     try:
         report = json.dumps(_report(*load(location, attributes), variables), default=_unwritable)
     except Failure as failure:
