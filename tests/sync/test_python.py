@@ -1,7 +1,6 @@
 """Plain functions and models, the child process, and what must stay out of a lock."""
 
 import ast
-import os
 import subprocess
 import sys
 from pathlib import Path

@@ -79,9 +79,8 @@ def _is_switch(name: str) -> bool:
 def _split(ref: str) -> tuple[str, str]:
     match = re.fullmatch(r"([^\0]+\.py|[\w-]+(?:\.[\w-]+)*)(?:::?(\w+(?:\.\w+)*(?:\(\))?))?", ref)
     if not match:
-        raise UsageError(
-            f"{code(ref)} names no Python object; write `module`, `module:object`, `module:factory()` or `file.py:object`"
-        )
+        forms = "`module`, `module:object`, `module:factory()` or `file.py:object`"
+        raise UsageError(f"{code(ref)} names no Python object; write {forms}")
     return match[1], match[2] or ""
 
 
@@ -170,7 +169,7 @@ def _explain_factory(failure: Failure, ref: str) -> str:
         return f"{code(name)} makes tools and is none; to read them, write {code(f'{name}()', 200)}, quoted in a shell"
     if failure.kind == "not-callable":
         return f"{code(name)} is of type {code(failure.subject)}, and no factory; leave out the `()`"
-    return f"{code(name)} is a factory that needs arguments; call it in a function that needs none, and name that with `()`"
+    return f"{code(name)} needs arguments; call it in a function that needs none, and name that with `()`"
 
 
 def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]) -> str:

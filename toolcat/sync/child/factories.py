@@ -122,7 +122,7 @@ def _sources(name: str, scope: ast.AST) -> list[ast.AST | None]:
 @functools.cache
 def _imports(file: str) -> dict[str, str]:
     """The full name of each name that a file imports."""
-    imports = {}
+    imports: dict[str, str] = {}
     for node in ast.walk(parsed(file)):
         if isinstance(node, ast.ImportFrom) and not node.level:
             imports |= {alias.asname or alias.name: f"{node.module}.{alias.name}" for alias in node.names}

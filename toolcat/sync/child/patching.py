@@ -1,4 +1,4 @@
-"""Changing a library once the project imports it. To import it first would cost time, and fix its settings too early."""
+"""Changing a library once the project imports it. To import it first would cost time, whether it is used or not."""
 
 import sys
 from collections.abc import Callable

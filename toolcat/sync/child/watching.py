@@ -71,7 +71,7 @@ def _watch_dotenv(record: Record, dotenv: Any) -> None:
 def _watch_settings(record: Record, library: Any) -> None:
     """Sources are watched rather than instances, since an instance may be refused or thrown away."""
 
-    def watch(cls: Any, **_: Any) -> None:
+    def watch(cls: Any, /, **_: Any) -> None:
         is_in_code = derives(cls, "pydantic_settings", "DefaultSettingsSource") or cls.__name__ == "InitSettingsSource"
         if "__call__" in vars(cls) and not is_in_code:
             cls.__call__ = _recording(cls.__call__, record)
