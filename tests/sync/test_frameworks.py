@@ -6,6 +6,7 @@ from tests.support import found, spec, write
 from tests.sync.apps import APPS, frameworks_python
 from tests.sync.test_python import REFUND_PARAMETERS
 from toolcat.sync.python import read_python
+from toolcat.util.errors import UsageError
 
 
 @pytest.fixture
@@ -223,3 +224,117 @@ def test_a_transformed_tool_loses_its_computed_defaults(read):
         """
     properties = read(code, A="hush").tools["find"]["parameters"]["properties"]
     assert properties == {"a": {"type": "string"}, "bee": {"type": "string"}, "c": {"type": "string", "default": "c"}}
+
+
+def test_settings_from_outside_the_code_reach_no_text(tmp_path, read, capsys):
+    write(tmp_path / ".env", 'SHOP_ACCOUNT=acct-1001\nSHOP_DB={"password": "correcthorse"}\nOTHER=other-1002\n')
+    write(tmp_path / "secrets/shop_vault", "vault-1003")
+    write(tmp_path / "shop.json", '{"tenant": "tenant-1004"}')
+    code = """
+        from typing import Annotated
+        from dotenv import dotenv_values
+        from pydantic import Field
+        from pydantic_settings import BaseSettings, JsonConfigSettingsSource
+
+        class Settings(BaseSettings, env_file=".env", env_prefix="shop_", secrets_dir="secrets", extra="ignore"):
+            account: str
+            vault: str
+            tenant: str
+            db: dict[str, str]
+            model: str = "gpt-5.1"
+
+            @classmethod
+            def settings_customise_sources(cls, settings_cls, **sources):
+                return *sources.values(), JsonConfigSettingsSource(cls, "shop.json")
+
+        s = Settings()
+        text = f"{s.account} {s.vault} {s.tenant} {s.db['password']} {dotenv_values('.env')['OTHER']} {s.model}"
+
+        def find(
+            a: Annotated[str, Field(description=text, examples=[s.account])],
+            b: Annotated[str, Field(json_schema_extra={"default": s.model})] = "b",
+        ): ...
+        print(text)
+        """
+    text = "${SHOP_ACCOUNT} ${SHOP_VAULT} ${TENANT} ${SHOP_DB__PASSWORD} ${OTHER} gpt-5.1"
+    upstream = read(code)
+    assert upstream.tools["find"]["parameters"]["properties"] == {
+        "a": {"type": "string", "description": text, "examples": ["${SHOP_ACCOUNT}"]},
+        "b": {"type": "string"},
+    }
+    assert capsys.readouterr().out == text + "\n"
+    assert read(code, SHOP_ACCOUNT="acct-2001") == upstream
+
+
+def test_a_factory_is_no_tool(read):
+    code = """
+        import typing
+        import fastmcp
+        from fastmcp import FastMCP
+        if typing.TYPE_CHECKING:
+            from langchain_core.tools import BaseTool
+
+        class Agent(typing.NamedTuple):
+            name: str
+
+        def annotated(name: str) -> FastMCP | None: ...
+        def quoted() -> "list[BaseTool]": ...
+        def create(name="shop"):
+            server = fastmcp.FastMCP(name)
+            @server.tool
+            def find(key: str): ...
+            return server
+        def indirect(): return create()
+        async def lazy():
+            from langchain.agents import create_agent
+            return create_agent("model")
+
+        def on_duty() -> Agent: return Agent("Kim")
+        def server_name(): return FastMCP("shop").name
+        def again(): return again()
+        """
+    upstream = read(code)
+    assert list(upstream.tools) == ["on_duty", "server_name", "again"]
+    assert list(upstream.skipped) == ["annotated", "quoted", "create", "indirect", "lazy"]
+    assert upstream.skipped["create"].endswith("`:create()`")
+    assert list(read(code, "shop:create()").tools) == ["find"]
+    with pytest.raises(UsageError, match=r"write `shop:create\(\)`"):
+        read(code, "shop:create")
+
+
+def test_all_the_prose_that_langchain_sends_is_kept(read):
+    text = "Pay.\n\nArgs:\n    amount: Never above 100.\n\nRaises:\n    ValueError: If it is frozen."
+    code = "from langchain_core.tools import tool\nfrom pydantic import Field\n"
+    tool = read(code + f"@tool\ndef pay(amount: int = Field(description='Cents.')): {text!r}").tools["pay"]
+    assert (tool["description"], tool["parameters"]["properties"]["amount"]["description"]) == (text, "Cents.")
+
+
+def test_langchains_approvals_give_effects(read):
+    upstream = read("""
+        from langchain.agents import create_agent
+        from langchain.agents.middleware import HumanInTheLoopMiddleware
+        from langchain_core.language_models import FakeListChatModel
+        from langchain_core.tools import Tool
+
+        tools = [Tool(name, str, "Do it.") for name in ("wipe", "send", "find", "ping")]
+        review = HumanInTheLoopMiddleware({"wipe": True, "send": {"allowed_decisions": ["approve"]}, "find": False})
+        agent = create_agent(FakeListChatModel(responses=[""]), tools, middleware=[review])
+        """)
+    effects = {name: tool.get("effect") for name, tool in upstream.tools.items()}
+    assert effects == {"wipe": "destructive", "send": "destructive", "find": None, "ping": None}
+
+
+def test_a_disabled_tool_is_skipped(read):
+    upstream = read("""
+        from agents import Agent, function_tool
+
+        @function_tool(is_enabled=False)
+        def never(): ...
+
+        @function_tool(is_enabled=lambda context, agent: False)
+        def sometimes(): ...
+
+        agent = Agent(name="shop", tools=[never, sometimes])
+        """)
+    assert (list(upstream.tools), list(upstream.skipped)) == (["sometimes"], ["never"])
+    assert [note.partition(":")[0] for note in upstream.notes] == ["`sometimes`"]

@@ -1,7 +1,6 @@
 """Plain functions and models, the child process, and what must stay out of a lock."""
 
 import ast
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -127,26 +126,36 @@ def test_output_threads_and_other_processes_do_no_harm(read, printed):
     assert printed == ["{ ", "\ufffd"]
 
 
-def test_a_failed_import_shows_only_the_users_frames(refusal):
-    _, traceback = refusal("def connect():\n    import not_installed\nconnect()").split("\n", 1)
-    assert [line.split('"')[1].rpartition(os.sep)[2] for line in traceback.splitlines() if "File" in line] == [
-        "shop.py",
-        "shop.py",
+def test_a_failed_import_logs_only_the_users_frames(refusal, printed):
+    message = refusal("def connect():\n    import not_installed\nconnect()")
+    assert [line for line in printed if "File" in line] == [
+        '  File "shop.py", line 3, in <module>',
+        '  File "shop.py", line 2, in connect',
     ]
-    assert traceback.endswith("ModuleNotFoundError: No module named 'not_installed'")
+    assert printed[-1] == "ModuleNotFoundError: No module named 'not_installed'"
+    assert message.endswith(
+        f": {printed[-1]}; mend that, or set the source's `interpreter` or `env` "
+        "(an agent may need a dummy API key there)"
+    )
 
 
 @pytest.mark.parametrize(
     ("code", "ref", "message"),
     [
-        ("def f(:", "shop", "SyntaxError"),
+        ("def f(:", "shop", "`: SyntaxError"),
+        ("raise OSError('No key.\\nSee the manual.')", "shop", ": OSError: No key; mend that"),
         ("import sys; sys.exit(0)", "shop", "exited while it was imported"),
         ("import os; os._exit(0)", "shop", "ended with status 0"),
         ("", "shopp", "there is no module `shopp`; did you mean `shop`?"),
         ("def ping(): ...", "shop.ping", "write `shop:ping`"),
         ("", "shopp.py:f", "there is no file `shopp.py`; did you mean `shop.py`?"),
         ("def ping(): ...", "shop:pnig", "did you mean `ping`?"),
-        ("", "shop:make()", "names no Python object"),
+        ("", "shop:make(1)", "names no Python object"),
+        ("", "shop()", "names no Python object"),
+        ("def make(key): ...", "shop:make()", "needs arguments"),
+        ("def make(): ...", "shop:make()", "is of type `NoneType`"),
+        ("tools = []", "shop:tools()", "leave out the `()`"),
+        ("def f(): ...\ndef make(): return [f]", "shop:make", "write `shop:make()`"),
         ("size = 3", "shop:size", "is of type `int`"),
         ("", "shop", "no tools were found"),
         ("def f(*x): ...", "shop", "`f` was skipped"),
@@ -155,7 +164,8 @@ def test_a_failed_import_shows_only_the_users_frames(refusal):
     ],
 )
 def test_a_failure_has_its_cause(refusal, code, ref, message):
-    assert message in refusal(code, ref)
+    [line] = refusal(code, ref).splitlines()
+    assert message in line
 
 
 def test_a_hang_is_ended(refusal):
@@ -259,7 +269,8 @@ def test_a_variable_reaches_no_text(read, refusal, printed):
     assert tool["parameters"]["properties"]["model"]["const"] == "gpt-5.1"
     assert printed == ["${STORE} ${MODEL}"]
     message = refusal('import os\nos.environ["PORT"] = "ysterces"[::-1]\nint(os.environ["PORT"])')
-    assert message.endswith("invalid literal for int() with base 10: '${PORT}'")
+    assert "invalid literal for int() with base 10: '${PORT}';" in message
+    assert printed[-1].endswith("'${PORT}'")
 
 
 @pytest.mark.parametrize(
@@ -273,9 +284,11 @@ def test_a_variable_reaches_no_text(read, refusal, printed):
 def test_a_docstring_loses_no_prose(sections):
     text = "Find a row.\n\n" + sections.format("Note: it is slow.")
     expected = Docstring("Find a row.\n\nNote: it is slow.", {"key": "Its key."}, "The row.")
-    assert read_docstring(text, has_returns=True) == expected
-    assert read_docstring(text.replace("\n", "\n    "), has_returns=True) == expected
-    assert "The row." in read_docstring(text, has_returns=False).description
+    assert read_docstring(text, {"key": STRING}, STRING, is_sent=False) == expected
+    assert read_docstring(text.replace("\n", "\n    "), {"key": STRING}, STRING, is_sent=False) == expected
+    assert "The row." in read_docstring(text, {"key": STRING}, {}, is_sent=False).description
+    sent = read_docstring(text, {"key": STRING}, STRING, is_sent=True).description
+    assert sent.replace("Raises:\n    KeyError: Never.\n\n", "") == expected.description
 
 
 def test_versions_of_pydantic_agree():
@@ -288,3 +301,58 @@ def test_arguments_that_a_model_or_json_could_not_hold(read):
     upstream = read('def find(_id: str, model_config: int, json: int = 1, most: float = float("inf")): ...')
     properties = {"_id": STRING, "model_config": INTEGER, "json": INTEGER | {"default": 1}, "most": {"type": "number"}}
     assert upstream.tools["find"]["parameters"] == obj("_id", "model_config", **properties)
+
+
+def test_a_variable_that_is_removed_once_read_reaches_no_text(read):
+    code = "import os\ndef find(): ...\nfind.__doc__ = os.environ.pop('STORE')"
+    assert read(code, STORE="db7.internal").tools["find"] == {"description": "${STORE}"}
+
+
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_factory_is_called(read, keyword):
+    upstream = read(f"{keyword} make(debug=False):\n    def find(key: str): ...\n    return [find]", "shop.py:make()")
+    assert upstream.tools == {"find": {"parameters": obj("key", key=STRING)}}
+    assert upstream.defined_in == {"find": "shop.py::make.find"}
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Raises:\n    KeyError: If it is locked.",
+        ":raises KeyError: If it is locked.",
+        "Args:\n    described: Never above 100.",
+        "Args:\n    key: Its key.\n    absent: Never pass this.",
+        "Args:\n    key: Its key.\n    key: In capitals.",
+        "Args:\n    key (never a name): Its key.",
+        "Returns:\n    At most one row.",
+    ],
+)
+def test_a_section_that_is_sent_and_has_no_other_place_stays(section):
+    text, described = f"Find a row.\n\n{section}", STRING | {"description": "Other words."}
+    assert read_docstring(text, {"key": STRING, "described": described}, described, is_sent=True).description == text
+
+
+def test_pythons_switches_are_not_inherited(tmp_path, read, monkeypatch):
+    write(tmp_path / "lib/helper.py", "")
+    variables = {"PYTHONOPTIMIZE": "2", "PYTHONWARNINGS": "error", "PYTHONPATH": "lib", "PYTHON_SHOP": "open"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    code = "import helper, os, warnings\nwarnings.warn(os.environ['PYTHON_SHOP'])\ndef ping(): 'Ping.'"
+    assert read(code).tools == {"ping": {"description": "Ping."}}
+
+
+def test_the_keys_of_a_dict_are_strings(read):
+    code = """
+        import enum, typing
+        Size = enum.IntEnum("Size", "S M")
+        def count(sizes: dict[Size, int], names: dict[typing.Literal["a", "b"], int], ids: dict[int, int]): ...
+        """
+    counts = {"type": "object", "additionalProperties": INTEGER}
+    assert read(code).tools["count"]["parameters"] == obj(
+        "sizes",
+        "names",
+        "ids",
+        sizes=counts | {"propertyNames": {"enum": ["1", "2"]}},
+        names=counts | {"propertyNames": {"enum": ["a", "b"]}},
+        ids=counts,
+    )

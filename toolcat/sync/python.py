@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from toolcat.sync.python_report import Failure, Report
+from toolcat.sync.python_report import Failure, Report, Variable
 from toolcat.sync.upstream import Upstream
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
@@ -22,21 +22,21 @@ from toolcat.util.wording import code, suggest
 _SCRIPT = Path(__file__).parent / "child" / "start.py"
 _SHORTEST_MASKED = 4
 _MOST_OUTPUT_BYTES = 20_000
+# The order of a set can reach a schema, and the locale's encoding a description that is read from a file.
+_FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
+_LOCATIONS = "PATH|HOME|USERBASE|NOUSERSITE|PLATLIBDIR|PYCACHEPREFIX|TZPATH|EXECUTABLE"
 _GUARD = 'put what the module does when it starts under `if __name__ == "__main__":`'
 
 
 def read_python(
     ref: str, cwd: Path, interpreter: str | None, env: dict[str, str], timeout: float, log: Callable[[str], None]
 ) -> Upstream:
-    """`log` gets the last lines that the module printed."""
+    """`log` gets the last lines that the module printed, and the traceback of a failure."""
     location, attributes = _split(ref)
     cwd = cwd.absolute()
     if not cwd.is_dir():
         raise UsageError(f"the folder {code(str(cwd), 200)} does not exist; correct the source's `cwd`")
-    # A fixed seed, since the order of a set can reach a schema.
-    environment = (
-        os.environ | env | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
-    )
+    environment = {name: value for name, value in os.environ.items() if not _is_switch(name)} | env | _FIXED
     python = _find_interpreter(interpreter, cwd, environment.get("PATH"))
     with tempfile.TemporaryDirectory(prefix="toolcat-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
@@ -48,10 +48,10 @@ def read_python(
                 status = child.wait(timeout)
             except subprocess.TimeoutExpired:
                 status = None
-        variables = dict(map(json.loads, _contents(folder / "variables").split(b"\n")[:-1]))
+        variables = [tuple(json.loads(line)) for line in _contents(folder / "variables").split(b"\n")[:-1]]
         output, written = _contents(folder / "output"), _contents(folder / "report")
 
-    mask = _masker(environment, env | variables, [str(cwd), python])
+    mask = _masker(environment, [*env.items(), *variables], [str(cwd), python])
     if len(output) > _MOST_OUTPUT_BYTES:
         output = output[-_MOST_OUTPUT_BYTES:].partition(b"\n")[2]
     for line in mask(output.decode(errors="replace")).splitlines():
@@ -65,14 +65,22 @@ def read_python(
         )
     report = _decoded(ref, written)
     if report.failure:
+        for line in mask(report.failure.traceback).splitlines():
+            log(line)
         raise UsageError(_explain(report.failure, ref, python, mask))
     return to_upstream(ref, report, variables)
 
 
+def _is_switch(name: str) -> bool:
+    """Whether it changes how Python runs, as PYTHONOPTIMIZE strips docstrings, rather than where it finds things."""
+    return bool(re.fullmatch(rf"PYTHON(?!(?:{_LOCATIONS})$)[A-Z0-9]+|PYTHON_LAZY_IMPORTS", name))
+
+
 def _split(ref: str) -> tuple[str, str]:
-    match = re.fullmatch(r"([^\0]+\.py|[\w-]+(?:\.[\w-]+)*)(?:::?(\w+(?:\.\w+)*))?", ref)
+    match = re.fullmatch(r"([^\0]+\.py|[\w-]+(?:\.[\w-]+)*)(?:::?(\w+(?:\.\w+)*(?:\(\))?))?", ref)
     if not match:
-        raise UsageError(f"{code(ref)} names no Python object; write `module`, `module:object` or `file.py:object`")
+        forms = "`module`, `module:object`, `module:factory()` or `file.py:object`"
+        raise UsageError(f"{code(ref)} names no Python object; write {forms}")
     return match[1], match[2] or ""
 
 
@@ -134,7 +142,7 @@ def _decoded(ref: str, written: bytes) -> Report:
         raise UsageError(f"a tool in {code(ref)} is not valid JSON: {error}; correct its definition") from None
 
 
-def _masker(environment: dict[str, str], given: dict[str, str], paths: list[str]) -> Callable[[str], str]:
+def _masker(environment: dict[str, str], given: list[Variable], paths: list[str]) -> Callable[[str], str]:
     """Hides credentials, and the value of each variable that the source was given or read."""
 
     def mask(text: str) -> str:
@@ -142,17 +150,26 @@ def _masker(environment: dict[str, str], given: dict[str, str], paths: list[str]
             return text
         from toolcat.importer.redaction import REDACTED, Redactor
 
-        for name, value in sorted(given.items(), key=lambda item: -len(item[1])):
+        for name, value in sorted(given, key=lambda item: (-len(item[1]), item[0])):
             if len(value) >= _SHORTEST_MASKED and not any(value in path for path in paths):
                 placeholder = f"${{{name}}}".replace("\\", r"\\")
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", placeholder, text)
         # A settings class quotes what it refuses, cut short so that it matches no variable.
         text = re.sub(r"(?<=input_value=).*(?=, input_type=)", REDACTED, text)
         redactor = Redactor(paths)
-        redactor.learn_settings((environment | given).items())
+        redactor.learn_settings([*environment.items(), *given])
         return redactor.server_message(text)
 
     return mask
+
+
+def _explain_factory(failure: Failure, ref: str) -> str:
+    name = ref.removesuffix("()")
+    if failure.kind == "factory":
+        return f"{code(name)} makes tools and is none; to read them, write {code(f'{name}()', 200)}, quoted in a shell"
+    if failure.kind == "not-callable":
+        return f"{code(name)} is of type {code(failure.subject)}, and no factory; leave out the `()`"
+    return f"{code(name)} needs arguments; call it in a function that needs none, and name that with `()`"
 
 
 def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]) -> str:
@@ -171,6 +188,8 @@ def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]
             return f"{code(subject)} of {code(ref)} does not exist; {advice}"
         case "not-tools":
             return f"{code(ref)} is of type {code(subject)}; name a function, a model, a list, an agent or a server"
+        case "factory" | "not-callable" | "needs-arguments":
+            return _explain_factory(failure, ref)
         case "not-json":
             return f"a tool in {code(ref)} holds a value of type {code(subject)}; give its schema only JSON values"
         case "pydantic":
@@ -178,7 +197,13 @@ def _explain(failure: Failure, ref: str, python: str, mask: Callable[[str], str]
                 f"reading a function needs pydantic 2; install it with {code(f'{python} -m pip install pydantic', 300)}"
             )
         case "exit":
-            return f"{code(ref)} exited while it was imported; {_GUARD}\n{mask(subject)}"
+            return f"{code(ref)} exited while it was imported: {_first_line(mask(subject))}; {_GUARD}"
         case _:
-            remedy = "mend the error below, or set the source's `interpreter` or `env`"
-            return f"{code(ref)} could not be read with {code(python, 200)}; {remedy}\n{mask(subject)}"
+            return (
+                f"{code(ref)} could not be read with {code(python, 200)}: {_first_line(mask(subject))}; "
+                "mend that, or set the source's `interpreter` or `env` (an agent may need a dummy API key there)"
+            )
+
+
+def _first_line(text: str) -> str:
+    return text.splitlines()[0].rstrip(" .:")

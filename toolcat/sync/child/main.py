@@ -15,10 +15,13 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .defaults import in_written_schemas, of_arguments, of_models
+from .dict_keys import describe_dict_keys
 from .found import FRAMEWORKS, Failure, Skipped, Tool, package_of
 from .frameworks import read
 from .functions import original
-from .project import load, project_modules, project_path, watch_environment
+from .patching import after_import
+from .project import ROOT, load, project_modules, project_path
+from .watching import watch_environment
 
 _GRACE_SECONDS = 5
 
@@ -28,14 +31,15 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
     faulthandler.dump_traceback_later(float(timeout) + _GRACE_SECONDS, exit=True, file=os.open(os.devnull, os.O_WRONLY))
     sys.argv = [location]
     streams = sys.stdout, sys.stderr
-    watch_environment(Path(folder, "variables").open("w", encoding="ascii"))  # noqa: SIM115
+    variables = watch_environment(Path(folder, "variables").open("w", encoding="ascii"))  # noqa: SIM115
+    after_import("pydantic.json_schema", describe_dict_keys)
     try:
-        report = json.dumps(_report(*load(location, attributes)), default=_unwritable)
+        report = json.dumps(_report(*load(location, attributes), variables), default=_unwritable)
     except Failure as failure:
         report = json.dumps({"failure": failure.report})
     except BaseException as error:
         kind = "exit" if isinstance(error, SystemExit) else "exception"
-        report = json.dumps({"failure": {"kind": kind, "subject": _traceback(error)}})
+        report = json.dumps({"failure": {"kind": kind, "subject": _exception(error), "traceback": _traceback(error)}})
     Path(folder, "report").write_text(report, encoding="ascii")
     for stream in streams:
         with suppress(OSError, ValueError):
@@ -43,7 +47,7 @@ def main(folder: str, location: str, attributes: str, timeout: str) -> NoReturn:
     os._exit(0)  # Neither the module's threads nor its exit handlers are waited for.
 
 
-def _report(module: ModuleType, value: Any) -> dict[str, Any]:
+def _report(module: ModuleType, value: Any, variables: set[tuple[str, str]]) -> dict[str, Any]:
     warnings.simplefilter("ignore")  # Pydantic's warning about a default shows the default.
     found = list(read(value))
     tools = [_described(tool, module) for tool in found if isinstance(tool, Tool)]
@@ -52,13 +56,14 @@ def _report(module: ModuleType, value: Any) -> dict[str, Any]:
         modules.append(module)
     sources = {module: "".join(linecache.getlines(vars(module).get("__file__") or "")) for module in modules}
     text = json.dumps(tools, ensure_ascii=False, default=_unwritable)
-    present = {name: value for name, value in os.environ.items() if json.dumps(value, ensure_ascii=False)[1:-1] in text}
+    outside = sorted({*os.environ.items(), *variables})
+    present = [(name, value) for name, value in outside if json.dumps(value, ensure_ascii=False)[1:-1] in text]
     schema_words = ('"default"', "'default'", "create_model", "ArgTransform")
     return {
         "tools": tools,
         "skipped": {item.name: item.reason for item in found if isinstance(item, Skipped)},
         "computed": in_written_schemas([key for key in modules if any(word in sources[key] for word in schema_words)]),
-        "echoed": {name: value for name, value in present.items() if all(value not in s for s in sources.values())},
+        "echoed": [(name, value) for name, value in present if all(value not in s for s in sources.values())],
     }
 
 
@@ -99,6 +104,11 @@ def _unwritable(value: Any) -> Any:
     raise Failure("not-json", type(value).__name__)
 
 
+def _exception(error: BaseException) -> str:
+    """Its type and message, without the indented source that goes before those of a SyntaxError."""
+    return next(part for part in traceback.format_exception_only(error) if not part.startswith(" "))
+
+
 def _traceback(error: BaseException) -> str:
     here = str(Path(__file__).parent)
     pending = [traceback.TracebackException.from_exception(error)]
@@ -110,4 +120,4 @@ def _traceback(error: BaseException) -> str:
             and Path(frame.filename).parent.name != "importlib"
         ]
         pending += filter(None, [part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())])
-    return "".join(pending[0].format()).rstrip()
+    return "".join(pending[0].format()).rstrip().replace(f'File "{ROOT}{os.sep}', 'File "')

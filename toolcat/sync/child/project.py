@@ -1,22 +1,24 @@
-"""The user's project: importing from it, and watching what it takes from the environment."""
+"""The user's project: its files, and importing from it."""
 
+import functools
 import importlib
 import importlib.util
-import json
+import inspect
 import os
 import sys
-from functools import cache
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any, TextIO
+from types import ModuleType
+from typing import Any
 
 from .found import Failure
+from .functions import needs_arguments
+from .servers import run
 
 ROOT = Path.cwd()  # The module may change folder.
 _HERE = str(Path(__file__).parent)
 
 
-@cache
+@functools.cache
 def project_path(file: str) -> str | None:
     """A file's path in the project, unless it is outside it or installed in it."""
     path = Path(os.path.normpath(ROOT / file))
@@ -34,41 +36,27 @@ def project_modules() -> list[ModuleType]:
     return [module for module, file in files if file.startswith(root) and project_path(file)]
 
 
-def watch_environment(journal: TextIO) -> None:
-    """Writes down at once each variable that the project reads or that is set, since the import may never end."""
-    environ: Any = type(os.environ)
-    get, put = environ.__getitem__, environ.__setitem__
-
-    def record(name: Any, value: Any) -> None:
-        print(json.dumps([os.fsdecode(name), os.fsdecode(value)]), file=journal, flush=True)
-
-    def getitem(self: Any, name: Any) -> Any:
-        value = get(self, name)
-        frame: FrameType | None = sys._getframe(1)
-        while frame and frame.f_code.co_name in ("get", "getenv"):
-            frame = frame.f_back
-        if frame and project_path(frame.f_code.co_filename):
-            record(name, value)
-        return value
-
-    def setitem(self: Any, name: Any, value: Any) -> None:  # As `load_dotenv` does.
-        put(self, name, value)
-        record(name, value)
-
-    environ.__getitem__, environ.__setitem__ = getitem, setitem
-
-
 def load(location: str, attributes: str) -> tuple[ModuleType, Any]:
-    """A module, and the object in it."""
+    """A module, and the object in it, or what that returns where `attributes` ends in `()`."""
     sys.path[:0] = [str(folder) for folder in (ROOT, ROOT / "src") if folder.is_dir()]
     module = _import_file(location) if location.endswith(".py") else _import(location)
     value: Any = module
-    for name in filter(None, attributes.split(".")):
+    for name in filter(None, attributes.removesuffix("()").split(".")):
         try:
             value = getattr(value, name)
         except AttributeError:
             raise Failure("no-attribute", name, [known for known in dir(value) if not known.startswith("_")]) from None
-    return module, value
+    return module, _made_by(value) if attributes.endswith("()") else value
+
+
+def _made_by(factory: Any) -> Any:
+    # Some tools and agents are callable, and to call one is to run it.
+    if not isinstance(factory, (type, functools.partial)) and not inspect.isroutine(factory):
+        raise Failure("not-callable", type(factory).__name__)
+    if needs_arguments(factory):
+        raise Failure("needs-arguments")
+    value = factory()
+    return run(value) if inspect.iscoroutine(value) else value
 
 
 def _import(name: str) -> ModuleType:
