@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ from toolcat.catalog.load import load_catalog
 from toolcat.engine.check import check_catalog
 from toolcat.findings import Finding
 from toolcat.runtime import Toolbox, ToolCallError
-from toolcat.schema.walk import rewrite
+from toolcat.schema.refs import resolve
+from toolcat.schema.walk import DESCRIBING, parts_of, rewrite
 from toolcat.source.trees import Tree
 from toolcat.util.data import without
 
@@ -74,7 +76,8 @@ def outcome(parameters: Any, calls: list[Any], target: str, strict: bool) -> str
     verdict = "kept"
     for call in calls:
         is_valid = original.is_valid(call)
-        if not nulls and _runs(box, call) != is_valid:
+        may_refuse = is_valid and not _asked_for(planned.tool.parameters.normalized.root).issuperset(call)
+        if not nulls and not may_refuse and _runs(box, call) != is_valid:
             return f"the runtime disagrees on {call}"
         wire = with_nulls(call, planned.schema, planned.schema) if nulls else call
         if sent.is_valid(wire) == is_valid:
@@ -86,6 +89,14 @@ def outcome(parameters: Any, calls: list[Any], target: str, strict: bool) -> str
         elif not is_valid and not (nulls and _runs(box, wire)):  # There, null stands for an omitted argument.
             return f"silently takes {call}"
     return verdict
+
+
+def _asked_for(root: Any) -> set[str]:
+    """The runtime gives a handler no other argument, though an open object tolerates it."""
+    names: set[str] = set()
+    for node in parts_of([root], partial(resolve, root), DESCRIBING):
+        names.update(node.get("properties", ()), node.get("required", ()), *node.get("dependentRequired", {}).values())
+    return names
 
 
 def _explains(finding: Finding) -> bool:

@@ -78,6 +78,8 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
     }
     Path("catalog/targets.yaml").write_text(to_yaml({"targets": targets}))
     subprocess.run([program, "build", "--out", "built"], check=True, capture_output=True)
+    subprocess.run([program, "add", "it", "--file", "tools.json", "--into", "locked"], check=True, capture_output=True)
+    shutil.copy("catalog/targets.yaml", "locked")
     shutil.copytree("catalog", "edited")
     file = max(Path("edited").glob("[!t]*.yaml"))
 
@@ -105,6 +107,8 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
             statuses=(0, 1),
         ),
         "check": Job([program, "check"]),
+        "check, on a lock": Job([program, "check", "locked"]),
+        "sync --check": Job([program, "sync", "--check", "locked"]),
         "build": Job([program, "build"], remover("payloads")),
         "tokens": Job([program, "tokens", "edited"], edit_one_tool),
         "diff": Job([program, "diff", "edited", "--base", "catalog"], edit_one_tool),
@@ -145,6 +149,7 @@ def print_table(columns: dict[str, dict[str, Timing]]) -> None:
     ratios = [
         ("check", "start-up"),
         ("check", "agent-friend"),
+        ("check, on a lock", "check"),
         ("build", "check"),
         ("tokens", "check"),
         ("diff", "check"),
@@ -171,6 +176,24 @@ def memory_hit_microseconds() -> float:
     return statistics.median(timeit.repeat(call, number=20_000, repeat=5)) / 20_000 * 1e6
 
 
+def python_source_seconds(count: int) -> float:
+    """What `sync --check` takes beyond importing a module of plain functions, with the pydantic that they need."""
+    os.chdir(tempfile.mkdtemp(dir="."))
+    functions = (
+        f'def get_thing_{index}(key: str, limit: int = 10) -> list[str]:\n    """Look it up.\n\n'
+        '    Args:\n        key: Its key.\n    """\n'
+        for index in range(count)
+    )
+    Path("app.py").write_text("import pydantic\n" + "".join(functions))
+    program = shutil.which("toolcat", path=BIN)
+    subprocess.run(
+        [program, "add", "it", "--python", "app", "--interpreter", sys.executable], check=True, capture_output=True
+    )
+    jobs = {"import": Job([sys.executable, "-c", "import app"]), "sync": Job([program, "sync", "--check"])}
+    times = time_jobs(jobs, runs=11)
+    return times["sync"].seconds - times["import"].seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[44, 1000, 10_000])
@@ -194,6 +217,8 @@ def main() -> None:
                 jobs = {key: job for key, job in jobs.items() if key in (*(options.only or jobs), "check")}
                 columns[f"{name} {size:,}"] = time_jobs(jobs, runs=11 if size < 500 else 5 if size < 5000 else 1)
         print_table(columns)
+        for count in (1, 100):
+            print(f"\n`sync --check` beyond the import, for {count} in Python: {python_source_seconds(count):.2f} s.")
         print(f"\nA memory hit with validation: {memory_hit_microseconds():.1f} µs. Python {sys.version.split()[0]}.")
 
 

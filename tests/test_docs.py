@@ -58,8 +58,9 @@ def test_shown_output_is_current(page, request):
         program, *arguments = shlex.split(match[2])
         if program == "python":
             request.getfixturevalue("corpus")
-            output = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True).stdout
-            return match[1] + "".join(re.findall(r"(?m)^\|.*\n", output))
+            result = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
+            assert result.returncode == 0, result.stdout + result.stderr
+            return match[1] + "".join(re.findall(r"(?m)^\|.*\n", result.stdout))
         output = process(*arguments, cwd=ROOT).stdout.decode()
         if match[3] == "all but prices":  # Those change with the date.
             shown = output.partition("\n\nInput cost")[0]
