@@ -26,7 +26,7 @@ def literal_secrets(settings: JsonObject) -> Iterator[tuple[KeyPath, bool]]:
         for name, value in settings.get(section, {}).items():
             if is_literal_secret(section, name, value):
                 yield (section, name), is_credential(name, value) or bool(credential_ranges(value))
-    if found := list(secrets_in_command(settings.get("stdio", "")).values()):
+    if "stdio" in settings and (found := list(secrets_in_command(settings["stdio"]).values())):
         yield ("stdio",), any(found)
     if "url" in settings:
         yield from credentials_in({"url": settings["url"]})

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -41,11 +42,9 @@ class Source(Struct, frozen=True):
 
     @property
     def fingerprint(self) -> str:
-        """Of the settings that decide what its lock holds."""
-        from hashlib import sha256  # Slow to import, and most catalogs have no source.
-
+        """Of the settings that decide what its lock holds. It guards against a forgotten sync, and nothing more."""
         decisive = {key: value for key, value in self.settings.items() if value and key != "interpreter"}
-        return "sha256:" + sha256(canonical(decisive)).hexdigest()[:16]
+        return f"crc32:{crc32(canonical(decisive)):08x}"
 
     def path(self, relative: str) -> Path:
         return Path(os.path.normpath(self.folder / relative))

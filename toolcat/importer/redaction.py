@@ -215,7 +215,7 @@ class Redactor:
         return _DROPPED
 
     def _ranges(self, text: str) -> list[TextRange]:
-        return credential_ranges(text) + list(self._copies(text))
+        return [*credential_ranges(text), *self._copies(text)]
 
     def _copies(self, text: str) -> Iterator[TextRange]:
         for secret in self._known:

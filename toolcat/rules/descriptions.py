@@ -7,7 +7,7 @@ from toolcat.catalog.model import Catalog
 from toolcat.findings import Location, Violation
 from toolcat.providers.payload import Payload
 from toolcat.rules.ruleset import RuleSet
-from toolcat.util.data import Json, KeyPath
+from toolcat.util.data import Json, KeyPath, compact
 from toolcat.util.hidden import hidden_runs, may_hide_text, spelt_out, texts_in
 from toolcat.util.wording import code, names
 
@@ -72,7 +72,7 @@ def hidden_text(catalog: Catalog) -> Iterator[Violation]:
             yield from _hidden_in(document.data, "this text", document.position)
     # A lock is read with its overlays, since a text that one replaces reaches no model.
     for (section, name), home in catalog.homes.items():
-        if home in suspect_locks:
+        if home in suspect_locks and may_hide_text(compact(catalog.written[section][name])):
             yield from _hidden_in(catalog.written[section][name], "this text", partial(_at, (section, name)))
     for target in catalog.targets.values():
         yield from _hidden_in(target.system_prompt, "the system prompt", partial(_at, target.at("system_prompt")))

@@ -6,6 +6,7 @@ since every command imports this module.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from toolcat.util.data import Json, KeyPath
@@ -115,9 +116,10 @@ def is_harmless(name: str, value: str) -> bool:
     return bool(re.search(_SETTING_NAME, _spaced(name))) and not is_random(value) and not credential_ranges(value)
 
 
-def credential_ranges(text: str) -> list[TextRange]:
+@lru_cache(maxsize=16384)  # Schemas repeat their words, and most of their descriptions.
+def credential_ranges(text: str) -> tuple[TextRange, ...]:
     """Where free text holds credentials."""
-    return _merged([*_by_format(text), *_by_name(text), *_in_logins(text), *_in_urls(text)])
+    return tuple(_merged([*_by_format(text), *_by_name(text), *_in_logins(text), *_in_urls(text)]))
 
 
 def _by_format(text: str) -> Iterator[TextRange]:
@@ -270,6 +272,6 @@ def replaced(text: str, ranges: Iterable[TextRange], replacement: Callable[[str]
 
 def masked(line: str) -> str:
     """A line of source with whatever looks like a credential starred out, at the same length."""
-    ranges = credential_ranges(line) + [match.span(1) for match in re.finditer(_IN_A_LINE, line)]
+    ranges = [*credential_ranges(line), *(match.span(1) for match in re.finditer(_IN_A_LINE, line))]
     ranges += [found for found, _ in _likely_in_urls(line)]
     return replaced(line, ranges, lambda secret: "*" * len(secret))

@@ -28,9 +28,9 @@ def hidden_runs(text: str) -> list[re.Match[str]]:
 
 
 def may_hide_text(source: str) -> bool:
-    """A quick test of a YAML file, which can also spell these characters as escapes."""
+    """A quick test of YAML or JSON, which can also spell these characters as escapes."""
     has_escapes = "\\" in source and re.search(r"\\[uUxN0abefv]", source)
-    return bool(has_escapes or (not source.isascii() and _runs().search(source)))
+    return bool(has_escapes or "\x7f" in source or (not source.isascii() and _runs().search(source)))
 
 
 def revealed(text: str) -> str:
