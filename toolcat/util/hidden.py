@@ -12,6 +12,7 @@ _REORDERING = "\u202a-\u202e\u2066-\u2069"
 _BLANKS = "\u00ad\u034f\u115f\u1160\u17b4\u17b5\u180e\u200b\u2060-\u2064\u206a-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb"
 _TAGS = "\U000e0000-\U000e007f"
 _SHAPING = "\u061c\u200c-\u200f\ufe00-\ufe0f\U000e0100-\U000e01ef"  # Emoji and several scripts need these.
+_BELOW_DELETE = bytes(range(0x7F))
 _TAG_OFFSET = 0xE0000
 _FLAGS = ("gbeng", "gbsct", "gbwls")  # The only emoji that are spelt with tags.
 
@@ -30,7 +31,8 @@ def hidden_runs(text: str) -> list[re.Match[str]]:
 def may_hide_text(source: str) -> bool:
     """A quick test of YAML or JSON, which can also spell these characters as escapes."""
     has_escapes = "\\" in source and re.search(r"\\[uUxN0abefv]", source)
-    return bool(has_escapes or "\x7f" in source or (not source.isascii() and _runs().search(source)))
+    unusual = source.encode(errors="replace").translate(None, _BELOW_DELETE).decode()  # Far less to search.
+    return bool(has_escapes or (unusual and _runs().search(unusual)))
 
 
 def revealed(text: str) -> str:
