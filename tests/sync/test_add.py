@@ -194,3 +194,14 @@ def test_what_cannot_be_a_tool_is_drift_too():
     assert "skipped:\n  upload:" in Path("catalog/things.lock").read_text()
     run("sync", "--check")
     run("check")
+
+
+def test_a_comment_on_a_tool_covers_the_shared_schemas_that_it_uses():
+    api = specification("object")
+    api["components"]["schemas"]["Thing"]["additionalProperties"] = STRING
+    write("api.yaml", api)
+    run("add", "things", "--openapi", "api.yaml")
+    write("catalog/own.yaml", "tools:\n  add: {from: things, strict: true}\n")
+    assert "unsupported-schema" in run("check", status=1).output
+    write("catalog/own.yaml", "tools:\n  add: {from: things, strict: true}  # toolcat: ignore[unsupported-schema]\n")
+    assert "unused-ignore" not in run("check").output

@@ -378,3 +378,26 @@ def test_a_target_makes_its_tools_strict_unless_they_opt_out(synced):
     overlay(get_order={"strict": True}, refund_order={"overrides": {"it": {"strict": True}}})
     target(strict=False)
     assert [name for name, tool in sent().items() if tool.get("strict")] == ["refund_order"]
+
+
+def test_what_only_a_hidden_argument_used_goes_with_it(synced):
+    definitions = {"Secret": obj(inner={"$ref": "#/$defs/Inner"}), "Inner": STRING, "Id": STRING}
+    schema = obj(id={"$ref": "#/$defs/Id"}, settings={"$ref": "#/$defs/Secret"}) | {"$defs": definitions}
+    upstream(get_order=TOOLS["get_order"] | {"inputSchema": schema})
+    run("sync")
+    target("mcp")
+    overlay(get_order={"arguments": {"settings": {"hidden": True}}})
+    assert sent()["get_order"]["inputSchema"]["$defs"] == {"Id": STRING}
+
+
+def test_diff_says_when_an_argument_is_no_longer_hidden(synced):
+    overlay(refund_order={"arguments": {"dry_run": {"hidden": True}}})
+    commit_all()
+    overlay(refund_order={})
+    assert "`dry_run` was hidden" in run("diff", "--base", "HEAD", "--fail-on", "argument-revealed", status=1).output
+
+
+def test_fix_mends_a_schema_that_is_laid_over(synced):
+    overlay(refund_order={"arguments": {"reason": {"schema": {"type": "str", "maxlength": 5}}}})
+    run("check", "--fix")
+    assert sent()["refund_order"]["input_schema"]["properties"]["reason"]["maxLength"] == 5

@@ -7,8 +7,8 @@ from toolcat.catalog.locks import UPSTREAM
 from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Origin
 from toolcat.findings import Violation
-from toolcat.schema.refs import resolve
-from toolcat.schema.walk import ALWAYS, UNIONS, parts_of
+from toolcat.schema.refs import SHARED, pointer, resolve
+from toolcat.schema.walk import ALWAYS, DEFINITIONS, UNIONS, parts_of, walk
 from toolcat.source.document import Document
 from toolcat.util.data import JsonObject, KeyPath, as_list, as_object, as_text, dig, present, without
 from toolcat.util.wording import code, suggest
@@ -121,7 +121,7 @@ def _usable(merged: Merged, name: str, overlay: JsonObject, entry: JsonObject, h
             help = suggest(argument, properties, "if it was dropped upstream, remove this entry")
             report("unknown-name", path, f"{code(name)} has no argument {code(argument)} in its `properties`", help)
         elif change.get("hidden") and argument in _needed(root, merged.sections["schemas"]):
-            message = f"{code(argument)} cannot be hidden, since {code(name)} requires it"
+            message = f"{code(argument)} cannot be hidden, since {code(name)} requires it or has a condition on it"
             report("invalid-value", (*path, "hidden"), message, "give it a default in the source, or let it show")
         else:
             arguments[argument] = change
@@ -154,11 +154,32 @@ def _with_arguments(entry: JsonObject, changes: JsonObject) -> JsonObject:
         name: _changed(schema, changes[name]) if name in changes else schema
         for name, schema in without(root["properties"], *hidden).items()
     }
+    root = _without_unused_definitions(root)
     result = entry | {"parameters": root}
     for owner in (root, result):
         if examples := as_list(owner.get("examples")):
             owner["examples"] = [without(each, *hidden) if type(each) is dict else each for each in examples]
     return result
+
+
+def _without_unused_definitions(root: JsonObject) -> JsonObject:
+    """MCP is sent a schema as it is written, so what only a hidden argument used must go with it."""
+    used: set[KeyPath] = set()
+    pending = [without(root, *DEFINITIONS)]
+    for schema in pending:
+        for ref in filter(None, (as_text(node.get("$ref")) for _, node in walk(schema))):
+            if ref == "#" or ref.startswith(SHARED):
+                continue
+            if not ref.startswith("#/") or not (target := pointer(root, ref)):
+                return root  # By anchor or `$id`, which may lead to any of them.
+            if target[0] in DEFINITIONS and target[:2] not in used:
+                used.add(target[:2])
+                pending.append(dig(root, *target[:2]))
+    kept = {
+        keyword: {name: schema for name, schema in as_object(root.get(keyword)).items() if (keyword, name) in used}
+        for keyword in DEFINITIONS
+    }
+    return without(root, *DEFINITIONS) | {keyword: schemas for keyword, schemas in kept.items() if schemas}
 
 
 def _changed(schema: JsonObject | bool, change: JsonObject) -> JsonObject | bool:

@@ -17,7 +17,7 @@ _SCHEMA_KINDS = (
 # Every kind of change, with the heading that it stands under unless it breaks.
 KINDS: dict[str, Topic] = {
     **dict.fromkeys(("hidden-text", "effect-raised", "cache-scope-widened", "invalidation-changed"), "risk"),
-    **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised", "source-changed"), "risk"),
+    **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised", "source-changed", "argument-revealed"), "risk"),
     **dict.fromkeys(("tool-added", "tool-removed", "tool-renamed", "tool-exposed", "tool-withdrawn"), "tools"),
     **dict.fromkeys((f"{side}-{kind}" for side in ("parameter", "result") for kind in _SCHEMA_KINDS), "schemas"),
     **dict.fromkeys(

@@ -95,6 +95,7 @@ def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
     if canonical(was) != canonical(now):
         yield from hidden_text(was, now)
     yield from _schema_changes(old.parameters.normalized.root, new.parameters.normalized.root, "callers")
+    yield from _revealed_arguments(old, new)
     yield from _result_changes(old, new, "validators" if is_validated else "readers")
     for caller, could, can in (("directly", old.direct, new.direct), ("from code", old.programmatic, new.programmatic)):
         if could != can:
@@ -116,6 +117,15 @@ def _changes(old: Tool, new: Tool, is_validated: bool) -> Iterator[Change]:
     yield from setting_changes(_settings(old), _settings(new))
     if is_validated:
         yield from _mcp_changes(old, new)
+
+
+def _revealed_arguments(old: Tool, new: Tool) -> Iterator[Change]:
+    if not old.origin:
+        return
+    for name in old.origin.hidden:
+        if name in new.parameters.arguments:
+            statement = f"the argument {code(name)} was hidden, and a model can now set it"
+            yield Change(kind="argument-revealed", statement=statement, after=name)
 
 
 def _mcp_changes(old: Tool, new: Tool) -> Iterator[Change]:

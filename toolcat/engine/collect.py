@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from toolcat.findings import RANK, Finding, Location, Severity, Violation
 from toolcat.rules.ruleset import Rule, Scope, Subject
 from toolcat.source.document import Position
-from toolcat.util.data import as_text, compact, dig
+from toolcat.util.data import KeyPath, as_text, compact, dig
 
 Locate: TypeAlias = Callable[[Location], Position]
 
@@ -22,6 +22,7 @@ class Source(Struct, frozen=True):
     locate: Locate
     target: str = ""
     title: str = ""  # The target or API with its model, to start a note.
+    tool_at: Callable[[Location], str | None] = lambda _location: None  # Its position may be in a shared schema.
 
 
 class Report(Struct, frozen=True):
@@ -77,7 +78,7 @@ def _finding(reports: list[Report], secret_lines: set[tuple[str, int]]) -> Findi
     affected = [each for each in reports if each.severity == first.severity or each.violation.because]
     notes = [f"{each.source.title} {each.violation.because}" for each in affected if each.violation.because]
     # A fix applies to the very key that was named, not to the nearest one that exists.
-    is_exact = isinstance(violation.location, Position) or position.path == violation.location
+    is_exact = isinstance(violation.location, Position) or violation.location in _spellings(position.path)
     return Finding(
         rule=first.rule.name,
         severity=first.severity,
@@ -93,6 +94,14 @@ def _finding(reports: list[Report], secret_lines: set[tuple[str, int]]) -> Findi
         subject=(*_named_steps(position), violation.subject),
         fix=violation.fix if is_exact else (),
     )
+
+
+def _spellings(path: KeyPath) -> list[KeyPath]:
+    """A rule sees an overlay's `schema` as a part of the tool's `parameters`."""
+    match path:
+        case ("tools", tool, "arguments", argument, "schema", *rest):
+            return [path, ("tools", tool, "parameters", "properties", argument, *rest)]
+    return [path]
 
 
 def _named_steps(position: Position) -> Iterator[str]:

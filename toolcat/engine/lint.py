@@ -20,14 +20,15 @@ from toolcat.util.wording import code
 
 def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RULES) -> list[Finding]:
     """All findings, info included, in the order of the files."""
-    collector, source = Collector(catalog.levels), Source(catalog.locate)
+    collector, source = Collector(catalog.levels), Source(catalog.locate, tool_at=_tool_in_catalog)
     collector.run(rules.catalog, [catalog], source)
     collector.run(rules.tool, catalog.variants, source)
     if catalog.tools:
         for each in compiled:
             name, title = each.target.name, _title(each.target.name, each.target.profile)
-            collector.run(rules.target, [each], Source(source.locate, name, title))
-            collector.run(rules.payload, [each.payload], Source(partial(_in_payload, each), name, title))
+            collector.run(rules.target, [each], Source(source.locate, name, title, _tool_in_catalog))
+            in_payload = Source(partial(_in_payload, each), name, title, partial(_tool_in_payload, each.payload))
+            collector.run(rules.payload, [each.payload], in_payload)
     for violation in bad_levels(catalog, rules):
         collector.add(RULES["unknown-name"], violation, source)
     ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
@@ -59,6 +60,19 @@ def fails(findings: Iterable[Finding], level: Severity = "error") -> bool:
 
 def _in_payload(compiled: Compiled, location: Location) -> Position:
     return compiled.catalog.locate(compiled.origin(location) if isinstance(location, tuple) else location)
+
+
+def _tool_in_catalog(location: Location) -> str | None:
+    match location.schema if isinstance(location, InSchema) else location:
+        case ("tools", str(name), *_):
+            return name
+    return None
+
+
+def _tool_in_payload(payload: Payload, location: Location) -> str | None:
+    if not isinstance(location, tuple):
+        return _tool_in_catalog(location)
+    return next((each.name for each in payload.functions if location[: len(each.path)] == each.path), None)
 
 
 def _in_request(document: Document, location: Location) -> Position:

@@ -3,20 +3,24 @@
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
+from toolcat.engine.collect import Report
 from toolcat.findings import Finding
 from toolcat.source.document import Position
 from toolcat.util.wording import code
 
 
-def stand_ins(catalog: Catalog, position: Position) -> list[Position]:
-    """Where a comment covers a position in a lock: on its source, and on its tool's `from` entry."""
+def stand_ins(catalog: Catalog, report: Report) -> list[Position]:
+    """Where a comment covers a violation in a lock: on its source, and on its tool's `from` entry."""
+    position = report.positions[0]
     source = _source_of(catalog, position.document.name)
     if source is None:
         return []
     positions = [catalog.position(("sources", source))]
-    origin = catalog.origin_at(position.path)
+    tool = report.source.tool_at(report.violation.location)
+    path = ("tools", tool) if tool else position.path[:2]
+    origin = catalog.origin_at(path)
     if origin and origin.overlay_home:
-        positions.append(origin.overlay_home.position(position.path[:2]))
+        positions.append(origin.overlay_home.position(path))
     return positions
 
 

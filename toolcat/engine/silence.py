@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from toolcat.catalog.model import Catalog
-from toolcat.engine.collect import Collector
+from toolcat.engine.collect import Collector, Report
 from toolcat.findings import Violation
 from toolcat.rules.ruleset import RuleSet
 from toolcat.source.document import Position
@@ -14,7 +14,7 @@ _WHERE_TO_LOOK = "`toolcat explain` lists the rules"
 
 
 def silence(
-    collector: Collector, ignores: list[Ignore], rules: RuleSet, stand_ins: Callable[[Position], list[Position]]
+    collector: Collector, ignores: list[Ignore], rules: RuleSet, stand_ins: Callable[[Report], list[Position]]
 ) -> list[Ignore]:
     """Drop the violations that comments cover, and return the comments that cover none."""
     by_line: dict[tuple[str, str, int], list[Ignore]] = {}
@@ -26,7 +26,7 @@ def silence(
     for key, (first, *_) in list(collector.reports.items()):
         if first.rule.name not in ignored_rules:
             continue
-        others = stand_ins(first.positions[0])
+        others = stand_ins(first)
         covering = [
             ignore
             for position in (*first.positions, *others)
