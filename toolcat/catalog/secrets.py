@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from toolcat.util.credentials import credential_ranges, credentials_in, is_credential, is_random
+from toolcat.util.credentials import credential_ranges, credentials_in, is_credential, is_like_a_path, is_random
 from toolcat.util.data import JsonObject, KeyPath
 from toolcat.util.errors import UsageError
 
@@ -42,7 +42,7 @@ def secrets_in_command(line: str) -> dict[str, bool]:
     except UsageError:  # `sync` says what is wrong with it.
         return found
     for name, value in settings:
-        if not name or re.match(r"[-/~]|\.\.?/|[A-Za-z]:\\", value):  # Another option, or a path.
+        if not name or value.startswith("-") or is_like_a_path(value):
             continue
         if is_credential(name, value):
             found[value] = True

@@ -77,7 +77,7 @@ def import_sources(
     if not existing["targets"]:
         texts = {"targets": targets_text(targets)} | texts
     files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
-    require_readable(files)
+    _require_readable(files)
     refuse_to_overwrite(list(files))
     write_files(files)
     ungrouped = tools.keys() - _members(groups)
@@ -99,14 +99,17 @@ def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:
     return result
 
 
+def group_section(name: str, group: JsonObject, *, is_draft: bool) -> str:
+    text = section("groups", {name: group})
+    return text.replace("    description:", f"    {REVIEW_MARK}\n    description:", 1) if is_draft else text
+
+
 def _group_texts(groups: dict[str, JsonObject], drafts: set[str], tools: dict[str, JsonObject]) -> dict[str, str]:
     """By file stem: each group with its tools, and then the tools that are left."""
     texts: dict[str, str] = {}
     waiting = dict(tools)
     for name, group in groups.items():
-        text = section("groups", {name: group})
-        if name in drafts:
-            text = text.replace("    description:", f"    {REVIEW_MARK}\n    description:", 1)
+        text = group_section(name, group, is_draft=name in drafts)
         own = {member: waiting.pop(member) for member in group.get("tools", ()) if member in waiting}
         stem = unique(re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "group", {"targets", *texts})
         texts[stem] = text + ("\n" + section("tools", own) if own else "")
@@ -115,7 +118,7 @@ def _group_texts(groups: dict[str, JsonObject], drafts: set[str], tools: dict[st
     return texts
 
 
-def require_readable(files: dict[Path, bytes]) -> None:
+def _require_readable(files: dict[Path, bytes]) -> None:
     """A source can be within the limits on nesting, size and digits, and its catalog beyond them."""
     for path, content in files.items():
         if error := read_yaml(str(path), content).error:

@@ -11,6 +11,7 @@ from toolcat.util.credentials import (
     is_builtin_credential,
     is_credential,
     is_harmless,
+    is_like_a_path,
     is_random,
     is_secret_name,
     is_wordy,
@@ -62,7 +63,7 @@ class Redactor:
     def learn_settings(self, settings: Iterable[tuple[str, str]]) -> None:
         """From environment variables, or a command's options."""
         for name, value in settings:
-            is_path = re.match(r"[/~]|\.\.?/|[A-Za-z]:\\", value) and not is_random(value)
+            is_path = is_like_a_path(value) and not is_random(value)
             if is_credential(name, value) and not is_path and name not in ("PWD", "OLDPWD"):
                 self.learn(value)
             for start, end in credential_ranges(value):

@@ -12,7 +12,7 @@ from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Catalog
 from toolcat.catalog.secrets import EXPANDED, VARIABLE, literal_secrets
 from toolcat.catalog.sources import Source, declared_sources
-from toolcat.importer.assemble import REVIEW_MARK, refuse_to_overwrite, targets_text
+from toolcat.importer.assemble import group_section, refuse_to_overwrite, targets_text
 from toolcat.importer.grouping import LARGEST_SINGLE_GROUP, draft_description, propose_groups, unique
 from toolcat.importer.yaml_writer import section
 from toolcat.source.trees import Tree, disk_tree
@@ -148,12 +148,8 @@ def _groups(name: str, upstream: Upstream, catalog: Catalog) -> tuple[dict[str, 
 def _groups_text(groups: dict[str, JsonObject], drafts: set[str]) -> str:
     if not groups:
         return ""
-    blocks = []
-    for name, group in groups.items():
-        block = section("groups", {name: group}).removeprefix("groups:\n")
-        marked = block.replace("    description:", f"    {REVIEW_MARK}\n    description:", 1)
-        blocks.append(marked if name in drafts else block)
-    return "\ngroups:\n" + "\n".join(blocks)
+    sections = (group_section(name, group, is_draft=name in drafts) for name, group in groups.items())
+    return "\ngroups:\n" + "\n".join(text.removeprefix("groups:\n") for text in sections)
 
 
 def _starter_targets(upstream: Upstream) -> dict[str, JsonObject]:

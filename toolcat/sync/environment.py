@@ -12,8 +12,7 @@ from toolcat.catalog.secrets import EXPANDED, VARIABLE
 from toolcat.catalog.sources import Source
 from toolcat.catalog.words import words
 from toolcat.importer.redaction import Redactor, left_out_note
-from toolcat.schema.walk import rewrite
-from toolcat.sync.upstream import Upstream
+from toolcat.sync.upstream import Upstream, with_rewritten_schemas
 from toolcat.util.credentials import is_random
 from toolcat.util.data import Json, JsonObject, KeyPath, compact, without
 from toolcat.util.wording import code
@@ -57,10 +56,7 @@ def _without_defaults(
         notes.append(f"left out the default of {code(path[-1])} in {code(tool)}, which comes from the environment")
         return without(node, "default")
 
-    return {
-        name: tool | {key: rewrite(tool[key], partial(visit, name)) for key in ("parameters", "returns") if key in tool}
-        for name, tool in tools.items()
-    }
+    return {name: with_rewritten_schemas(tool, partial(visit, name)) for name, tool in tools.items()}
 
 
 def _is_from(default: Json, argument: str, named: set[str], variables: dict[str, str]) -> bool:

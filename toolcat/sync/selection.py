@@ -9,7 +9,7 @@ from toolcat.catalog.locks import UPSTREAM
 from toolcat.catalog.sources import Source
 from toolcat.schema.refs import SHARED, pointer
 from toolcat.schema.walk import rewrite
-from toolcat.sync.upstream import Upstream
+from toolcat.sync.upstream import Upstream, with_rewritten_schemas
 from toolcat.util.data import JsonObject, KeyPath, as_text, present
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, names, suggest
@@ -99,10 +99,7 @@ def _with_own_schemas(
         used.append(str(target[1]))
         return node | {"$ref": f"{SHARED}{source}_{ref.removeprefix(SHARED)}"}
 
-    tools = {
-        name: tool | {key: rewrite(tool[key], renamed) for key in ("parameters", "returns") if key in tool}
-        for name, tool in tools.items()
-    }
+    tools = {name: with_rewritten_schemas(tool, renamed) for name, tool in tools.items()}
     kept: dict[str, JsonObject] = {}
     while used:
         if f"{source}_{(name := used.pop())}" not in kept:

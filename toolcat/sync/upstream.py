@@ -1,8 +1,11 @@
 """What a source defines, before the catalog's settings select and rename it."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
-from toolcat.util.data import JsonObject
+from toolcat.schema.walk import rewrite
+from toolcat.util.data import JsonObject, KeyPath
 
 
 class Upstream(Struct, frozen=True, kw_only=True):
@@ -14,3 +17,7 @@ class Upstream(Struct, frozen=True, kw_only=True):
     defined_in: dict[str, str] = {}  # By tool. No line number, since moving a definition is no change.
     skipped: dict[str, str] = {}  # Why each of these could not become a tool.
     notes: tuple[str, ...] = ()
+
+
+def with_rewritten_schemas(tool: JsonObject, visit: Callable[[JsonObject, KeyPath], JsonObject]) -> JsonObject:
+    return tool | {key: rewrite(tool[key], visit) for key in ("parameters", "returns") if key in tool}

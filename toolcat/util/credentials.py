@@ -74,6 +74,10 @@ def is_placeholder(value: str) -> bool:
     return bool(re.fullmatch(_PLACEHOLDER, value)) and not is_random(value)
 
 
+def is_like_a_path(value: str) -> bool:
+    return bool(re.match(r"[/~]|\.\.?/|[A-Za-z]:\\", value))
+
+
 def is_wordy(value: str) -> bool:
     """Whether it is words alone, in any of the usual cases."""
     return not re.search(r"[^A-Za-z\s_.,:/-]", value) and not is_random(value)
