@@ -205,3 +205,10 @@ def test_a_comment_on_a_tool_covers_the_shared_schemas_that_it_uses():
     assert "unsupported-schema" in run("check", status=1).output
     write("catalog/own.yaml", "tools:\n  add: {from: things, strict: true}  # toolcat: ignore[unsupported-schema]\n")
     assert "unused-ignore" not in run("check").output
+
+
+def test_a_source_inside_the_catalogs_folder_is_not_called_unread():
+    listing("get_order", file="catalog/tools.json")
+    listing("get_invoice", file="catalog/other.json")
+    run("add", "shop", "--file", "catalog/tools.json")
+    assert [finding["file"] for finding in run_json("check")["findings"]] == ["catalog/other.json"]

@@ -11,7 +11,7 @@ from toolcat.catalog.merge import Merged
 from toolcat.catalog.model import Catalog, Group, Invalidation, Origin, ResultCache, Target, Tool, ToolSchema
 from toolcat.catalog.overlays import join_locks
 from toolcat.catalog.schemas import SchemaLoader
-from toolcat.catalog.sources import declared_sources
+from toolcat.catalog.sources import Source, declared_sources
 from toolcat.facts.apis import platforms_of
 from toolcat.facts.layers import profile_for
 from toolcat.findings import Violation
@@ -75,7 +75,7 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
         sources=sources,
         documents=documents,
         locks=locks,
-        unread_files=tuple(_unread_tool_lists(tree)),
+        unread_files=tuple(_unread_tool_lists(tree, sources)),
         written=sections,
         homes=merged.homes,
         violations=merged.violations,
@@ -83,11 +83,12 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     )
 
 
-def _unread_tool_lists(tree: Tree) -> Iterator[str]:
-    """The JSON files among the catalog's that seem to hold tools, and are not what `build` or `init` wrote."""
+def _unread_tool_lists(tree: Tree, sources: dict[str, Source]) -> Iterator[str]:
+    """The catalog's JSON files that seem to hold tools, and are no source, nor what `build` or `init` wrote."""
     built = {Path(name).parent for name in tree.json_files if Path(name).name == "manifest.json"}
+    followed = {source.path(source.address) for source in sources.values() if source.kind in ("file", "openapi")}
     for name in tree.json_files:
-        if Path(name).parent in built or name.endswith(".schema.json"):
+        if Path(os.path.normpath(name)) in followed or Path(name).parent in built or name.endswith(".schema.json"):
             continue
         with suppress(UsageError):
             if re.search(_TOOL_KEY_IN_JSON, tree.read(name).replace(b"\0", b"")):  # UTF-16 pads with NUL.
