@@ -212,3 +212,15 @@ def test_a_source_inside_the_catalogs_folder_is_not_called_unread():
     listing("get_invoice", file="catalog/other.json")
     run("add", "shop", "--file", "catalog/tools.json")
     assert [finding["file"] for finding in run_json("check")["findings"]] == ["catalog/other.json"]
+
+
+def test_a_short_password_in_a_python_tools_text_stays_out_of_the_lock(monkeypatch):
+    monkeypatch.setenv("SHOP_PASSWORD", "k9x2")
+    code = """
+        import os
+        def log_in(): pass
+        log_in.__doc__ = f"Log in with {os.environ['SHOP_PASSWORD']} as usual."
+    """
+    write("app.py", code)
+    run("add", "shop", "--python", "app", "--interpreter", sys.executable)
+    assert "Log in with ${SHOP_PASSWORD} as usual." in everything()

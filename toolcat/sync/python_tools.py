@@ -13,7 +13,7 @@ from toolcat.util.data import Json, JsonObject, as_object, canonical, compact, p
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.wording import code, names
 
-_SHORTEST_SECRET = 6
+_SHORTEST_SECRET, _SHORTEST_CREDENTIAL = 6, 4
 
 
 def to_upstream(ref: str, report: Report, variables: list[Variable]) -> Upstream:
@@ -24,8 +24,8 @@ def to_upstream(ref: str, report: Report, variables: list[Variable]) -> Upstream
     secrets = [
         (name, value)
         for name, value in sorted(report.echoed, key=lambda item: (-len(item[1]), item[0]))
-        if len(value) >= _SHORTEST_SECRET
-        and (is_credential(name, value) or ((name, value) in variables and not is_wordy(value)))
+        if (len(value) >= _SHORTEST_CREDENTIAL and is_credential(name, value))
+        or (len(value) >= _SHORTEST_SECRET and (name, value) in variables and not is_wordy(value))
     ]
     listing: dict[str, JsonObject] = {}
     firsts: dict[str, ReportedTool] = {}
@@ -112,7 +112,10 @@ def _scrubbed(value: Json, secrets: list[Variable]) -> Json:
     if not isinstance(value, str):
         return value
     for name, secret in secrets:
-        value = value.replace(secret, f"${{{name}}}")
+        pattern = re.escape(secret)
+        if len(secret) < _SHORTEST_SECRET:  # It may well be part of another word.
+            pattern = rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])"
+        value = f"${{{name}}}".join(re.split(pattern, value))
     return re.sub(r" at 0x[0-9a-fA-F]{6,}>", ">", value)
 
 
