@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LOWEST ?= .venv-lowest
 FRAMEWORKS := .venv-frameworks
 
-.PHONY: run test test-lowest frameworks lint docs conformance accuracy speed
+.PHONY: run test test-lowest frameworks node lint docs conformance accuracy speed
 
 # Check the example catalog and write its payloads.
 run: $(VENV)/.installed
@@ -19,6 +19,9 @@ test-lowest: $(LOWEST)/.installed-lowest
 
 # The agent frameworks, for the tests of `python` sources. None is a dependency, so they have their own environment.
 frameworks: $(FRAMEWORKS)/.installed-frameworks
+
+# The npm clients, for the tests of TypeScript output and of MCP payloads. They need Node 22.
+node: tests/node/node_modules/.installed
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -58,4 +61,8 @@ $(FRAMEWORKS)/.installed-frameworks:
 	$(FRAMEWORKS)/bin/pip install -q uv
 	$(FRAMEWORKS)/bin/uv pip install -q --python $(FRAMEWORKS)/bin/python --compile-bytecode \
 		openai-agents pydantic-ai-slim langchain fastmcp mcp
+	touch $@
+
+tests/node/node_modules/.installed: tests/node/package.json
+	cd tests/node && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@

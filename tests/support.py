@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -20,6 +21,7 @@ from toolcat.importer.yaml_writer import to_yaml
 from toolcat.source.trees import Tree, read_file
 
 ROOT = Path(__file__).parents[1]
+NODE_PROJECT = ROOT / "tests/node"
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 
 
@@ -130,6 +132,15 @@ def needs(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("TOOLCAT_REQUIRE_ALL") else pytest.skip)(reason)
     return thing
+
+
+def node():
+    """Node 22 or later. A script in `NODE_PROJECT` can import the packages that `make node` installs there."""
+    needs((NODE_PROJECT / "node_modules").exists(), "the npm packages are not installed; run `make node`")
+    program = shutil.which("node", path=f"{ROOT / '.tools/node/bin'}{os.pathsep}{os.environ['PATH']}")
+    check = "process.exit(+(parseInt(process.versions.node) < 22))"
+    needs(program and subprocess.run([program, "-e", check]).returncode == 0, "Node 22 is not installed")
+    return program
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from tests.support import ROOT
 # Each may import those before it.
 LAYERS = [
     *("util", "source", "findings", "schema", "lowering", "comparison", "facts", "catalog", "providers", "compiler"),
-    *("tokens", "rules", "engine", "runtime", "build", "savings", "measure", "importer", "scaffold", "diff", "sync"),
-    *("report", "api", "cli", "__main__", "__init__"),
+    *("search", "tokens", "rules", "engine", "runtime", "adapters", "build", "savings", "measure", "importer"),
+    *("scaffold", "diff", "sync", "report", "api", "cli", "__main__", "__init__"),
 ]
 
 

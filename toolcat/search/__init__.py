@@ -1,0 +1,1 @@
+"""Word search over tools and groups: a stand-in for the search that a model makes."""

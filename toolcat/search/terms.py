@@ -1,0 +1,69 @@
+"""Turning names and prose into search terms."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import chain
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from Stemmer import Stemmer
+
+STOP_WORDS = frozenset(
+    """a about all also am an and any are as at be been being but by can could d did do does for from had has have he
+    her here him his how i if in into is it its just ll m me might mine my of on onto or our ours please re s shall she
+    should so some such t than that the their them then there these they this those to us ve very was we were what
+    when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
+)
+# Thai, Hangul, kana and Han. They have no spaces between words, or join particles to them, so they are searched by
+# overlapping pairs of characters.
+_PAIRED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
+_PAIRED_RUN = re.compile(f"[{_PAIRED}]+")
+# `\w` leaves out combining marks, which are the vowels of the Indic scripts.
+_WORD = re.compile(f"[{_PAIRED}]+|(?:[^\\W_{_PAIRED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+# The last capital of a run starts the next word, as in `HTTPServer`, unless a plural follows, as in `URLs`.
+_CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+
+
+def terms(text: str) -> list[str]:
+    """What a text is found by, in order and with repeats."""
+    return list(chain.from_iterable(map(_terms_of_chunk, text.split())))
+
+
+def spellings(text: str) -> dict[str, str]:
+    """Each term of a text, with the first word that gave it."""
+    found: dict[str, str] = {}
+    for word in words(text):
+        found.setdefault(stem(word), word)
+    return found
+
+
+def words(text: str) -> list[str]:
+    """The words that are not stop words, in small letters. Identifiers are split into theirs."""
+    found: list[str] = []
+    for run in _WORD.findall(unicodedata.normalize("NFKC", text)):
+        if _PAIRED_RUN.match(run):
+            found += [run[index : index + 2] for index in range(max(len(run) - 1, 1))]
+            continue
+        parts = _CASE_CHANGE.split(run)
+        # `GitHub` is also written `github`.
+        found += [part.casefold() for part in (parts if len(parts) == 1 else [*parts, run])]
+    return [word for word in found if word not in STOP_WORDS]
+
+
+def stem(word: str) -> str:
+    stemmed: str = _stemmer().stemWord(word)
+    return stemmed
+
+
+@lru_cache(maxsize=1 << 16)
+def _terms_of_chunk(chunk: str) -> tuple[str, ...]:
+    """Catalogs repeat their words, so most chunks are split and stemmed once."""
+    return tuple(map(stem, words(chunk)))
+
+
+@cache
+def _stemmer() -> "Stemmer":
+    from Stemmer import Stemmer
+
+    return Stemmer("english")
