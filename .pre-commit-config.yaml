@@ -7,6 +7,12 @@ repos:
         language: system
         pass_filenames: false
         always_run: true
+      - id: toolcat-test
+        name: the example catalog's tools are found by their questions
+        entry: make -s questions
+        language: system
+        pass_filenames: false
+        always_run: true
       - id: lint
         name: ruff and mypy
         entry: make -s lint

@@ -4,11 +4,15 @@ BIN := $(VENV)/bin
 LOWEST ?= .venv-lowest
 FRAMEWORKS := .venv-frameworks
 
-.PHONY: run test test-lowest frameworks node lint docs conformance accuracy speed
+.PHONY: run questions test test-lowest frameworks node lint docs conformance accuracy findability speed
 
 # Check the example catalog and write its payloads.
 run: $(VENV)/.installed
 	$(BIN)/toolcat build catalog --out payloads $(ARGS)
+
+# Search for each of the example catalog's tools by its questions.
+questions: $(VENV)/.installed
+	$(BIN)/toolcat test catalog --fail-on warning
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n 2 $(ARGS)
@@ -32,7 +36,7 @@ lint: $(VENV)/.installed-dev
 docs: $(VENV)/.installed-dev
 	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_docs.py tests/test_snapshots.py tests/diff/test_large_update.py
 
-conformance accuracy: $(VENV)/.installed-dev
+conformance accuracy findability: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.$@
 
 speed: $(VENV)/.installed-dev

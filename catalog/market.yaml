@@ -15,6 +15,8 @@ groups:
 tools:
   search_instruments:
     description: 한글이나 영문 이름으로 종목을 찾아 종목 코드와 상장 거래소를 알려 준다.
+    questions:
+      - 이름으로 종목 코드 찾아 줘.
     parameters:
       type: object
       properties:
@@ -27,6 +29,8 @@ tools:
 
   get_instrument_specs:
     description: 여러 종목의 가격대별 호가 단위, 매매 수량 단위, 최소 주문 금액을 한 번에 조회한다.
+    questions:
+      - 이 종목 최소 주문 금액이 얼마야?
     parameters:
       type: object
       properties:
@@ -74,6 +78,8 @@ tools:
 
   get_quotes:
     description: 종목의 현재가, 최우선 매수·매도 호가, 전일 대비 등락률을 실시간으로 조회한다.
+    questions:
+      - 삼성전자 현재가 알려 줘.
     parameters:
       type: object
       properties:
@@ -90,6 +96,8 @@ tools:
 
   get_order_book:
     description: 한 종목의 호가별 매수·매도 잔량을 조회한다. 큰 주문을 내기 전에 유동성을 가늠할 때 쓴다.
+    questions:
+      - 지금 호가별 매도 잔량이 얼마나 쌓여 있어?
     parameters:
       type: object
       properties:
@@ -101,6 +109,8 @@ tools:
 
   get_candles:
     description: 종목의 과거 시가, 고가, 저가, 종가, 거래량을 봉 단위로 조회한다. 전일까지 마감된 봉만 준다.
+    questions:
+      - 지난달 종가와 거래량 보여 줘.
     parameters:
       type: object
       properties:
@@ -137,5 +147,7 @@ tools:
 
   get_fx_rate:
     description: 해외 자산의 원화 평가에 쓰는 현재 원·달러 환율과 고시 시각을 조회한다.
+    questions:
+      - 오늘 달러 환율이 얼마야?
     effect: read
     volatile: true

@@ -14,11 +14,15 @@ groups:
 tools:
   get_service_health:
     description: 모든 서비스의 가동 여부, 마지막 하트비트, 거래소 연결 상태, 시세 수신 지연을 조회한다.
+    questions:
+      - 거래소 연결 상태 괜찮아?
     effect: read
     volatile: true
 
   search_logs:
     description: 서비스 하나의 최근 로그를 심각도와 검색어로 걸러 최신순으로 보여 준다.
+    questions:
+      - 최근 오류 로그 찾아 줘.
     parameters:
       type: object
       properties:
@@ -42,6 +46,8 @@ tools:
     description: >-
       서비스를 내렸다가 다시 띄운다.
       장중에 order-gateway를 재시작하면 약 30초 동안 주문이 거부된다.
+    questions:
+      - 주문 서비스 재시작해 줘.
     parameters:
       type: object
       properties:
@@ -59,6 +65,8 @@ tools:
 
   list_alerts:
     description: 시세 끊김, 주문 거부 급증, 디스크 부족처럼 아직 해소되지 않은 시스템 경보를 조회한다.
+    questions:
+      - 아직 해소 안 된 경보가 있어?
     parameters:
       type: object
       properties:
@@ -75,6 +83,8 @@ tools:
     description: >-
       빠졌거나 잘못 저장된 봉을 거래소에서 다시 받아 채운다.
       저장이 끝나면 고친 봉의 수를 돌려준다.
+    questions:
+      - 어제 빠진 봉 다시 받아서 채워 줘.
     parameters:
       type: object
       properties:

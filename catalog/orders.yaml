@@ -16,6 +16,8 @@ groups:
 tools:
   list_orders:
     description: 계좌의 주문을 처리 상태, 미체결 잔량과 함께 최신순으로 조회한다.
+    questions:
+      - 미체결 주문 상태 보여 줘.
     parameters:
       type: object
       properties:
@@ -33,6 +35,8 @@ tools:
 
   list_fills:
     description: 계좌의 체결 가격, 수량, 수수료를 건별로 조회한다. 기간을 생략하면 오늘 체결분만 본다.
+    questions:
+      - 오늘 체결 가격이랑 수수료 보여 줘.
     parameters:
       type: object
       properties:
@@ -48,6 +52,8 @@ tools:
     description: >-
       현재 호가로 예상 체결가와 수수료를 계산하고 리스크 한도에 걸리는지 확인한다.
       주문은 내지 않는다.
+    questions:
+      - 지금 사면 예상 체결가가 얼마야?
     parameters:
       type: object
       properties:
@@ -70,6 +76,8 @@ tools:
     description: >-
       거래소에 새 주문을 내고 주문 ID를 돌려준다.
       사용자가 종목, 수량, 가격을 확인한 뒤에만 호출한다.
+    questions:
+      - 삼성전자 10주 새 주문 내 줘.
     parameters:
       type: object
       properties:
@@ -105,6 +113,8 @@ tools:
 
   amend_order:
     description: 미체결 지정가 주문의 가격이나 잔량을 정정한다. 가격을 바꾸면 체결 우선순위가 뒤로 밀린다.
+    questions:
+      - 아까 낸 주문 가격 정정해 줘.
     parameters:
       type: object
       properties:
@@ -125,6 +135,8 @@ tools:
 
   cancel_order:
     description: 주문 한 건의 미체결 잔량을 취소한다. 이미 체결된 수량은 그대로 남는다.
+    questions:
+      - 그 주문 한 건 취소해 줘.
     parameters:
       type: object
       properties:
@@ -137,6 +149,8 @@ tools:
     description: >-
       전략이 낸 주문까지 포함해 계좌의 미체결 주문을 모두 취소한다.
       종목을 주면 그 종목만 취소한다.
+    questions:
+      - 미체결 주문 모두 취소해 줘.
     parameters:
       type: object
       properties:

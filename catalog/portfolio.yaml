@@ -16,11 +16,15 @@ groups:
 tools:
   list_accounts:
     description: 사용자가 접근할 수 있는 계좌의 ID, 별칭, 증권사, 실거래 여부를 나열한다.
+    questions:
+      - 내가 접근할 수 있는 계좌가 뭐야?
     effect: read
     result_cache: {ttl: 1h, scope: user}
 
   get_balances:
     description: 계좌의 예수금, 주문 가능 금액, 결제 대기 금액을 통화별로 조회한다.
+    questions:
+      - 예수금 얼마 남았어?
     parameters:
       type: object
       properties:
@@ -32,6 +36,8 @@ tools:
 
   list_positions:
     description: 계좌가 지금 보유한 종목의 수량, 평균 매입가, 평가 손익을 조회한다.
+    questions:
+      - 지금 보유한 종목 보여 줘.
     parameters:
       type: object
       properties:
@@ -47,6 +53,8 @@ tools:
 
   get_daily_pnl:
     description: 계좌의 실현 손익, 평가 손익, 수수료를 하루 단위로 조회한다. 정산이 끝난 날만 포함한다.
+    questions:
+      - 어제 실현 손익이 얼마야?
     parameters:
       type: object
       properties:
@@ -78,6 +86,8 @@ tools:
     description: >-
       계좌의 시간 가중 수익률, 최대 낙폭, 샤프 지수를 벤치마크와 비교한다.
       전일 정산분까지 반영한다.
+    questions:
+      - 올해 수익률을 벤치마크와 비교해 줘.
     parameters:
       type: object
       properties:
@@ -94,6 +104,8 @@ tools:
 
   list_transfers:
     description: 내부 계좌 사이에 오간 이체 내역을 최신순으로 조회한다. 기간을 생략하면 최근 30일을 본다.
+    questions:
+      - 지난주 이체 내역 보여 줘.
     parameters:
       type: object
       properties:
@@ -105,6 +117,8 @@ tools:
 
   transfer_cash:
     description: 같은 명의의 내부 계좌 사이에서 현금을 즉시 옮긴다. 외부 출금이나 환전에는 쓸 수 없다.
+    questions:
+      - 다른 계좌로 현금 옮겨 줘.
     parameters:
       type: object
       properties:

@@ -16,6 +16,8 @@ groups:
 tools:
   run_backtest:
     description: 전략의 현재 설정을 과거 시세로 검증하는 백테스트를 대기열에 넣고 작업 ID를 돌려준다.
+    questions:
+      - 이 전략 백테스트 돌려 줘.
     parameters:
       type: object
       properties:
@@ -34,6 +36,8 @@ tools:
 
   run_optimization:
     description: 주어진 범위에서 가장 나은 전략 파라미터를 찾는 작업을 시작하고 작업 ID를 돌려준다.
+    questions:
+      - 가장 나은 파라미터를 찾아 줘.
     parameters:
       type: object
       properties:
@@ -68,6 +72,8 @@ tools:
 
   get_job:
     description: 백테스트, 최적화, 보고서 작성 작업의 진행률을 조회한다. 끝난 작업이면 결과 요약도 준다.
+    questions:
+      - 최적화 진행률이 어떻게 돼?
     parameters:
       type: object
       properties:
@@ -78,6 +84,8 @@ tools:
 
   cancel_job:
     description: 대기 중이거나 실행 중인 연구 작업을 중단한다. 중간 결과는 지워지며 복구할 수 없다.
+    questions:
+      - 실행 중인 작업 중단해 줘.
     parameters:
       type: object
       properties:
@@ -88,6 +96,8 @@ tools:
 
   search_reports:
     description: 리서치 보고서를 검색해 ID, 제목, 작성 상태를 돌려준다. 아직 작성 중인 보고서도 포함한다.
+    questions:
+      - 반도체 리서치 보고서 검색해 줘.
     parameters:
       type: object
       properties:
@@ -100,6 +110,8 @@ tools:
 
   get_report:
     description: 발행된 리서치 보고서를 마크다운으로 가져온다. 한번 발행된 보고서는 내용이 바뀌지 않는다.
+    questions:
+      - 그 보고서 내용 가져와 줘.
     parameters:
       type: object
       properties:
@@ -115,6 +127,8 @@ tools:
 
   request_report:
     description: 기업이나 업종을 분석하는 새 보고서의 작성을 의뢰하고 작업 ID를 돌려준다. 보통 10분쯤 걸린다.
+    questions:
+      - 이 기업 분석 보고서 작성 의뢰해 줘.
     parameters:
       type: object
       properties:

@@ -15,6 +15,8 @@ groups:
 tools:
   get_exposure:
     description: 계좌의 총 노출액과 순 노출액, 자산 대비 비중을 현재가로 계산한다.
+    questions:
+      - 지금 순 노출액이 얼마야?
     parameters:
       type: object
       properties:
@@ -30,6 +32,8 @@ tools:
 
   run_stress_test:
     description: 현재 포지션에 가상의 시장 충격을 적용해 예상 손실을 계산한다. 계좌에는 영향을 주지 않는다.
+    questions:
+      - 시장 충격이 오면 예상 손실이 얼마야?
     parameters:
       type: object
       properties:
@@ -58,6 +62,8 @@ tools:
 
   get_risk_limits:
     description: 계좌에 설정된 일일 손실 한도, 건당 주문 금액 한도, 종목별 비중 한도를 조회한다.
+    questions:
+      - 일일 손실 한도가 얼마로 설정돼 있어?
     parameters:
       type: object
       properties:
@@ -68,6 +74,8 @@ tools:
 
   set_risk_limits:
     description: 계좌의 리스크 한도를 바꿔 다음 주문부터 적용한다. 생략한 한도는 기존 값을 유지한다.
+    questions:
+      - 리스크 한도 바꿔 줘.
     parameters:
       type: object
       properties:
@@ -87,6 +95,8 @@ tools:
 
   list_limit_breaches:
     description: 리스크 한도를 넘긴 기록을 발생 시각, 초과 폭과 함께 조회한다. 계좌를 생략하면 전체를 본다.
+    questions:
+      - 한도를 넘긴 기록이 있어?
     parameters:
       type: object
       properties:
@@ -100,6 +110,8 @@ tools:
     description: >-
       계좌의 전략을 모두 끄고 미체결 주문을 취소한 뒤 신규 주문을 막는다.
       해제는 리스크 담당자만 할 수 있으므로 사용자가 분명히 요청했을 때만 호출한다.
+    questions:
+      - 전략 모두 끄고 신규 주문 막아 줘.
     parameters:
       type: object
       properties:

@@ -15,6 +15,8 @@ groups:
 tools:
   list_strategies:
     description: 등록된 전략의 ID, 이름, 연결 계좌, 가동 설정을 나열한다.
+    questions:
+      - 등록된 전략이 뭐가 있어?
     parameters:
       type: object
       properties:
@@ -29,6 +31,8 @@ tools:
 
   get_strategy_config:
     description: 전략의 대상 종목, 배정 자금, 리밸런싱 주기, 손절 기준과 설정의 개정 번호를 조회한다.
+    questions:
+      - 이 전략 손절 기준이 뭐야?
     parameters:
       type: object
       properties:
@@ -39,6 +43,8 @@ tools:
 
   list_signals:
     description: 전략이 최근에 낸 매매 신호를 목표 비중, 주문으로 이어졌는지 여부와 함께 조회한다.
+    questions:
+      - 최근 매매 신호 보여 줘.
     parameters:
       type: object
       properties:
@@ -51,6 +57,8 @@ tools:
 
   update_strategy_config:
     description: 전략 설정에서 지정한 항목만 바꾼다. 가동 중인 전략에는 다음 리밸런싱부터 적용된다.
+    questions:
+      - 전략 설정에서 배정 자금만 바꿔 줘.
     parameters:
       type: object
       properties:
@@ -81,6 +89,8 @@ tools:
 
   start_strategy:
     description: 꺼져 있는 전략을 가동한다. 실거래 모드에서는 신호가 나오는 대로 실제 주문이 나간다.
+    questions:
+      - 모멘텀 전략 가동해 줘.
     parameters:
       type: object
       properties:
@@ -92,6 +102,8 @@ tools:
 
   stop_strategy:
     description: 전략을 꺼서 새 신호와 주문이 나오지 않게 한다. 보유 포지션과 미체결 주문은 건드리지 않는다.
+    questions:
+      - 모멘텀 전략 꺼서 새 주문 안 나오게 해 줘.
     parameters:
       type: object
       properties:

@@ -28,7 +28,7 @@ def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
         return _tool_entry(tool, catalog.group_of.get(tool.name), tuple(sorted(entities.get(tool.name, ()))))
 
     targets = {
-        each.target.name: _target_entry(each, {p.name: entry(p.tool) for p in each.plan.tools if p.tool.override})
+        each.target.name: target_entry(each, {p.name: entry(p.tool) for p in each.plan.tools if p.tool.override})
         for each in compiled
     }
     manifest = Manifest(FORMAT_VERSION, targets, {name: entry(tool) for name, tool in catalog.tools.items()})
@@ -43,7 +43,7 @@ def beta_headers(payload: Payload) -> tuple[str, ...]:
     return tuple(sorted(needed))
 
 
-def _target_entry(compiled: Compiled, overrides: dict[str, ToolEntry]) -> TargetEntry:
+def target_entry(compiled: Compiled, overrides: dict[str, ToolEntry]) -> TargetEntry:
     profile, plan = compiled.target.profile, compiled.plan
     nulls_optionals = profile.dialect("strict").verdict("shape:optional-property") != "ok"
     return TargetEntry(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from toolcat.catalog.locks import read_locks
 from toolcat.catalog.merge import Merged
-from toolcat.catalog.model import Catalog, Group, Invalidation, Origin, ResultCache, Target, Tool, ToolSchema
+from toolcat.catalog.model import Catalog, Group, Invalidation, Origin, Question, ResultCache, Target, Tool, ToolSchema
 from toolcat.catalog.overlays import join_locks
 from toolcat.catalog.schemas import SchemaLoader
 from toolcat.catalog.sources import Source, declared_sources
@@ -120,6 +120,7 @@ def _tool(name: str, entry: JsonObject, origin: Origin | None, schemas: SchemaLo
             direct=not callers or "direct" in callers,
             programmatic=any(caller != "direct" for caller in callers or ()),
             examples=tuple(fields.get("examples", ())),
+            questions=tuple(map(_question, fields.get("questions", ()))),
             result_cache=None if cache is None else _result_cache(cache),
             invalidates=None if invalidates is None else tuple(map(_invalidation, invalidates)),
             http=as_object(fields["x-http"]) if origin and "x-http" in fields else None,
@@ -135,6 +136,12 @@ def _tool(name: str, entry: JsonObject, origin: Origin | None, schemas: SchemaLo
 
 def _result_cache(entry: JsonObject) -> ResultCache:
     return ResultCache(**{key: value for key, value in entry.items() if not key.startswith("x-")})
+
+
+def _question(entry: Json) -> Question:
+    if isinstance(entry, str):
+        return Question(entry)
+    return Question(entry["text"], int(entry["within"])) if "within" in entry else Question(entry["text"])
 
 
 def _invalidation(entry: Json) -> Invalidation:

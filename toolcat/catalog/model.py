@@ -67,6 +67,13 @@ class Invalidation(Struct, frozen=True):
     match: dict[str, str] = {}  # The cached tool's argument, and the writer's that equals it.
 
 
+class Question(Struct, frozen=True):
+    """Something that a user asks, and that a tool answers."""
+
+    text: str
+    within: int = 5  # The last place in a search at which the tool counts as found.
+
+
 class Origin(Struct, frozen=True, kw_only=True):
     """Where a source's tool comes from, and what the catalog lays over it."""
 
@@ -105,6 +112,7 @@ class Tool(Struct, frozen=True, kw_only=True, eq=False):
     programmatic: bool = False
     defer_loading: bool | None = None
     examples: tuple[JsonObject, ...] = ()
+    questions: tuple[Question, ...] = ()
     effect: Effect | None = None
     volatile: bool = False
     result_cache: ResultCache | None = None

@@ -3,18 +3,22 @@
 import re
 from functools import lru_cache
 
-_VERBS = frozenset(
-    """add all analyze apply assign browse by call cancel change check clear close copy count create del delete
-    describe detail details disable dismiss do download edit enable exec execute fetch find for from generate get in
-    info insert is list load look lookup make manage modify move new of on open patch place post put query read
-    remove rename replace reset retrieve run save search send set show start stop submit to toggle trigger
-    update upload upsert use view with write""".split()  # noqa: SIM905
+READING_VERBS = frozenset(
+    """analyze browse check count describe download fetch find get list load look lookup query read retrieve search
+    show view""".split()  # noqa: SIM905
+)
+WRITING_VERBS = frozenset(
+    """add apply assign call cancel change clear close copy create del delete disable dismiss do edit enable exec
+    execute generate insert make manage modify move open patch place post put remove rename replace reset run save send
+    set start stop submit toggle trigger update upload upsert write""".split()  # noqa: SIM905
 )
 _FILLER = frozenset(
-    """a about also an and any api are as at be can data each etc given has have if into it its like more not
-    one operation operations or other provide provides related return returns specific specified such that the
-    their them these this tool tools used using various when which will you your""".split()  # noqa: SIM905
+    """a about all also an and any api are as at be by can data detail details each etc for from given has have if in
+    info into is it its like more new not of on one operation operations or other provide provides related return
+    returns specific specified such that the their them these this to tool tools use used using various when which will
+    with you your""".split()  # noqa: SIM905
 )
+_NOT_NOUNS = READING_VERBS | WRITING_VERBS | _FILLER
 _DELETING = re.compile("delete|remove|destroy|purge|erase|wipe|truncate|drop|revoke|terminate", re.IGNORECASE)
 # These make a name ask about deleting, as in `can_delete` and `delete_preview`, or mean something else: `drop_down`.
 _ASKING_BEFORE = frozenset(
@@ -31,7 +35,11 @@ def words(text: str) -> list[str]:
 
 
 def nouns(name: str) -> list[str]:
-    return [word for word in words(name) if word not in _VERBS and word not in _FILLER and len(word) > 1]
+    return list(filter(is_noun, words(name)))
+
+
+def is_noun(word: str) -> bool:
+    return word not in _NOT_NOUNS and len(word) > 1
 
 
 def deleting_verb(name: str) -> str | None:

@@ -11,7 +11,10 @@ from toolcat.util.errors import InputError, UsageError
 from toolcat.util.memo import save_memos
 
 # Each is `NAME_command`, in the module of its name.
-_COMMANDS = ("check", "build", "explain", "tokens", "measure", "diff", "add", "sync", "import", "init", "hook")
+_COMMANDS = (
+    *("check", "build", "explain", "test", "search", "tokens", "measure", "diff"),
+    *("add", "sync", "import", "init", "hook"),
+)
 
 
 class _Commands(click.Group):

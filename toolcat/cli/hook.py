@@ -1,4 +1,4 @@
-"""`hook`: what pre-commit runs. It is `check` or `build --check`, on the catalogs that a commit touches."""
+"""`hook`: what pre-commit runs. It is `check`, `test` or `build --check`, on the catalogs that a commit touches."""
 
 import sys
 from collections.abc import Callable
@@ -40,6 +40,32 @@ def check_hook(context: click.Context, words: tuple[str, ...]) -> None:
             (catalog, partial(context.invoke, check_command, **options | {"paths": (catalog,)}))
             for catalog in options["paths"] or ("catalog",)
             if _is_due(Path(catalog), call.changed)
+        ]
+    )
+
+
+@hook_command.command("test", context_settings=_RAW)
+@_words_argument
+def test_hook(words: tuple[str, ...]) -> None:
+    """Run `test` on each catalog that is touched. ARGS are catalogs, `--target` and `--fail-on`."""
+    call = hook_call("toolcat-test", "toolcat hook test", list(words))
+    with _test_each.make_context("test", call.arguments, obj=call.changed) as context:
+        _test_each.invoke(context)
+
+
+@click.command()
+@click.argument("catalogs", nargs=-1, type=click.Path(path_type=Path))
+@common.target_option
+@common.fail_on_option
+@click.pass_context
+def _test_each(context: click.Context, catalogs: tuple[Path, ...], targets: tuple[str, ...], fail_on: Severity) -> None:
+    from toolcat.cli.test import test_command
+
+    _run_each(
+        [
+            (str(path), partial(context.invoke, test_command, catalog=path, targets=targets, fail_on=fail_on))
+            for path in catalogs or (Path("catalog"),)
+            if _is_due(path, context.obj)
         ]
     )
 

@@ -9,7 +9,7 @@ import msgspec
 from toolcat.build.artifacts import beta_headers
 from toolcat.cli import common
 from toolcat.cli.console import say, tell
-from toolcat.measure.endpoints import connect, counting_for
+from toolcat.measure.endpoints import counting_endpoint, counting_for
 from toolcat.measure.parts import RejectedTool, left_out, measure, probes
 from toolcat.report.inert import json_text, printable
 from toolcat.util.wording import code, plural, series
@@ -35,7 +35,7 @@ def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> Non
         lines = [f"Would send {what}: the whole, and one for each of", *(f"  - {p.part}" for p in parts), *notes]
         say("\n".join(map(printable, lines)))
         return
-    endpoint = connect(compiled.target.profile, beta_headers(compiled.payload))
+    endpoint = counting_endpoint(compiled.target.profile, beta_headers(compiled.payload))
     tell(f"Sending {what} to {endpoint.host}.")
     try:
         results = measure(compiled, endpoint, common.progress(parts, "Measuring", least=2))

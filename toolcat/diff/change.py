@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from toolcat.util.data import Json
 from toolcat.util.wording import code
 
-Topic: TypeAlias = Literal["risk", "tools", "schemas", "settings", "wording"]
+Topic: TypeAlias = Literal["risk", "tools", "schemas", "settings", "search", "wording"]
 
 _SCHEMA_KINDS = (
     *("narrowed", "widened", "removed", "renamed", "added", "added-required", "made-required", "made-optional"),
@@ -18,6 +18,8 @@ _SCHEMA_KINDS = (
 KINDS: dict[str, Topic] = {
     **dict.fromkeys(("hidden-text", "effect-raised", "cache-scope-widened", "invalidation-changed"), "risk"),
     **dict.fromkeys(("rule-lowered", "ignore-added", "budget-raised", "source-changed", "argument-revealed"), "risk"),
+    "question-relaxed": "risk",
+    **dict.fromkeys(("question-lost", "question-weakened"), "search"),
     **dict.fromkeys(("tool-added", "tool-removed", "tool-renamed", "tool-exposed", "tool-withdrawn"), "tools"),
     **dict.fromkeys((f"{side}-{kind}" for side in ("parameter", "result") for kind in _SCHEMA_KINDS), "schemas"),
     **dict.fromkeys(

@@ -9,6 +9,7 @@ from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.diff.change import Change, in_order
 from toolcat.diff.costs import Request, TargetCost, target_cost
+from toolcat.diff.questions import question_changes, search_changes
 from toolcat.diff.settings import gate_changes, group_changes, target_changes
 from toolcat.diff.sources import source_changes
 from toolcat.diff.tools import tool_changes
@@ -51,6 +52,8 @@ def review(base: Catalog, head: Checked) -> Review:
         *tool_changes(base, head.catalog, validated),
         *on_targets,
         *group_changes(base, head.catalog, moved),
+        *search_changes(before, after),
+        *question_changes(base, head.catalog),
         *source_changes(base, head.catalog),
         *gate_changes(base, head.catalog),
     ]

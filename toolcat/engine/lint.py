@@ -1,7 +1,9 @@
 """Running a rule set on a catalog or a request."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
+
+from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled
@@ -13,6 +15,7 @@ from toolcat.findings import RANK, Finding, InSchema, Location, Severity, Violat
 from toolcat.providers.payload import Payload
 from toolcat.rules import RULES
 from toolcat.rules.ruleset import RuleSet
+from toolcat.search.questions import Searchable
 from toolcat.source.document import Document, Position
 from toolcat.source.ignores import read_ignores
 from toolcat.util.wording import code
@@ -25,20 +28,44 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RU
     collector.run(rules.tool, catalog.variants, source)
     if catalog.tools:
         for each in compiled:
-            name, title = each.target.name, _title(each.target.name, each.target.profile)
-            collector.run(rules.target, [each], Source(source.locate, name, title, _tool_in_catalog))
-            in_payload = Source(partial(_in_payload, each), name, title, partial(_tool_in_payload, each.payload))
+            on_target = _on_target(each)
+            collector.run(rules.target, [each], on_target)
+            in_payload = replace(
+                on_target, locate=partial(_in_payload, each), tool_at=partial(_tool_in_payload, each.payload)
+            )
             collector.run(rules.payload, [each.payload], in_payload)
     for violation in bad_levels(catalog, rules):
         collector.add(RULES["unknown-name"], violation, source)
+    not_run = {rule.name for rule, _ in rules.search.checks if not rule.is_mandatory}
+    return _findings(collector, catalog, len(compiled), rules, lambda name: name not in not_run)
+
+
+def lint_search(catalog: Catalog, targets: list[Searchable], rules: RuleSet = RULES) -> list[Finding]:
+    """The findings of the rules that `test` runs."""
+    collector = Collector(catalog.levels)
+    for target in targets:
+        collector.run(rules.search, [target], _on_target(target.compiled))
+    run = {rule.name for rule, _ in rules.search.checks}
+    return _findings(collector, catalog, len(targets), rules, run.__contains__)
+
+
+def _findings(
+    collector: Collector, catalog: Catalog, targets: int, rules: RuleSet, was_run: Callable[[str], bool]
+) -> list[Finding]:
+    """Less those that comments ignore, and with one for each comment that ignores nothing."""
     ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
     idle = silence(collector, ignores, rules, partial(stand_ins, catalog))
     # An ignore comment may cover a skipped target or an unread part, so only a full check can call it unused.
-    if catalog.is_sound and len(compiled) >= len(catalog.targets or catalog.assumed_targets):
+    if catalog.is_sound and targets >= len(catalog.targets or catalog.assumed_targets):
         for ignore in idle:
-            if catalog.levels.get(ignore.rule) != "ignore":
-                collector.add(RULES["unused-ignore"], unused(ignore, rules), source)
+            if was_run(ignore.rule) and catalog.levels.get(ignore.rule) != "ignore":
+                collector.add(RULES["unused-ignore"], unused(ignore, rules), Source(catalog.locate))
     return [with_origin(catalog, finding) for finding in collector.findings()]
+
+
+def _on_target(compiled: Compiled) -> Source:
+    target = compiled.target
+    return Source(compiled.catalog.locate, target.name, _title(target.name, target.profile), _tool_in_catalog)
 
 
 def lint_request(document: Document, payload: Payload | None, rules: RuleSet = RULES) -> list[Finding]:

@@ -176,7 +176,8 @@ anthropic:
     code_execution_20250522: {<<: *code, role: old-code, beta: code-execution-2025-05-22}
     tool_search_tool_regex_20251119: &regex {name: tool_search_tool_regex, role: search, refuses: [input_examples]}
     tool_search_tool_regex: *regex
-    tool_search_tool_bm25_20251119: &bm25 {<<: *regex, name: tool_search_tool_bm25}
+    # One report: github.com/anthropics/anthropic-sdk-python/issues/1116.
+    tool_search_tool_bm25_20251119: &bm25 {<<: *regex, name: tool_search_tool_bm25, splits_at_spaces: true}
     tool_search_tool_bm25: *bm25
     web_search_20250305: &search
       name: web_search

@@ -43,6 +43,7 @@ class EntryKind(Struct, frozen=True, forbid_unknown_fields=True):
     refuses: tuple[str, ...] = ()
     repeats: bool = False
     beta: str | None = None
+    splits_at_spaces: bool = False  # A search that cannot find the words of a script without spaces.
     grammar_at: tuple[str, ...] = ()  # Where a free-form tool has its grammar.
 
 

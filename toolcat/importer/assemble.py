@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from toolcat.catalog.drafts import REVIEW_MARK
 from toolcat.catalog.format import unusable_parts
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
@@ -25,8 +26,6 @@ from toolcat.util.data import JsonObject, as_object
 from toolcat.util.errors import InputError, UsageError
 from toolcat.util.files import write_files
 from toolcat.util.wording import code, names, plural
-
-REVIEW_MARK = "# TODO: review this draft. A model picks a group by its description alone."
 
 
 class Imported(Struct, frozen=True):

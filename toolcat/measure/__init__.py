@@ -1,1 +1,1 @@
-"""Asking a provider's counting endpoint, to hold the prediction against the bill."""
+"""Asking a provider itself: what it bills for a payload, and which tool its model chooses."""

@@ -10,10 +10,11 @@ from toolcat.compiler.compile import Compiled
 from toolcat.compiler.origins import emitted
 from toolcat.findings import Finding
 from toolcat.lowering.lower import Lowered
-from toolcat.measure.endpoints import Endpoint, Rejected
-from toolcat.providers.counting import GREETING
+from toolcat.measure.connection import Rejected
+from toolcat.measure.endpoints import Endpoint
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.request import read_request
+from toolcat.providers.sdk import GREETING
 from toolcat.providers.table import PROVIDERS, CountsTokens
 from toolcat.schema.survey import survey
 from toolcat.tokens.bounds import exact

@@ -1,19 +1,20 @@
 """Anthropic's Messages API."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from toolcat.findings import Severity, Violation
-from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
 from toolcat.providers.payload import Choice, Payload, RequestEdit
 from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import ANTHROPIC, Asking, Client, Counting, Prompt
 from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present, without
 from toolcat.util.wording import code
 
 REQUEST_KEYS = ("messages", "system", "max_tokens")
 CODE_EXECUTION = "code_execution_20260120"
 
+_MOST_ANSWER_TOKENS = 8192
+_INPUT_USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _MODES = {"auto": "auto", "required": "any", "named": "tool", "none": "none"}
 
 
@@ -149,19 +150,22 @@ def cache_edits(payload: Payload) -> list[RequestEdit]:
     ]
 
 
-def _connect(sdk: Any, model: str, betas: tuple[str, ...]) -> tuple[str, Count]:
-    client = sdk.Anthropic(
-        timeout=TIMEOUT_SECONDS, default_headers={"anthropic-beta": ",".join(betas)} if betas else None
-    )
-    messages = [{"role": "user", "content": GREETING}]
-    return (
-        client.base_url,
-        lambda payload, system: (
-            client.messages.count_tokens(
-                model=model, messages=messages, **present({"system": system or None}), **payload
-            ).input_tokens
-        ),
-    )
+def _request(prompt: Prompt) -> JsonObject:
+    messages = [{"role": "user", "content": prompt.text}]
+    return present({"model": prompt.model, "system": prompt.system or None, "messages": messages}) | prompt.payload
+
+
+def _count(client: Client, prompt: Prompt) -> int:
+    return int(client.messages.count_tokens(**_request(prompt)).input_tokens)
+
+
+def _loaded(response: JsonObject) -> Iterator[str]:
+    for block in as_list(response.get("content")):
+        yield from (as_text(dig(each, "tool_name")) for each in as_list(dig(block, "content", "tool_references")))
+
+
+def _input_tokens(response: JsonObject) -> Json:
+    return response.get("usage") and sum(response["usage"].get(key) or 0 for key in _INPUT_USAGE)
 
 
 def _countable(body: JsonObject, plan: Plan) -> JsonObject:
@@ -174,4 +178,11 @@ def _countable(body: JsonObject, plan: Plan) -> JsonObject:
     return body | {"tools": [without(tool, "allowed_callers") for tool in kept]}
 
 
-COUNTING = Counting("anthropic", "anthropic", "ANTHROPIC_API_KEY", _connect, _countable)
+COUNTING = Counting(ANTHROPIC, _count, _countable)
+ASKING = Asking(
+    ANTHROPIC,
+    lambda prompt: _request(prompt) | {"max_tokens": _MOST_ANSWER_TOKENS},
+    lambda client, request: client.messages.create(**request),
+    _input_tokens,
+    _loaded,
+)

@@ -1,15 +1,13 @@
 """Gemini's generateContent API, in its REST form."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from toolcat.facts.profiles import Mode
-from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
 from toolcat.providers.payload import Choice, Requirement
 from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import GOOGLE, Asking, Client, Counting, Prompt
 from toolcat.schema.openapi import camel_case, normalize
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, dig, present
 
@@ -151,18 +149,25 @@ def _read_choice(reader: Reader, path: KeyPath, config: Json) -> None:
         reader.bad_choice(path, "a `mode` of `AUTO`, `ANY`, `VALIDATED` or `NONE`")
 
 
-def _connect(sdk: Any, model: str, _betas: tuple[str, ...]) -> tuple[str, Count]:
-    client = sdk.Client(vertexai=False, http_options={"timeout": TIMEOUT_SECONDS * 1000})
-    contents = [{"role": "user", "parts": [{"text": GREETING}]}]
-
-    def count(payload: JsonObject, system: str) -> int:
-        # The SDK has no parameter for tools here, but the endpoint takes a whole request.
-        instruction = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}
-        request = {"model": f"models/{model.removeprefix('models/')}", "contents": contents, **instruction, **payload}
-        config = {"http_options": {"extra_body": {"generateContentRequest": request}}}
-        return int(client.models.count_tokens(model=model, contents=contents, config=config).total_tokens)
-
-    return os.environ.get("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com"), count
+def _request(prompt: Prompt) -> JsonObject:
+    instruction = {"systemInstruction": {"parts": [{"text": prompt.system}]}} if prompt.system else {}
+    contents = [{"role": "user", "parts": [{"text": prompt.text}]}]
+    return {"model": prompt.model, "contents": contents, "config": instruction | prompt.payload}
 
 
-COUNTING = Counting("google.genai", "gemini", "GEMINI_API_KEY", _connect)
+def _count(client: Client, prompt: Prompt) -> int:
+    # The SDK has no parameter for tools here, but the endpoint takes a whole request.
+    request = _request(prompt)
+    model = f"models/{prompt.model.removeprefix('models/')}"
+    whole = {"model": model, "contents": request["contents"], **request["config"]}
+    config = {"http_options": {"extra_body": {"generateContentRequest": whole}}}
+    return int(client.models.count_tokens(**request | {"config": config}).total_tokens)
+
+
+COUNTING = Counting(GOOGLE, _count)
+ASKING = Asking(
+    GOOGLE,
+    _request,
+    lambda client, request: client.models.generate_content(**request),
+    lambda response: dig(response, "usageMetadata", "promptTokenCount"),
+)

@@ -1,8 +1,11 @@
 """Gemini's Interactions API."""
 
+from collections.abc import Iterator
+
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import GOOGLE, Asking, Prompt
 from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("input", "system_instruction", "generation_config", "previous_interaction_id")
@@ -61,3 +64,23 @@ def read(reader: Reader) -> None:
         reader.bad_choice(path, '`auto`, `any`, `validated`, `none` or `{"allowed_tools": ...}`')
     if "tool_choice" in reader.body:
         reader.refuse(("tool_choice",), "`tool_choice` is not a top-level field", "move it into `generation_config`")
+
+
+def _request(prompt: Prompt) -> JsonObject:
+    request = {"model": prompt.model, "system_instruction": prompt.system or None, "input": prompt.text, "store": False}
+    return present(request) | prompt.payload
+
+
+def _loaded(response: JsonObject) -> Iterator[str]:
+    for step in as_list(response.get("steps")):
+        if dig(step, "type") == "tool_search_result":
+            yield from (as_text(dig(tool, "name")) for tool in as_list(step.get("result")))
+
+
+ASKING = Asking(
+    GOOGLE,
+    _request,
+    lambda client, request: client.interactions.create(**request),
+    lambda response: dig(response, "usage", "total_input_tokens"),
+    _loaded,
+)

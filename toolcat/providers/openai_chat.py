@@ -3,6 +3,7 @@
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import OPENAI, Asking, Prompt
 from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("messages",)
@@ -75,3 +76,16 @@ def _read_choice(reader: Reader, choice: Json) -> None:
 
 def _name_in(reference: Json) -> str:
     return as_text(dig(reference, as_text(dig(reference, "type")), "name"))
+
+
+def _request(prompt: Prompt) -> JsonObject:
+    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
+    return {"model": prompt.model, "messages": [*system, {"role": "user", "content": prompt.text}], **prompt.payload}
+
+
+ASKING = Asking(
+    OPENAI,
+    _request,
+    lambda client, request: client.chat.completions.create(**request),
+    lambda response: dig(response, "usage", "prompt_tokens"),
+)

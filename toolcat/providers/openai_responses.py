@@ -1,12 +1,12 @@
 """OpenAI's Responses API."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from toolcat.facts.profiles import Mode
-from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Counting
 from toolcat.providers.payload import Choice
 from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import OPENAI, Asking, Client, Counting, Prompt
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig, present
 
 REQUEST_KEYS = ("input", "instructions", "previous_response_id")
@@ -116,16 +116,27 @@ def _read_choice(reader: Reader, choice: Json) -> None:
         reader.bad_choice(path, '`auto`, `required`, `none` or `{"type": "function", "name": ...}`')
 
 
-def _connect(sdk: Any, model: str, _betas: tuple[str, ...]) -> tuple[str, Count]:
-    client = sdk.OpenAI(timeout=TIMEOUT_SECONDS)
+def _request(prompt: Prompt) -> JsonObject:
     return (
-        client.base_url,
-        lambda payload, system: (
-            client.responses.input_tokens.count(
-                model=model, input=GREETING, **present({"instructions": system or None}), **payload
-            ).input_tokens
-        ),
+        present({"model": prompt.model, "instructions": prompt.system or None, "input": prompt.text}) | prompt.payload
     )
 
 
-COUNTING = Counting("openai", "openai", "OPENAI_API_KEY", _connect)
+def _count(client: Client, prompt: Prompt) -> int:
+    return int(client.responses.input_tokens.count(**_request(prompt)).input_tokens)
+
+
+def _loaded(response: JsonObject) -> Iterator[str]:
+    for item in as_list(response.get("output")):
+        if dig(item, "type") == "tool_search_output":
+            yield from (as_text(dig(tool, "name")) for tool in as_list(item.get("tools")))
+
+
+COUNTING = Counting(OPENAI, _count)
+ASKING = Asking(
+    OPENAI,
+    lambda prompt: _request(prompt) | {"store": False},
+    lambda client, request: client.responses.create(**request),
+    lambda response: dig(response, "usage", "input_tokens"),
+    _loaded,
+)

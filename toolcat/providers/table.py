@@ -3,10 +3,10 @@
 from typing import Protocol, runtime_checkable
 
 from toolcat.providers import anthropic, bedrock, gemini, gemini_interactions, mcp, openai_chat, openai_responses
-from toolcat.providers.counting import Counting
 from toolcat.providers.payload import Payload, RequestEdit
 from toolcat.providers.plan import Plan
 from toolcat.providers.reader import Reader
+from toolcat.providers.sdk import Asking, Counting
 from toolcat.util.data import Json, JsonObject
 
 
@@ -30,6 +30,13 @@ class CountsTokens(Protocol):
     """For `measure`."""
 
     COUNTING: Counting
+
+
+@runtime_checkable
+class Answers(Protocol):
+    """For `test --live`."""
+
+    ASKING: Asking
 
 
 @runtime_checkable

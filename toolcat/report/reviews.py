@@ -20,6 +20,7 @@ _TOPICS: dict[Topic, str] = {
     "tools": "Tools",
     "schemas": "Arguments and results",
     "settings": "Settings",
+    "search": "Search",
     "wording": "Wording",
 }
 _MOST_COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters.

@@ -5,7 +5,7 @@ from functools import partial
 
 from toolcat.catalog.model import Catalog
 from toolcat.findings import Location, Violation
-from toolcat.providers.payload import Payload
+from toolcat.providers.payload import Function, Payload
 from toolcat.rules.ruleset import RuleSet
 from toolcat.util.data import Json, KeyPath, compact
 from toolcat.util.hidden import hidden_runs, may_hide_text, spelt_out, texts_in
@@ -47,6 +47,41 @@ def _undescribed_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if function.name and not function.description.strip():
             yield Violation(f"{code(function.name)} has no description", function.at("name"), _SAY_WHAT)
+
+
+@rules.payload.rule("warning")
+def duplicate_description(payload: Payload) -> Iterator[Violation]:
+    """Two tools have the same description.
+
+    A model then chooses between them by their names alone. Usually one was copied from the other.
+
+    Bad:
+
+        tools:
+          open_account: {description: Open an account.}
+          close_account: {description: Open an account.}
+
+    Good:
+
+        tools:
+          open_account: {description: Open an account.}
+          close_account: {description: Close an account.}
+    """
+    sharers: dict[str, dict[str, Function]] = {}
+    for function in payload.functions:
+        sharers.setdefault(function.description.strip().removesuffix(".").lower(), {}).setdefault(
+            function.name, function
+        )
+    for text, functions in sharers.items():
+        if text and len(functions) > 1:
+            first, second, *_ = functions.values()
+            yield Violation(
+                f"{names(sorted(functions), limit=4)} have the same description",
+                second.at("description"),
+                "say what sets each apart",
+                related=((first.at("description"), "also here"),),
+                subject="same",
+            )
 
 
 @rules.catalog.rule("warning")

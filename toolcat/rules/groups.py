@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from toolcat.catalog.drafts import drafted_groups
 from toolcat.catalog.model import Catalog, Group
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
@@ -83,11 +84,12 @@ def ungrouped_tool(catalog: Catalog) -> Iterator[Violation]:
     ungrouped = [tool for name, tool in catalog.tools.items() if name not in catalog.group_of and name not in misspelt]
     if not ungrouped:
         return
-    from toolcat.catalog.nearest import nearest_groups
+    from toolcat.search.affinity import Affinity
 
-    nearest = nearest_groups(catalog, ungrouped)
+    affinity = Affinity(catalog)
     for tool in ungrouped:
-        remedy = f"{help}; the nearest is {code(nearest[tool.name])}" if tool.name in nearest else help
+        nearest = affinity.nearest(tool.name)
+        remedy = f"{help}; the nearest is {code(nearest)}" if nearest else help
         if not tool.origin:
             yield Violation(f"{code(tool.name)} is in no group", ("tools", tool.name), remedy)
             continue
@@ -253,7 +255,8 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description gives no hint of some of its tools.
 
     A model picks a group by its description alone. The test is by words: a tool is hinted at if a noun of
-    its name, or a telling word of its own description, is there. This is info where nothing is deferred.
+    its name, its acronym, or a telling word of its own description is there. A description that offers only reading
+    gives no hint of a tool that writes. This is info where nothing is deferred.
 
     Bad:
 
@@ -286,6 +289,43 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
                 "name what these tools work on; a model picks a group by its description alone",
                 severity=None if group.name in deferred else "info",
             )
+
+
+@rules.catalog.rule("warning")
+def unreviewed_draft(catalog: Catalog) -> Iterator[Violation]:
+    """A group's description is still the draft that `import` or `add` wrote.
+
+    A draft is made of the words in its tools' names, and users may ask in other words. The comment above it marks it.
+
+    Bad:
+
+        groups:
+          market:
+            # TODO: review this draft. A model picks a group by its description alone.
+            description: Get marks.
+            tools: [get_mark]
+        tools:
+          get_mark: {effect: read}
+
+    Good:
+
+        groups:
+          market:
+            description: The reference prices of instruments.
+            tools: [get_mark]
+        tools:
+          get_mark: {effect: read}
+    """
+    if drafts := drafted_groups(catalog):
+        subject = f"the description of {code(drafts[0])} is a draft"
+        if len(drafts) > 1:
+            subject = f"the descriptions of {names(drafts)} are drafts"
+        yield Violation(
+            f"{subject} that nobody has reviewed",
+            ("groups", drafts[0], "description"),
+            "say what users come to each group for, and remove the `# TODO: review this draft` comment above it",
+            subject="drafts",
+        )
 
 
 @rules.target.rule("error")

@@ -9,6 +9,7 @@ from toolcat.catalog.model import Catalog, Tool
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
+from toolcat.search.questions import Searchable
 
 Subject = TypeVar("Subject")
 Check: TypeAlias = Callable[[Subject], Iterable[Violation]]
@@ -69,6 +70,7 @@ class RuleSet(Mapping[str, Rule]):
         self.target = Scope[Compiled](self)
         self.payload = Scope[Payload](self)  # Whether it was compiled, or read from a request.
         self.request = Scope[Payload](self)
+        self.search = Scope[Searchable](self)  # Too costly for `check`, so `test` runs them.
 
     @classmethod
     def union(cls, *parts: "RuleSet") -> Self:
@@ -95,7 +97,7 @@ class RuleSet(Mapping[str, Rule]):
         return len(self._rules)
 
     def _scopes(self) -> list[Scope[Any]]:
-        return [self.catalog, self.tool, self.target, self.payload, self.request]
+        return [self.catalog, self.tool, self.target, self.payload, self.request, self.search]
 
 
 def _name_of(check: Check[Any]) -> str:

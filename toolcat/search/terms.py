@@ -18,11 +18,11 @@ STOP_WORDS = frozenset(
 # Thai, Hangul, kana and Han. They have no spaces between words, or join particles to them, so they are searched by
 # overlapping pairs of characters.
 _PAIRED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
-_PAIRED_RUN = re.compile(f"[{_PAIRED}]+")
-# `\w` leaves out combining marks, which are the vowels of the Indic scripts.
-_WORD = re.compile(f"[{_PAIRED}]+|(?:[^\\W_{_PAIRED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+# `\w` leaves out combining marks, which are the vowels of the Indic scripts. This pattern is slow to compile.
+_ANY_WORD = f"([{_PAIRED}]+)|((?:[^\\W_{_PAIRED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+)"
+_ASCII_WORD = "()([A-Za-z0-9]+)"
 # The last capital of a run starts the next word, as in `HTTPServer`, unless a plural follows, as in `URLs`.
-_CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+_CASE_CHANGE = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))"
 
 
 def terms(text: str) -> list[str]:
@@ -41,13 +41,13 @@ def spellings(text: str) -> dict[str, str]:
 def words(text: str) -> list[str]:
     """The words that are not stop words, in small letters. Identifiers are split into theirs."""
     found: list[str] = []
-    for run in _WORD.findall(unicodedata.normalize("NFKC", text)):
-        if _PAIRED_RUN.match(run):
-            found += [run[index : index + 2] for index in range(max(len(run) - 1, 1))]
+    for paired, run in re.findall(_ASCII_WORD if text.isascii() else _ANY_WORD, unicodedata.normalize("NFKC", text)):
+        if paired:
+            found += [paired[index : index + 2] for index in range(max(len(paired) - 1, 1))]
             continue
-        parts = _CASE_CHANGE.split(run)
+        parts = [run] if run[1:].islower() else re.split(_CASE_CHANGE, run)
         # `GitHub` is also written `github`.
-        found += [part.casefold() for part in (parts if len(parts) == 1 else [*parts, run])]
+        found += map(str.casefold, parts if len(parts) == 1 else [*parts, run])
     return [word for word in found if word not in STOP_WORDS]
 
 

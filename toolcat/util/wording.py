@@ -39,6 +39,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def ordinal(number: int) -> str:
+    suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{suffix}"
+
+
 def closest(word: str, options: Iterable[str], cutoff: float = _LOOSE_CUTOFF) -> str | None:
     """The option that a word misspells. Unless the cutoff is raised, also the only one that it abbreviates."""
     import difflib

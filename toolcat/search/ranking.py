@@ -1,0 +1,98 @@
+"""BM25 over documents whose fields have weights."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from toolcat.search.terms import spellings, terms
+
+Fields: TypeAlias = tuple[tuple[str, float], ...]  # Each text of a document, with its weight.
+
+_SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's usual k1 and b.
+_DIGITS = 9  # Scores that differ by less are a tie, whatever the order of their sums.
+
+
+class Hit(Struct, frozen=True):
+    name: str
+    rank: int
+    score: float
+
+
+class Ranking:
+    """The documents that share a term with one text. Those that tie all take the last of their places."""
+
+    def __init__(self, scores: Mapping[str, float]) -> None:
+        self._scores = scores
+
+    def hit(self, name: str) -> Hit | None:
+        if name not in self._scores:
+            return None
+        least = self._scores[name] - 10**-_DIGITS
+        return Hit(name, len([score for score in self._scores.values() if score >= least]), self._scores[name])
+
+    def best(self, count: int) -> list[Hit]:
+        order = sorted(self._scores, key=lambda name: (-round(self._scores[name], _DIGITS), name))
+        return [hit for name in order[:count] if (hit := self.hit(name))]
+
+
+class Index:
+    def __init__(self, documents: Mapping[str, Fields]) -> None:
+        self.documents = documents
+        self._counts: dict[str, dict[str, float]] = defaultdict(dict)  # By term, then by document.
+        lengths = {}
+        for name, fields in documents.items():
+            counts = weighted_counts(fields)
+            lengths[name] = sum(counts.values())
+            for term, count in counts.items():
+                self._counts[term][name] = count
+        mean = sum(lengths.values()) / len(lengths) if any(lengths.values()) else 1
+        self._dampers = {
+            name: _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * length / mean)
+            for name, length in lengths.items()
+        }
+        self._scores: dict[str, dict[str, float]] = {}
+
+    def ranking(self, text: str) -> Ranking:
+        parts = sorted(map(self._scores_for, dict.fromkeys(terms(text))), key=len, reverse=True)
+        totals = dict(parts[0]) if parts else {}
+        for part in parts[1:]:
+            for name, score in part.items():
+                totals[name] = totals.get(name, 0) + score
+        return Ranking(totals)
+
+    def matching_words(self, text: str, name: str) -> list[str]:
+        """The words of a text that a document has, in some form."""
+        return [word for term, word in spellings(text).items() if name in self._counts.get(term, ())]
+
+    def lacking_words(self, text: str, name: str) -> list[str]:
+        return [word for term, word in spellings(text).items() if name not in self._counts.get(term, ())]
+
+    def _scores_for(self, term: str) -> dict[str, float]:
+        if term not in self._scores:
+            counts, dampers = self._counts.get(term, {}), self._dampers
+            most = rarity(len(counts), len(dampers)) * (_SATURATION + 1)
+            self._scores[term] = {name: most * count / (count + dampers[name]) for name, count in counts.items()}
+        return self._scores[term]
+
+
+def rarity(having: int, total: int) -> float:
+    """The inverse document frequency, in the form that is never negative."""
+    return math.log(1 + (total - having + 0.5) / (having + 0.5))
+
+
+def weighted_counts(fields: Fields) -> dict[str, float]:
+    counts: dict[str, float] = {}
+    for text, weight in fields:
+        for term, count in _term_counts(text):
+            counts[term] = counts.get(term, 0) + count * weight
+    return counts
+
+
+@lru_cache(maxsize=1 << 16)
+def _term_counts(text: str) -> tuple[tuple[str, int], ...]:
+    """Targets, and the two sides of a diff, send mostly the same texts."""
+    return tuple(Counter(terms(text)).items())
