@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.corpus import ABSENT, CORPUS
+from tests.support import KEY, loopback
 
 settings.register_profile(
     "seeded",
@@ -32,3 +33,24 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip(ABSENT)
     return CORPUS
+
+
+@pytest.fixture
+def provider(here, monkeypatch):
+    """Starts a server, and points every SDK at it."""
+    started = []
+
+    def start(answer):
+        started.append(loopback(answer))
+        url, received = started[-1].__enter__()
+        for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
+            monkeypatch.setenv(name, url)
+        for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
+            monkeypatch.setenv(name, KEY)
+        for name in ("ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY"):
+            monkeypatch.delenv(name, raising=False)
+        return received
+
+    yield start
+    for server in started:
+        server.__exit__(None, None, None)

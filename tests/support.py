@@ -22,6 +22,7 @@ from toolcat.source.trees import Tree, read_file
 
 ROOT = Path(__file__).parents[1]
 NODE_PROJECT = ROOT / "tests/node"
+KEY = "test-key-that-must-not-be-shown"
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 
 
@@ -38,9 +39,13 @@ def spec(tools, *targets, **sections):
 
 
 def many(count, words=12, prefix="thing"):
-    text = " ".join(["Look up the stored record by its key."] * max(1, words // 8))
+    more = " Look up the stored record by its key." * (words // 8 - 1)
     return {
-        f"{prefix}_{index:03}": {"description": text, "parameters": obj("key", key=STRING)} for index in range(count)
+        f"{prefix}_{index:03}": {
+            "description": f"Look up the {prefix} {index:03} by its key.{more}",
+            "parameters": obj("key", key=STRING),
+        }
+        for index in range(count)
     }
 
 
@@ -183,3 +188,7 @@ def snapshot(name, text):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
     assert text == path.read_bytes().decode(), "if the change is intended, run `make docs`"
+
+
+def refusal(message, status=400):
+    return status, {"type": "error", "error": {"type": "invalid_request_error", "code": status, "message": message}}

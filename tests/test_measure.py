@@ -4,34 +4,7 @@ import json
 
 import pytest
 
-from tests.support import loopback, many, run, run_json, spec, write
-
-KEY = "test-key-that-must-not-be-shown"
-
-
-@pytest.fixture
-def provider(here, monkeypatch):
-    """Starts a counting endpoint, and points every SDK at it."""
-    started = []
-
-    def start(answer):
-        started.append(loopback(answer))
-        url, received = started[-1].__enter__()
-        for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
-            monkeypatch.setenv(name, url)
-        for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
-            monkeypatch.setenv(name, KEY)
-        for name in ("ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY"):
-            monkeypatch.delenv(name, raising=False)
-        return received
-
-    yield start
-    for server in started:
-        server.__exit__(None, None, None)
-
-
-def refusal(message, status=400):
-    return status, {"type": "error", "error": {"type": "invalid_request_error", "code": status, "message": message}}
+from tests.support import KEY, many, refusal, run, run_json, spec, write
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,13 @@ def test_check_and_build(name):
     snapshot(f"check-{name}.txt", text + digests("payloads"))
 
 
+@pytest.mark.parametrize("name", ["trading", "timesheet", "every-rule"])
+def test_questions(name):
+    priced_copy(name, "catalog")
+    commands = ["test", "search orders --top 3", "test --live --dry-run --target claude"]
+    snapshot(f"test-{name}.txt", transcript(*commands, *(["test --format json"] if name == "every-rule" else [])))
+
+
 def test_sarif():
     priced_copy("broken", "catalog")
     log = json.loads(CliRunner().invoke(main, ["check", "--format", "sarif"]).stdout)

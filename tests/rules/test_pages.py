@@ -8,7 +8,9 @@ import pytest
 
 from benchmarks.requests import findings_for
 from tests.support import checked, many
+from toolcat.engine.lint import lint_search
 from toolcat.rules import RULES
+from toolcat.search.questions import Searchable
 from toolcat.source.yaml_reader import parse_yaml
 
 EXAMPLE = re.compile(r"^(Bad|Good)(?:, with `--api (\S+)`)?:\n\n((?:    .*\n?)+)", re.MULTILINE)
@@ -24,7 +26,8 @@ def findings_of(text, api):
         for group in data["groups"].values() if more[2] else ():
             group["tools"] += extra
         return checked(data).findings
-    return checked(text).findings
+    result = checked(text)
+    return result.findings + lint_search(result.catalog, list(map(Searchable, result.compiled)))
 
 
 @pytest.mark.parametrize("name", [name for name in RULES if name not in NEED_MORE_THAN_A_FILE])

@@ -104,11 +104,9 @@ def _listed_arguments(text: str) -> Iterator[str]:
 class Vocabulary:
     """The names that one list of tools defines."""
 
-    def __init__(
-        self, schemas: Mapping[str, list[Survey]], others: Collection[str], renamed: Mapping[str, str]
-    ) -> None:
+    def __init__(self, schemas: Mapping[str, list[Survey]], others: Collection[str]) -> None:
         """`schemas` holds each tool's argument and result schema. `others` are groups and built-in tools."""
-        self._schemas, self._others, self._renamed = schemas, others, renamed
+        self._schemas, self._others = schemas, others
 
     def missing(self, tool: str, text: str, *, is_of_argument: bool) -> Iterator[Missing]:
         """The names in one of a tool's descriptions that lead nowhere."""
@@ -116,7 +114,7 @@ class Vocabulary:
             name = mention.name
             if name in self._schemas or name in self._others:
                 continue
-            if mention.role == "bare" and name not in self._former_names:
+            if mention.role == "bare" and name not in self._endings:
                 continue
             # "Pass `job_id` to `get_job`" is about that tool's arguments.
             if any(name in self._names_of(each) for each in (tool, *named_in(text, self._schemas))):
@@ -147,7 +145,7 @@ class Vocabulary:
     def _meant_tool(self, name: str) -> str | None:
         if is_plain_word(name):
             return None
-        return self._former_names.get(name) or self._by_letters.get(_letters(name)) or self._near_tool(name)
+        return self._endings.get(name) or self._by_letters.get(_letters(name)) or self._near_tool(name)
 
     def _near_tool(self, name: str) -> str | None:
         """Comparing with every tool would be quadratic, so only those that start or end alike are tried."""
@@ -162,14 +160,13 @@ class Vocabulary:
         return set().union(*map(self._names_of, self._schemas))
 
     @cached_property
-    def _former_names(self) -> dict[str, str]:
-        """A description often keeps a name from before its tool got a prefix, or was renamed."""
-        endings = {
+    def _endings(self) -> dict[str, str]:
+        """A description often keeps a name from before its tool got a prefix."""
+        return {
             tool[index + 1 :]: tool
             for tool in sorted(self._schemas, key=lambda tool: (len(tool), tool), reverse=True)
             for index in _separators(tool)
         }
-        return endings | dict(self._renamed)
 
     @cached_property
     def _by_letters(self) -> dict[str, str]:

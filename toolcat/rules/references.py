@@ -39,8 +39,7 @@ def dangling_mention(compiled: Compiled) -> Iterator[Violation]:
         return
     left_out = catalog.tools.keys() - compiled.planned.keys()
     others = {*catalog.groups, *left_out, *_builtin_names(compiled.payload)}
-    renamed = {tool.origin.name: tool.name for tool in tools if tool.origin}
-    vocabulary = Vocabulary({tool.name: _schemas_of(tool) for tool in tools}, others, renamed)
+    vocabulary = Vocabulary({tool.name: _schemas_of(tool) for tool in tools}, others)
     for tool in tools:
         if not tool.is_sound:
             continue
@@ -63,7 +62,7 @@ def _in_a_request(payload: Payload) -> Iterator[Violation]:
     if not payload.is_legible or any(map(_brings_tools, payload.builtins)):
         return
     others = {*(namespace.name for namespace in payload.namespaces), *_builtin_names(payload)}
-    vocabulary = Vocabulary({each.name: _schemas_in(each) for each in payload.functions}, others, {})
+    vocabulary = Vocabulary({each.name: _schemas_in(each) for each in payload.functions}, others)
     for function in payload.functions:
         for missing in vocabulary.missing(function.name, function.description, is_of_argument=False):
             yield _violation(function.name, missing, function.at("description"))

@@ -3,14 +3,16 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from toolcat.catalog.model import Catalog, Tool
+from toolcat.catalog.words import READING_VERBS, WRITING_VERBS
 from toolcat.search.documents import DESCRIPTION_WEIGHT, NAME_WEIGHT, group_document
 from toolcat.search.ranking import rarity, weighted_counts
+from toolcat.search.terms import stem
 
 Vector: TypeAlias = dict[str, float]  # By term.
 
@@ -95,5 +97,12 @@ def strays(catalog: Catalog) -> list[Stray]:
 def _counts(tool: Tool) -> dict[str, float]:
     lead = (tool.description or "")[:_LEAD_CHARACTERS]
     counts = weighted_counts(((tool.name, NAME_WEIGHT**2), (lead, DESCRIPTION_WEIGHT)))
+    counts = {term: count for term, count in counts.items() if term not in _verbs()}
     # No term has a space, so a source's cannot be taken for a word.
     return counts | {f"source {tool.origin.source}": 1} if tool.origin else counts
+
+
+@cache
+def _verbs() -> frozenset[str]:
+    """Tools are grouped by what they work on, and every group gets, lists and updates."""
+    return frozenset(map(stem, READING_VERBS | WRITING_VERBS))

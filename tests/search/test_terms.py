@@ -1,0 +1,59 @@
+import pytest
+
+from toolcat.search.ranking import Index
+from toolcat.search.scripts import can_match
+from toolcat.search.terms import terms
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("cancelling orders", "cancel_order"),
+        ("github urls", "getGitHubURLs GitHub"),
+        ("http server", "HTTPServer"),
+        ("주문 취소", "주문을 취소한다"),
+        ("注文", "注文をキャンセルします"),
+        ("ｷｬﾝｾﾙ", "注文をキャンセルします"),
+        ("订单", "取消订单"),
+        ("ЗАКАЗ", "отменить заказ"),
+        ("आदेश", "आदेश रद्द करें"),
+    ],
+)
+def test_every_term_of_the_question_is_in_the_text(question, text):
+    assert terms(question)
+    assert set(terms(question)) <= set(terms(text))
+
+
+def test_stop_words_match_nothing():
+    assert terms("What is it that I can do?") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "description", "expected"),
+    [
+        ("Where is my parcel?", "Track a parcel.", True),
+        ("내 택배 어디쯤이야?", "Track a parcel.", False),
+        ("GitHub 이슈 만들어 줘", "Create a GitHub issue.", False),
+        ("Translate 你好 into English for me", "Translate a text.", True),
+        ("Where is my parcel?", "택배의 ID로 위치를 조회한다.", False),
+        ("택배 어디야?", "Track a parcel. 택배 위치 조회", True),
+        ("荷物はどこですか", "荷物追跡", True),
+        ("我的包裹现在在哪里呢", "荷物を追跡します。", False),
+        ("Où est mon colis ?", "Suivre un colis.", True),
+        ("Где моя посылка?", "Track a parcel.", False),
+    ],
+)
+def test_scripts(question, description, expected):
+    assert can_match(question, description) is expected
+
+
+def test_a_rare_word_and_a_heavy_field_count_for_more():
+    index = Index({"a": (("list refunds", 1),), "b": (("list orders", 1),), "c": (("list", 1), ("orders", 2))})
+    assert [hit.name for hit in index.ranking("list orders").best(3)] == ["c", "b", "a"]
+    assert index.ranking("orders refunds").best(1)[0].name == "a"
+    assert index.ranking("orders").hit("a") is None
+
+
+def test_documents_that_tie_take_the_last_of_their_places():
+    index = Index(dict.fromkeys("abc", (("orders", 1),)))
+    assert [hit.rank for hit in index.ranking("orders").best(3)] == [3, 3, 3]
