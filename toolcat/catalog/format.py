@@ -8,7 +8,7 @@ import jsonschema_rs
 import msgspec
 from msgspec import Struct
 
-from toolcat.facts.apis import apis
+from toolcat.facts.apis import apis, platforms_of
 from toolcat.findings import Violation
 from toolcat.schema.validate import describe_error, kind_of
 from toolcat.source.document import Document
@@ -46,7 +46,7 @@ def schema_text() -> bytes:
 
 def enumerations() -> dict[str, list[str]]:
     """The values of a target's keys that come from the facts."""
-    hosts = sorted({platform for api in apis().values() for platform in api.platforms} - {"direct"})
+    hosts = sorted({platform for api in apis() for platform in platforms_of(api)} - {"direct"})
     return {"api": list(apis()), "platform": ["direct", *hosts]}
 
 

@@ -112,4 +112,6 @@ def _title(name: str, profile: Profile) -> str:
     details = [code(profile.model)[1:-1]] if profile.model else []
     if profile.platform != "direct":
         details.append(f"on {profile.platform}")
+    elif profile.presumed_host:
+        details.append(f"on {profile.presumed_host}, presumably")
     return f"{name} ({' '.join(details)})" if details else name

@@ -41,6 +41,7 @@ openai-responses:
     forced-code-only: warning
     forced-hidden: warning
     programmatic-async: error
+    repeated-search: warning  # github.com/dotnet/extensions/pull/7500
     repeated-builtin: warning
   unknown_model: {tool_search: unknown, programmatic: unknown}
   platforms:
@@ -49,6 +50,7 @@ openai-responses:
       price_lists: [azure]
       limits: {description_length: {warning: 1024}}
       dialects: {strict: azure-strict}
+      conflicts: {undescribed-namespace: error}  # github.com/openai/codex/issues/37422
     ollama: &ollama
       price_lists: []
       strict: absent
@@ -57,6 +59,7 @@ openai-responses:
       tool_choice: no
       dialects: {default: ollama, implicit: ollama, strict: ollama}
       limits: {tools: {}, name_length: {}}
+      conflicts: {previous-response: error, stored-response: warning}  # docs.ollama.com/api/openai-compatibility
   entries:
     function:
       needs: [name]
@@ -158,6 +161,7 @@ anthropic:
       price_lists: [aws]
       programmatic: no
       search_tool: tool_search_tool_regex_20251119
+      entries: {function: {refuses: [eager_input_streaming]}}  # github.com/vercel/ai/pull/17179
       lacks: ["code_execution*", "web_*", mcp_toolset, "advisor*"]
       betas: &cloud-betas {defer_loading: tool-search-tool-2025-10-19, input_examples: tool-examples-2025-10-29}
     vertex:
@@ -226,6 +230,8 @@ gemini:
   limits:
     name_length: {error: 128}
     tools: {error: 512}
+    forced_enum_values: {warning: 200}  # The budget is not published: github.com/googleapis/python-genai/issues/2133.
+  conflicts: {choice-without-functions: warning}
   platforms:
     direct: {lacks: [retrieval, enterpriseWebSearch, parallelAiSearch, exaAiSearch]}
     vertex:
@@ -308,7 +314,7 @@ bedrock:
   unknown_entries: error
   unknown_model:
     limits: {strict_tools: {}, optional_parameters: {}, union_parameters: {}}
-    conflicts: {}
+    conflicts: {forced-while-thinking: null}
     cache_ends_at_marker: false
     choice_outdates_cache: false
     cache_write: 1

@@ -4,6 +4,7 @@
 # `pattern` and `shape`. For each, a dialect lists those that are an `error` (rejected), a `warning`
 # (disputed, or mishandled), `ignored` (accepted and dropped), `info`, or `ok`. "*" stands for all the rest.
 # `build` lowers every one that is not `ok`; `check` reports what is left. `lower` means lower, never report.
+# `unconfirmed` turns the errors of the dialect that one `extends` into warnings.
 
 # Every payload but MCP's starts from this form, which is also what the runtime validates against.
 normal:
@@ -19,8 +20,8 @@ openai:
   root: {error: [anyOf, oneOf, allOf, enum, not, const], lower: [$ref]}
   pattern: {error: [unicode-property, nul], warning: [lookaround, not-python]}
   shape:
-    error: [invalid, root-untyped, root-not-object, root-without-properties]
-    warning: [array-without-items, dangling-ref, external-ref]
+    error: [invalid, root-untyped, root-not-object, root-without-properties, huge-integer]
+    warning: [array-without-items, dangling-ref, external-ref, huge-float]
 openai-responses:
   extends: openai
   keyword: {warning: [propertyNames]}
@@ -71,13 +72,37 @@ ollama:
   root: {ignored: [anyOf, enum], lower: [description]}
   shape: {warning: [invalid, root-untyped, root-not-object]}
 
+# The hosts of hosts.yaml.
+compatible:
+  extends: openai
+  unconfirmed: true
+  pattern: {ok: [lookaround, not-python, unicode-property, nul]}
+  shape: {lower: [root-without-properties]}
+compatible-strict: {extends: openai-strict, unconfirmed: true}
+xai-responses: {extends: compatible, shape: &xai {warning: [slash-literal]}}
+xai-responses-strict: {extends: compatible-strict, shape: *xai}
+deepseek-strict:
+  extends: compatible-strict
+  keyword: {error: [minLength, maxLength, minItems, maxItems]}
+groq: {extends: compatible, shape: &groq {error: [required-without-properties]}}
+groq-strict: {extends: compatible-strict, shape: *groq}
+moonshot: {extends: compatible, shape: &moonshot {error: [twice-described-ref], warning: [mixed-union]}}
+moonshot-strict: {extends: compatible-strict, shape: *moonshot}
+# What its grammar lacks is shown to the model, and not enforced.
+llama-cpp:
+  extends: compatible
+  keyword: {info: [uniqueItems, contains, not, if, then, else, patternProperties], warning: [prefixItems], lower: [$ref]}
+  format: {info: [uri, email]}
+  pattern: {error: [shorthand-class], warning: [unanchored, lookaround]}
+  shape: {lower: [mixed-union]}
+
 anthropic:
   property_keys: {pattern: "[a-zA-Z0-9_.-]{1,64}", allows: "1 to 64 letters, digits, `_`, `.` and `-`"}
   root: {error: [anyOf, oneOf, allOf], lower: [$ref]}
   pattern: {error: [nested-class]}
   shape:
     error: [invalid, root-untyped, root-not-object]
-    warning: [untyped-property, dangling-ref, external-ref]
+    warning: [untyped-property, dangling-ref, external-ref, huge-integer, huge-float]
 anthropic-strict:
   extends: anthropic
   strict: true

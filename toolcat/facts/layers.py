@@ -1,13 +1,15 @@
-"""Laying an API's, a model's and a platform's facts over each other, with the user's corrections on top."""
+"""Laying an API's, a model's, a platform's and a host's facts over each other, with the user's corrections on top."""
 
 from fnmatch import fnmatchcase
 from typing import get_args
 
 from toolcat.facts.apis import apis
+from toolcat.facts.dialects import unconfirmed_limits
+from toolcat.facts.hosts import hosts_of
 from toolcat.facts.models import Model, bare_id, models_of
 from toolcat.facts.profiles import Profile, Support
 from toolcat.facts.tables import typed
-from toolcat.util.data import JsonObject
+from toolcat.util.data import JsonObject, as_object
 
 _SUPPORT_ORDER = get_args(Support)
 _USUALLY_SUPPORTED = ("function_tools", "tool_choice", "forced_choice", "mixed_tools")
@@ -31,6 +33,10 @@ def profile_for(
         layers = [known.facts, on_platform, known.on.get(api, {}), known.on.get(platform, {})]
     else:
         layers = [{**base.unknown_model, "measured": False}, on_platform] if like else [on_platform]
+    if host := hosts_of(api).get(platform):
+        layers += host.layers(api, like)
+    elif like and platform == "direct" and not (id and id == bare_id(like)):
+        layers += _presumed_layers(api, like)
     for layer in layers:
         for key, value in layer.items():
             facts[key] = _overlay(key, facts, value)
@@ -45,14 +51,32 @@ def profile_for(
     return typed(facts, Profile, f"the facts of {api}")
 
 
+def _presumed_layers(api: str, model: str) -> list[JsonObject]:
+    """The facts of the host whose own model this plainly is. Others serve such models too, so none gives an error."""
+    for name, host in hosts_of(api).items():
+        if host.owns(model):
+            return [*(_unconfirmed(layer, api) for layer in host.layers(api, model)), {"presumed_host": name}]
+    return []
+
+
+def _unconfirmed(layer: JsonObject, api: str) -> JsonObject:
+    conflicts = {name: "warning" if level == "error" else level for name, level in layer.get("conflicts", {}).items()}
+    # A limit that the API has too is passed with or without the host.
+    shared = apis()[api].facts["limits"]
+    limits = {name: limit for name, limit in layer.get("limits", {}).items() if limit != shared.get(name)}
+    return layer | {"conflicts": conflicts, "limits": unconfirmed_limits(limits)}
+
+
 def _support(key: str, facts: JsonObject) -> object:
     return facts.get(key, "yes" if key in _USUALLY_SUPPORTED else "absent")
 
 
 def _overlay(key: str, facts: JsonObject, value: object) -> object:
     """Tables merge, and a later layer can only take support away."""
-    if key in ("limits", "dialects"):
-        return facts[key] | value
+    if key in ("limits", "dialects", "conflicts"):
+        return facts.get(key, {}) | value
+    if key == "entries":
+        return facts[key] | {kind: facts[key].get(kind, {}) | own for kind, own in as_object(value).items()}
     if value in _SUPPORT_ORDER and key != "tools_need":
         return max(_support(key, facts), value, key=_SUPPORT_ORDER.index)
     return value

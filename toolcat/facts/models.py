@@ -6,9 +6,10 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from toolcat.facts.apis import apis, check_layer, platforms_of
+from toolcat.facts.apis import apis, platforms_of
+from toolcat.facts.checks import check_layer
 from toolcat.facts.profiles import Certainty
-from toolcat.facts.tables import FactError, require, require_date, table, typed
+from toolcat.facts.tables import FactError, needs_checking, require, require_date, table, typed
 from toolcat.util.data import JsonObject, without
 
 # What is known of one model is no evidence for another, and its names are its own.

@@ -392,7 +392,7 @@ vendors:
       matches: ["nova-2*"]
       # Bedrock's own facts are Claude's.
       limits: {strict_tools: {}, optional_parameters: {}, union_parameters: {}}
-      conflicts: {}
+      conflicts: {forced-while-thinking: null}
       cache_ends_at_marker: false
       choice_outdates_cache: false
       cache_write: 1

@@ -5,18 +5,18 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.facts.dialects import dialects
+from toolcat.facts.dialects import dialects, unconfirmed_dialect
 from toolcat.findings import Limit, Severity
 from toolcat.lowering.dialect import Dialect, NameRule
 
 # From most to least capable. `absent` means that the API has no such thing at all.
 Support: TypeAlias = Literal["yes", "disputed", "unknown", "no", "absent"]
-Certainty: TypeAlias = Literal["documented", "sdk", "recorded"]
+Certainty: TypeAlias = Literal["documented", "sdk", "recorded", "reported"]
 # Which of its dialects a function is in: `implicit` leaves `strict` out where that matters.
 Mode: TypeAlias = Literal["default", "strict", "implicit", "openapi"]
 LimitName: TypeAlias = Literal[
     "name_length", "description_length", "tools", "loaded_tools", "deferred_tools", "cache_markers",
-    "strict_tools", "optional_parameters", "union_parameters",
+    "strict_tools", "optional_parameters", "union_parameters", "forced_enum_values",
 ]  # fmt: skip
 # A combination that some API minds.
 Conflict: TypeAlias = Literal[
@@ -26,6 +26,9 @@ Conflict: TypeAlias = Literal[
     "callers-without-code-tool", "code-tool-without-callers",
     "programmatic-async", "programmatic-recursive", "programmatic-serial", "programmatic-strict",
     "forced-code-only", "forced-hidden", "forced-while-thinking", "repeated-builtin",
+    "allowed-tools", "choice-without-functions", "function-without-parameters", "undescribed-namespace",
+    "partly-strict", "strict-off-beta",
+    "previous-response", "stored-response", "calls-without-reasoning",
 ]  # fmt: skip
 
 _UNKNOWN_CACHE_MINIMUM = 1024
@@ -43,6 +46,7 @@ class EntryKind(Struct, frozen=True, forbid_unknown_fields=True):
     refuses: tuple[str, ...] = ()
     repeats: bool = False
     beta: str | None = None
+    most_domains: int | None = None  # In each of a web search's lists.
     splits_at_spaces: bool = False  # A search that cannot find the words of a script without spaces.
     grammar_at: tuple[str, ...] = ()  # Where a free-form tool has its grammar.
 
@@ -57,6 +61,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     platform: str
     model: str | None  # As the user wrote it.
     entry: str | None  # The id in the model table, if it is there.
+    presumed_host: str | None = None  # The one that the model's id suggests, where no platform is given.
     source: str
     date: str
     certainty: Certainty
@@ -84,6 +89,9 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     reasoning_effort: Support = "absent"
     tools_need: Literal["effort-none", "no-reasoning", "disputed"] | None = None
 
+    thinks_by_default: bool = False
+    forcing_words: tuple[str, ...] = ("required",)  # For `tool_choice` in Chat Completions.
+
     dialects: dict[Mode, str]
     names: NameRule
     risky_names: RiskyNames | None = None
@@ -94,7 +102,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lacks: tuple[str, ...] = ()  # Entry kinds that the platform does not have.
     refuses: tuple[str, ...] = ()  # Entry kinds that the model does not take.
     uncountable: tuple[str, ...] = ()  # Entry kinds that the counting endpoint refuses.
-    conflicts: dict[Conflict, Severity] = {}
+    conflicts: dict[Conflict, Severity | None] = {}  # None takes back what an earlier layer says.
     duplicates: Severity = "error"
     unknown_fields: Severity = "error"
     unknown_entries: Severity = "warning"
@@ -130,7 +138,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return not any(fnmatchcase(kind, pattern) for pattern in self.uncountable)
 
     def dialect(self, mode: Mode) -> Dialect:
-        return dialects()[self.dialects.get(mode) or self.dialects["default"]]
+        name = self.dialects.get(mode) or self.dialects["default"]
+        return unconfirmed_dialect(name) if self.presumed_host else dialects()[name]
 
 
 def is_sent(support: Support) -> bool:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from toolcat.lowering import rewrites
 from toolcat.lowering.closing import close_object
 from toolcat.lowering.rewrites import Rewrite
-from toolcat.schema.detection import misplaced_keywords, optional_properties
+from toolcat.schema.detection import huge_keywords, misplaced_keywords, optional_properties
 from toolcat.schema.keywords import SCHEMA_KEYWORDS
 from toolcat.util.data import JsonObject
 from toolcat.util.wording import code, names
@@ -19,6 +19,7 @@ from toolcat.util.wording import code, names
 _FLATTEN = "make the root one object, and state the alternatives in the description"
 _INLINE = "write the referenced schema in place"
 _DESCRIBE = "remove it, and say it in the description"
+_SMALLER = "remove it, or use one up to 9007199254740991, which JavaScript keeps exact"
 _OPENAPI_KEYWORDS = ("ref", "defs", "propertyOrdering")
 _FORMATS = (
     *("date-time", "time", "date", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"),
@@ -168,10 +169,16 @@ _TABLE = (
         "remove `type`",
         rewrite=rewrites.drop_type_beside_enum,
     ),
+    Construct(
+        "shape:slash-literal", "a `/` in an enum value", "enum", "reword the value", rewrite=rewrites.move_literals
+    ),
+    Construct("shape:huge-integer", "a number beyond 64 bits", "", _SMALLER, rewrite=rewrites.move_huge_numbers),
+    Construct("shape:huge-float", "a number beyond 64 bits", "", _SMALLER, rewrite=rewrites.move_huge_numbers),
     _keyword("exclusiveMinimum", rewrite=rewrites.inclusive_bounds),
     _keyword("exclusiveMaximum", rewrite=rewrites.inclusive_bounds),
     _pattern("nested-class", "an unescaped `[` inside a class", rewrite=rewrites.respell_pattern),
     _pattern("nul", "the escape `\\0`", rewrite=rewrites.respell_pattern),
+    _pattern("shorthand-class", "`\\d`, `\\w` or `\\s`", rewrite=rewrites.spell_out_classes),
     Construct(
         "shape:misplaced-keyword",
         "a keyword of another type",
@@ -233,6 +240,13 @@ _TABLE = (
         "add `additionalProperties: false`",
         rewrite=close_object,
     ),
+    Construct(
+        "shape:required-without-properties",
+        "`required` with no properties beside it",
+        "required",
+        "remove it, or declare them",
+        rewrite=rewrites.drop_lone_required,
+    ),
     # These have no rewrite of one node. Some are inlined or moved, and the rest are reported.
     Construct("shape:root-untyped", "a root without `type`", "", "add `type: object`"),
     Construct("shape:root-not-object", "a root that is not an object", "type", "make it a property of an object"),
@@ -257,6 +271,7 @@ _TABLE = (
     Construct(
         "shape:deep-ref", "a `$ref` to something other than a definition", "$ref", "move its target under `$defs`"
     ),
+    Construct("shape:twice-described-ref", "a description on both a `$ref` and its target", "description", "keep one"),
     Construct("shape:both-defs", "both `$defs` and `definitions`", "definitions", "keep them all under `$defs`"),
     Construct("shape:recursion", "a recursive `$ref`", "$ref", "unroll it to the depth that you need"),
     Construct("shape:root-recursion", "a recursive `$ref` to the root", "$ref", "unroll it to the depth that you need"),
@@ -287,6 +302,7 @@ _TABLE = (
     _pattern("word-boundary", "a word boundary"),
     _pattern("unicode-property", "a Unicode property escape"),
     _pattern("large-repeat", "a very large repeat count"),
+    _pattern("unanchored", "no `^` at its start or no `$` at its end"),
     _pattern("not-python", "syntax that Python's `re` lacks"),
     _keyword("allOf", "merge the parts"),
     _keyword("$ref", _INLINE),
@@ -317,6 +333,8 @@ def construct_in(name: str, node: JsonObject) -> Construct:
         return replace(CONSTRUCTS[name], wording=f"optional {names(optional_properties(node))}")
     if name == "shape:misplaced-keyword":
         return replace(CONSTRUCTS[name], keyword=misplaced_keywords(node)[0])
+    if name in ("shape:huge-integer", "shape:huge-float"):
+        return replace(CONSTRUCTS[name], keyword=huge_keywords(node)[0])
     if name in CONSTRUCTS:
         return CONSTRUCTS[name]
     if family == "format":

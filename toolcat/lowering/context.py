@@ -8,9 +8,6 @@ from toolcat.findings import Severity
 from toolcat.lowering.dialect import Dialect
 from toolcat.util.data import Json, JsonObject, KeyPath, without
 
-# What a description calls the alternatives of a merged union, and those of a second one in the same node.
-UNION_LABELS = ("one of", "and one of")
-
 
 class Narrowed(Struct, frozen=True):
     """Values that the source takes, and that the lowered schema refuses."""
@@ -26,6 +23,7 @@ class Context(Struct, frozen=True):
     dialect: Dialect
     resolve: Callable[[str], Json]
     moved: JsonObject  # What this node's description has to say instead.
+    unions: list[str]  # The keys of `moved` that hold the alternatives of a merged union.
     narrowed: list[Narrowed]
 
     def move(self, node: JsonObject, *keywords: str) -> JsonObject:
@@ -33,9 +31,8 @@ class Context(Struct, frozen=True):
         return without(node, *keywords)
 
     def move_union(self, outlines: list[JsonObject]) -> None:
-        first, second = UNION_LABELS
-        label = second if first in self.moved else first
-        self.moved[label] = outlines
+        self.unions.append("and " * len(self.unions) + "one of")
+        self.moved[self.unions[-1]] = outlines
 
     def narrow(self, keyword: str, message: str, help: str, severity: Severity) -> None:
         self.narrowed.append(Narrowed((*self.path, keyword), message, help, severity))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from toolcat.lowering.closing import declare_contained, optional_to_nullable, report_closed_branches
 from toolcat.lowering.constructs import REWRITES
-from toolcat.lowering.context import UNION_LABELS, Context, Narrowed
+from toolcat.lowering.context import Context, Narrowed
 from toolcat.lowering.dialect import Dialect, objections
 from toolcat.lowering.rewrites import Rewrite, one_of_to_any_of
 from toolcat.lowering.unevaluated import settle_unevaluated
@@ -19,14 +19,16 @@ from toolcat.schema.detection import constructs_in
 from toolcat.schema.inline import TooLarge, inline
 from toolcat.schema.keywords import CONSTRAINTS, UNEVALUATED
 from toolcat.schema.refs import LOCAL, resolve
-from toolcat.schema.survey import Survey, survey
+from toolcat.schema.survey import Survey, is_twice_described, survey
 from toolcat.schema.tidy import tidy
 from toolcat.schema.walk import APPLICATORS, UNIONS, keywords_along, rewrite, types_of, walk
 from toolcat.util.data import JsonObject, KeyPath, compact, without
 
 _STRUCTURE = frozenset({"type", "properties", "items", "$defs", "$ref"})
 _MOVABLE = ("keyword:", "root:", "format:", "pattern:")
-_INLINED = frozenset({"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints"})
+_INLINED = frozenset(
+    {"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints", "shape:twice-described-ref"}
+)
 _MERGED = frozenset({"root:anyOf", "root:oneOf", "shape:mixed-union"})
 _REWRITTEN = frozenset({"shape:optional-property"}).union(*(constructs for _, constructs in REWRITES))
 _MOST_ROUNDS = 6
@@ -110,17 +112,15 @@ def _apply(step: Rewrite, root: JsonObject, dialect: Dialect, losses: _Losses) -
     tested = _definitions_in_conditions(root, dialect)
 
     def visit(node: JsonObject, path: KeyPath) -> JsonObject:
-        context = Context(path, dialect, resolver, {}, [])
+        context = Context(path, dialect, resolver, {}, [], [])
         lowered = step(node, context)
         if not context.moved and not context.narrowed:
             return lowered
         if path[:2] in tested or not _CONDITIONS.isdisjoint(keywords_along(path)):
             return node
         losses.narrowed.extend(context.narrowed)
-        losses.moved.extend(
-            Moved(path, "anyOf", is_union=True) if label in UNION_LABELS else Moved(path, label)
-            for label in context.moved
-        )
+        losses.moved.extend(Moved(path, "anyOf", is_union=True) for _ in context.unions)
+        losses.moved.extend(Moved(path, label) for label in context.moved if label not in context.unions)
         if not context.moved:
             return lowered
         if not path:
@@ -173,12 +173,16 @@ def _flatten(root: JsonObject, dialect: Dialect, moved: list[Moved]) -> JsonObje
 
     def wanted(node: JsonObject, path: KeyPath) -> bool:
         has_constraints = "shape:ref-constraints" in refuses and "shape:ref-constraints" in constructs_in(node, path)
+        if "shape:twice-described-ref" in refuses and is_twice_described(node, root):
+            return True
         return "keyword:$ref" in refuses or not path or has_constraints or is_merged(path)
 
     def merge_all_of(path: KeyPath) -> bool:
         return "keyword:allOf" in refuses or (not path and "root:allOf" in refuses) or is_merged(path)
 
     def cut(node: JsonObject, path: KeyPath) -> JsonObject:
+        if "shape:twice-described-ref" in refuses and is_twice_described(node, root):
+            return {"anyOf": [{"$ref": node["$ref"]}], **without(node, "$ref")}
         if "keyword:$ref" not in refuses:
             return node
         target = resolve(root, node["$ref"])

@@ -17,7 +17,7 @@ from toolcat.schema.algebra import (
     types_for,
     with_inclusive_bounds,
 )
-from toolcat.schema.detection import fitting_literals, misplaced_keywords, undefined_required
+from toolcat.schema.detection import fitting_literals, huge_keywords, misplaced_keywords, undefined_required
 from toolcat.schema.walk import ANNOTATIONS, NEVER, UNIONS, literals_of, spelled_out, types_of, union_keyword
 from toolcat.util.data import Json, JsonObject, distinct, without
 
@@ -216,6 +216,15 @@ def respell_pattern(node: JsonObject, _context: Context) -> JsonObject:
     return {**node, "pattern": patterns.respell(node["pattern"])}
 
 
+def spell_out_classes(node: JsonObject, _context: Context) -> JsonObject:
+    pattern = patterns.without_shorthands(node["pattern"])
+    return node if pattern == node["pattern"] else {**node, "pattern": pattern}
+
+
+def move_huge_numbers(node: JsonObject, context: Context) -> JsonObject:
+    return context.move(node if "type" in node else infer_type(node, context), *huge_keywords(node))
+
+
 # Arrays and objects
 
 
@@ -269,6 +278,13 @@ def declare_required(node: JsonObject, context: Context) -> JsonObject:
         return {**node, "required": [name for name in node["required"] if name not in missing]}
     declared = dict.fromkeys(undefined_required(node), spelled_out(others))
     return {**node, "properties": node.get("properties", {}) | declared}
+
+
+def drop_lone_required(node: JsonObject, context: Context) -> JsonObject:
+    if not node["required"]:
+        return without(node, "required")
+    declared = node if "$ref" in node or union_keyword(node) else declare_required(node, context)
+    return declared if declared.get("properties") else context.move(declared, "required")
 
 
 def drop_implied_constraints(node: JsonObject, context: Context) -> JsonObject:

@@ -70,7 +70,7 @@ def require_address(profile: Profile) -> None:
         return
     if profile.platform != "direct":
         raise UsageError(f"this target is on {code(profile.platform)}; set {variable} to its address")
-    if profile.entry is None:
+    if profile.entry is None or profile.presumed_host:
         raise UsageError(
             f"{code(profile.model)} is not known to be the vendor's own model; set {variable} to its address"
         )

@@ -80,7 +80,9 @@ def _beside_built_ins(reader: Reader, start: tuple[str, ...]) -> Iterator[Requir
             yield Requirement(profile.mixed_tools, "it", f"`{_MIXING_FLAG}` is set", flag_path, "remove it")
         return
     use = "built-in tools stand beside functions"
-    support = profile.mixed_tools if is_direct or profile.mixed_tools == "yes" else "disputed"
+    # Vertex is known to refuse only a search beside functions.
+    is_known = is_direct or any(entry.kind.startswith("googleSearch") for entry in reader.entries)
+    support = profile.mixed_tools if is_known or profile.mixed_tools == "yes" else "disputed"
     yield Requirement(support, "both in one request", use, builtin.path, "send one kind, or use Gemini 3 or later")
     if support == "yes" and is_direct and not has_flag:
         yield Requirement("no", "that without a flag", use, builtin.path, f"set `toolConfig.{_MIXING_FLAG}` to true")

@@ -60,12 +60,18 @@ def read(reader: Reader) -> None:
     if reader.body.get("parallel_tool_calls") is False:
         reader.serial = ("parallel_tool_calls",)
     reader.note_thinking("reasoning_effort")
+    if "forced-while-thinking" in reader.profile.conflicts:
+        reader.note_thinking("thinking", "type")
 
 
 def _read_choice(reader: Reader, choice: Json) -> None:
     path = ("tool_choice",)
-    if choice in ("auto", "required", "none"):
+    if choice in ("auto", "none"):
         reader.choice = Choice(choice, path)
+    elif choice in reader.profile.forcing_words:
+        reader.choice = Choice("required", path)
+    elif (kind := as_text(dig(choice, "type"))) in reader.profile.entries and kind not in ("function", "custom"):
+        reader.choice = Choice("required", path, builtins=(kind,))
     elif name := _name_in(choice):
         reader.choice = Choice("named", path, (name,))
     elif (mode := dig(choice, "allowed_tools", "mode")) in ("auto", "required"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from toolcat.catalog.model import Catalog
 from toolcat.catalog.secrets import literal_secrets
@@ -117,6 +118,8 @@ def _settings_of_built_ins(payload: Payload) -> Iterator[Violation]:
         yield from _grammar(entry, kind.grammar_at) if kind and kind.grammar_at else _domains(entry)
         if entry.role == "toolset":
             yield from _toolset(entry)
+        if kind and kind.most_domains:
+            yield from _too_many_domains(entry, kind.most_domains)
 
 
 @rules.payload.also(invalid_tool_option)
@@ -141,6 +144,16 @@ def _domains(entry: Entry) -> Iterator[Violation]:
                 yield Violation(
                     f"{code(domain)} has a path, so it never matches", entry.at(key, index), "give the host alone"
                 )
+
+
+def _too_many_domains(entry: Entry, most: int) -> Iterator[Violation]:
+    for start, key in product(((), ("filters",)), ("allowed_domains", "excluded_domains")):
+        location = (*start, key)
+        if (count := len(as_list(dig(entry.fields, *location)))) > most:
+            because = f"is documented to take at most {most}"
+            yield Violation(
+                f"{count:,} domains are listed", entry.at(*location), "list fewer", because=because, severity="warning"
+            )
 
 
 def _toolset(entry: Entry) -> Iterator[Violation]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Function, Payload
+from toolcat.rules.conflicts import Clash, minded
 from toolcat.rules.ruleset import RuleSet
 from toolcat.util.wording import code, suggest
 
@@ -15,7 +16,8 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
     """The tool choice names a tool that is not there, or forces a call where that is not allowed.
 
     Claude refuses a forced call with manual thinking; with adaptive thinking it has both refused and accepted
-    one. Forcing a deferred or namespaced function is not known to work on OpenAI.
+    one. DeepSeek refuses one while it thinks, which V4 does by default.
+    Forcing a deferred or namespaced function is not known to work on OpenAI.
 
     Bad:
 
@@ -50,21 +52,41 @@ def invalid_tool_choice(payload: Payload) -> Iterator[Violation]:
             yield Violation(message, choice.path, "add it, or choose another", severity="warning")
     if choice.is_forced and not payload.entries:
         yield Violation("a tool call is forced, and there are no tools", choice.path, "remove the tool choice")
-    if (
-        choice.is_forced
-        and "forced-while-thinking" in payload.profile.conflicts
-        and payload.thinking
-        and payload.thinking.setting != "disabled"
-    ):
-        location, mode = payload.thinking
+
+
+@rules.payload.also(invalid_tool_choice)
+def _forced_while_thinking(payload: Payload) -> Iterator[Violation]:
+    level, thinking = payload.profile.conflicts.get("forced-while-thinking"), payload.thinking
+    if not level or not payload.choice.is_forced or not payload.is_legible:
+        return
+    help = "use `auto`, or turn thinking off"
+    if thinking is None and payload.profile.thinks_by_default:
+        message = "a tool call is forced while thinking is on, as it is by default"
+        yield Violation(message, payload.choice.path, help, because="rejects this", severity=level)
+    elif thinking and thinking.setting not in ("disabled", "none"):
+        is_certain = thinking.setting == "enabled" or payload.profile.thinks_by_default
         yield Violation(
             "a tool call is forced while thinking is on",
-            choice.path,
-            "use `auto`, or turn thinking off",
-            related=((location, "thinking here"),),
-            because="rejects this" if mode == "enabled" else "either rejects this or skips thinking",
-            severity=None if mode == "enabled" else "warning",
+            payload.choice.path,
+            help,
+            related=((thinking.path, "thinking here"),),
+            because="rejects this" if is_certain else "either rejects this or skips thinking",
+            severity=level if is_certain else "warning",
         )
+
+
+@rules.payload.also(invalid_tool_choice)
+def _minded_by_some(payload: Payload) -> Iterator[Violation]:
+    return minded(payload, _clashes(payload))
+
+
+def _clashes(payload: Payload) -> Iterator[Clash]:
+    choice = payload.choice
+    if choice.names and choice.mode != "named":
+        yield Clash("allowed-tools", "this host has no `allowed_tools`", choice.path, "send only those tools")
+    if choice.path and not payload.functions and payload.is_legible:
+        message = "a function-calling mode is set, and there are no functions"
+        yield Clash("choice-without-functions", message, choice.path, "remove it; some models refuse it")
 
 
 def _is_hidden(entry: Entry) -> bool:

@@ -10,6 +10,7 @@ from toolcat.findings import Violation, exceeded
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.sizes import strict_budget_use
+from toolcat.schema.walk import literals_of
 from toolcat.util.data import KeyPath, as_object, dig
 from toolcat.util.wording import code
 
@@ -185,12 +186,24 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
     for key, count in counts.items():
         yield from _over(payload, key, count, f"there are {count:,} {key.replace('_', ' ')}", payload.tools_path, fewer)
     yield from _strict_limits(payload)
+    yield from _forced_enum_values(payload)
     if "description_length" not in limits:
         return
     for function in payload.functions:
         size = len(function.description)
         message = f"the description of {code(function.name)} is {size:,} characters long"
         yield from _over(payload, "description_length", size, message, function.at("description"), "shorten it")
+
+
+def _forced_enum_values(payload: Payload) -> Iterator[Violation]:
+    """To force a call, a provider compiles the schemas of all the tools that it may choose into one constraint."""
+    choice = payload.choice
+    if not choice.is_forced or "forced_enum_values" not in payload.profile.limits:
+        return
+    schemas = [each.schema for each in payload.functions if each.schema and each.name in (choice.names or [each.name])]
+    count = sum(len(literals_of(node)) for schema in schemas for _, node in schema.nodes)
+    message = f"a call is forced among tools with {count:,} enum values"
+    yield from _over(payload, "forced_enum_values", count, message, choice.path, "use `auto`, or allow fewer tools")
 
 
 def _strict_limits(payload: Payload) -> Iterator[Violation]:

@@ -176,6 +176,10 @@ def programmatic_conflict(payload: Payload) -> Iterator[Violation]:
 
 def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[Clash]:
     runners = payload.with_role("code", "runs-code")
+    if payload.serial and (called := [entry.title for entry in payload.entries if entry.programmatic]):
+        message = f"parallel calls are off, and code may call {names(called)}"
+        help = "turn parallel calls on, or " + ("call these tools directly" if scripted else "allow only `direct` callers")
+        yield Clash("programmatic-serial", message, payload.serial, help)
     if not scripted:
         if runners and not payload.with_role("search") and not any(e.programmatic for e in payload.entries):
             yield Clash(
@@ -186,11 +190,6 @@ def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[Clash]:
     if not runners:
         message = f"code may call {listed}, but no current code tool is there to run it"
         yield Clash("callers-without-code-tool", message, scripted[0].at("allowed_callers"), "add the newest code tool")
-    if payload.serial:
-        message = f"parallel calls are off, and code may call {listed}"
-        yield Clash(
-            "programmatic-serial", message, payload.serial, "turn parallel calls on, or call these tools directly"
-        )
     for function in scripted:
         name = code(function.name)
         if payload.choice.mode == "named" and function.name in payload.choice.names and not function.direct:

@@ -18,6 +18,11 @@ _SCALAR_CONSTRAINTS = (
     *("minLength", "maxLength", "pattern", "multipleOf"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 )
+_NUMERIC = frozenset(
+    {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxLength", "maxItems"}
+    | {"maxProperties", "default", "const", "enum"}
+)
+_LEAST_INTEGER, _LARGEST_INTEGER = -(2**63), 2**63 - 1
 _NULL = {"type": "null"}
 _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 
@@ -25,7 +30,20 @@ _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 def is_simple_scalar(node: JsonObject) -> bool:
     """The commonest node by far: one scalar type, and keywords that say nothing about shape."""
     declared = node.get("type")
-    return type(declared) is str and declared in _SCALARS and _HARMLESS.issuperset(node)
+    if type(declared) is not str or declared not in _SCALARS or not _HARMLESS.issuperset(node):
+        return False
+    return _NUMERIC.isdisjoint(node) or not huge_keywords(node)
+
+
+def huge_keywords(node: JsonObject) -> list[str]:
+    """Those with a number beyond 64 bits. JavaScript rounds the largest such integer up to one."""
+    return [keyword for keyword, value in node.items() if keyword in _NUMERIC and _is_huge(value)]
+
+
+def _is_huge(value: Json) -> bool:
+    if type(value) is list:
+        return any(map(_is_huge, value))
+    return type(value) in (int, float) and not _LEAST_INTEGER <= value <= _LARGEST_INTEGER
 
 
 def shape_constructs(node: JsonObject, path: KeyPath) -> list[str]:
@@ -55,7 +73,12 @@ def shape_constructs(node: JsonObject, path: KeyPath) -> list[str]:
         constructs.append("shape:misplaced-keyword")
     if not _VALUE_KEYWORDS.isdisjoint(node):
         constructs += _value_constructs(node, types)
-    return constructs
+    return constructs if _NUMERIC.isdisjoint(node) else constructs + _number_constructs(node)
+
+
+def _number_constructs(node: JsonObject) -> list[str]:
+    """Whether a provider minds one that is written with an exponent is not known."""
+    return ["shape:huge-float" if type(node[key]) is float else "shape:huge-integer" for key in huge_keywords(node)]
 
 
 def _untyped_constructs(node: JsonObject, path: KeyPath) -> list[str]:
@@ -133,6 +156,10 @@ def _parent_keyword(path: KeyPath) -> str | int | None:
     return path[-1] if path else None
 
 
+def _is_part(path: KeyPath) -> bool:
+    return _parent_keyword(path) in _FRAGMENTS | COMBINATORS
+
+
 def _root_constructs(node: JsonObject, types: list[str]) -> list[str]:
     constructs = [f"root:{keyword}" for keyword in node]
     if "type" not in node:
@@ -149,11 +176,12 @@ def _object_constructs(node: JsonObject, path: KeyPath, types: list[str]) -> lis
     properties = as_object(node.get("properties"))
     is_composed = "$ref" in node or not COMBINATORS.isdisjoint(node)
     if "required" in node and undefined_required(node) and not is_composed:
-        is_part = _parent_keyword(path) in _FRAGMENTS | COMBINATORS
-        whole = not is_part or node.get("additionalProperties") is False
+        whole = not _is_part(path) or node.get("additionalProperties") is False
         constructs.append(
             "shape:undefined-required" if whole and "patternProperties" not in node else "shape:bare-required"
         )
+    if "required" in node and not properties and not _is_part(path):
+        constructs.append("shape:required-without-properties")
     if properties:
         if optional_properties(node):
             constructs.append("shape:optional-property")
@@ -199,6 +227,7 @@ def _literal_constructs(node: JsonObject, types: list[str]) -> list[str]:
         "shape:enum-with-type-list": "enum" in node and type(node.get("type")) is list,
         "shape:empty-enum-string": "" in texts,
         "shape:quoted-literal": '"' in joined or "\n" in joined,
+        "shape:slash-literal": "enum" in node and "/" in joined,
         "shape:case-only-enum": len(set(map(str.lower, texts))) < len(set(texts)),
         "shape:enum-mismatch": len(fitting_literals(node)) < len(values),
     }

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 _TOKEN = r"(?s)\\.|\(\?<?[=!]|\{\d{4,}|,\d{4,}\}|."
-_ESCAPES = {r"\p": "unicode-property", r"\P": "unicode-property", r"\0": "nul"}
+# The characters of each, as JavaScript has them.
+_SHORTHANDS = {
+    r"\d": "0-9",
+    r"\w": "A-Za-z0-9_",
+    r"\s": r"\x09-\x0d \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff",
+}
+_ESCAPES = {r"\p": "unicode-property", r"\P": "unicode-property", r"\0": "nul"} | {
+    token: "shorthand-class" for shorthand in _SHORTHANDS for token in (shorthand, shorthand.upper())
+}
 _OUTSIDE_CLASSES = {r"\b": "word-boundary", r"\B": "word-boundary", r"\k": "backreference"}
 _EXACT_SPELLINGS = {"nested-class": r"\[", "nul": r"\x00"}
 
@@ -37,6 +45,8 @@ def features(pattern: str) -> frozenset[str]:
     used = {feature for _, feature in _tokens(pattern) if feature}
     if "unicode-property" not in used and not compiles_in_python(pattern):
         used.add("not-python")
+    if not pattern.startswith("^") or not pattern.endswith("$"):
+        used.add("unanchored")
     return frozenset(used)
 
 
@@ -45,6 +55,22 @@ def respell(pattern: str) -> str:
     if "[:" in pattern or re.search(r"\\0\d", pattern):  # POSIX classes and octal mean something else.
         return pattern
     return "".join(_EXACT_SPELLINGS.get(feature or "", token) for token, feature in _tokens(pattern))
+
+
+def without_shorthands(pattern: str) -> str:
+    """The same pattern with its classes written out. A negated one inside a class has no such form, and stays."""
+    tokens = [token for token, _ in _tokens(pattern)]
+    pieces, in_class = [], False
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        characters = _SHORTHANDS.get(token.lower())
+        if in_class and token == "-" and before in _SHORTHANDS:  # It would start a range with the last character.
+            pieces.append(r"\-")
+        elif characters is None or (in_class and (token not in _SHORTHANDS or before == "-")):
+            pieces.append(token)
+        else:
+            pieces.append(characters if in_class else f"[{'' if token in _SHORTHANDS else '^'}{characters}]")
+        in_class = token != "]" if in_class else token == "["
+    return "".join(pieces)
 
 
 def compiles_in_python(pattern: str) -> bool:

@@ -87,9 +87,17 @@ def _reference_constructs(root: JsonObject, nodes: list[tuple[KeyPath, JsonObjec
                     constructs.setdefault("shape:invalid", []).append(target)
         if construct := _target_construct(ref, targets[ref]):
             constructs.setdefault(construct, []).append(path)
+        if is_twice_described(node, root):
+            constructs.setdefault("shape:twice-described-ref", []).append(path)
 
     schemas = {ref: dig(root, *target) for ref, target in targets.items() if target is not None}
     return constructs | _graph_constructs(nodes, targets, schemas)
+
+
+def is_twice_described(node: JsonObject, root: JsonObject) -> bool:
+    """Whether a reference and its target both have a description."""
+    target = pointer(root, node["$ref"]) if "description" in node else None
+    return target is not None and "description" in as_object(dig(root, *target))
 
 
 def _graph_constructs(
