@@ -55,10 +55,16 @@ class TargetEntry(Struct, frozen=True, kw_only=True):
     overrides: dict[str, ToolEntry]
 
 
-class Manifest(Struct, frozen=True):
+class EmittedFile(Struct, frozen=True):
+    file: str
+    sha256: str  # Of its bytes.
+
+
+class Manifest(Struct, frozen=True, omit_defaults=True):
     version: int
     targets: dict[str, TargetEntry]
     tools: dict[str, ToolEntry]
+    emitted: tuple[EmittedFile, ...] = ()  # What `--emit` added. The runtime reads none of it.
 
 
 class _Header(Struct, frozen=True):
