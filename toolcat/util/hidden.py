@@ -12,6 +12,7 @@ _REORDERING = "\u202a-\u202e\u2066-\u2069"
 _BLANKS = "\u00ad\u034f\u115f\u1160\u17b4\u17b5\u180e\u200b\u2060-\u2064\u206a-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb"
 _TAGS = "\U000e0000-\U000e007f"
 _SHAPING = "\u061c\u200c-\u200f\ufe00-\ufe0f\U000e0100-\U000e01ef"  # Emoji and several scripts need these.
+INVISIBLE = f"{_CONTROLS}{_REORDERING}{_BLANKS}{_TAGS}{_SHAPING}"  # For a character class.
 _BELOW_DELETE = bytes(range(0x7F))
 _TAG_OFFSET = 0xE0000
 _FLAGS = ("gbeng", "gbsct", "gbwls")  # The only emoji that are spelt with tags.
@@ -19,7 +20,7 @@ _FLAGS = ("gbeng", "gbsct", "gbwls")  # The only emoji that are spelt with tags.
 
 @cache
 def _runs() -> re.Pattern[str]:
-    return re.compile(f"[{_CONTROLS}{_REORDERING}{_BLANKS}{_TAGS}{_SHAPING}]+")
+    return re.compile(f"[{INVISIBLE}]+")
 
 
 def hidden_runs(text: str) -> list[re.Match[str]]:
