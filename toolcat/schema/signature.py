@@ -1,4 +1,6 @@
-"""A result's shape as one line of text, and the test of whether a schema has one."""
+"""A schema written as a type, such as a result's signature, and the test of whether it has a shape."""
+
+from collections.abc import Iterable
 
 from toolcat.schema.algebra import only_type
 from toolcat.schema.refs import LOCAL, resolve
@@ -15,12 +17,12 @@ _WRAPPERS = frozenset({*UNIONS, "allOf", "items", "prefixItems", "additionalProp
 
 def signature(schema: JsonObject) -> str:
     """The schema must be gathered. Definitions are named once, so the text stays as small as the schema."""
-    definitions = [f"{name} = {_shape(part)}" for name, part in schema.get("$defs", {}).items()]
-    return PREFIX + _shape(schema) + (f" where {'; '.join(definitions)}" if definitions else "")
+    definitions = [f"{name} = {_SIGNATURE.shape(part)}" for name, part in schema.get("$defs", {}).items()]
+    return PREFIX + _SIGNATURE.shape(schema) + (f" where {'; '.join(definitions)}" if definitions else "")
 
 
 def says_something(schema: JsonObject) -> bool:
-    return _bare_shape(schema) != "any"
+    return _SIGNATURE.bare_shape(schema) != _SIGNATURE.unknown
 
 
 def states_shape(schema: Json) -> bool:
@@ -54,53 +56,82 @@ def _is_nullable(node: JsonObject) -> bool:
     return "null" in types_of(node) or None in literals_of(node)
 
 
-def _shape(schema: Json) -> str:
-    node = spelled_out(schema)
-    details = [f"{keyword} {node[keyword]}" for keyword in _DETAILS if keyword in node]
-    if description := " ".join(node.get("description", "").split()):
-        details.append(description)
-    return _bare_shape(node) + (f" ({', '.join(details)})" if details else "")
+class Notation:
+    """Writes a gathered schema as a type: as a signature has it, unless a subclass spells it in another language."""
 
+    unknown = "any"
+    scalars = _NAMES
 
-def _bare_shape(node: JsonObject) -> str:
-    if values := literals_of(node):
-        return " | ".join(map(compact, values))
-    parts = [node["$ref"].removeprefix(LOCAL)] if "$ref" in node else []
-    parts += map(_shape, node.get("allOf", ()))
-    if keyword := union_keyword(node):
-        parts.append(" | ".join(map(_shape, node[keyword])))
-    types = types_of(node) or _implied_types(node)
-    if types and (not parts or "properties" in node):
-        parts.insert(0, " | ".join(_typed_shape(only_type(node, name), name) for name in types))
-    return " & ".join(parts) or "any"
+    def shape(self, schema: Json) -> str:
+        node = spelled_out(schema)
+        details = [f"{keyword} {node[keyword]}" for keyword in _DETAILS if keyword in node]
+        if description := " ".join(node.get("description", "").split()):
+            details.append(description)
+        return self.bare_shape(node) + (f" ({', '.join(details)})" if details else "")
 
+    def bare_shape(self, node: JsonObject) -> str:
+        if values := literals_of(node):
+            return self.union(map(self.literal, values))
+        parts = [self.reference(node["$ref"].removeprefix(LOCAL))] if "$ref" in node else []
+        parts += [self.branch(part, node) for part in node.get("allOf", ())]
+        if keyword := union_keyword(node):
+            parts.append(self.union(self.branch(part, node) for part in node[keyword]))
+        types = self.types(node)
+        if types and (not parts or self.adds_to_branches(node)):
+            parts.insert(0, self.union(self._typed_shape(only_type(node, name), name) for name in types))
+        return self.intersection(parts) or self.unknown
 
-def _implied_types(node: JsonObject) -> list[str]:
-    if "properties" in node:
-        return ["object"]
-    if "items" in node:
-        return ["array"]
-    return []
+    def _typed_shape(self, node: JsonObject, name: str) -> str:
+        if name == "array":
+            return self.array(node)
+        return self.object(node) if name == "object" else self.scalars[name]
 
+    def types(self, node: JsonObject) -> list[str]:
+        if declared := types_of(node):
+            return declared
+        if "properties" in node:
+            return ["object"]
+        return ["array"] if "items" in node else []
 
-def _typed_shape(node: JsonObject, name: str) -> str:
-    if name == "array":
-        items = [_shape(item) for item in node.get("prefixItems", ())]
+    def adds_to_branches(self, node: JsonObject) -> bool:
+        """Whether a node with a reference or branches says enough itself to be written beside them."""
+        return "properties" in node
+
+    def branch(self, schema: Json, parent: JsonObject) -> str:
+        return self.shape(schema)
+
+    def literal(self, value: Json) -> str:
+        return compact(value)
+
+    def reference(self, name: str) -> str:
+        return name
+
+    def union(self, members: Iterable[str]) -> str:
+        return " | ".join(members)
+
+    def intersection(self, members: list[str]) -> str:
+        return " & ".join(members)
+
+    def array(self, node: JsonObject) -> str:
+        items = [self.shape(item) for item in node.get("prefixItems", ())]
         if not items or node.get("items"):
-            items.append(_shape(node.get("items", True)) + ("..." if items else ""))
+            items.append(self.shape(node.get("items", True)) + ("..." if items else ""))
         return f"[{', '.join(items)}]"
-    if name != "object":
-        return _NAMES[name]
-    # Without `required`, an author has not said which fields may be missing.
-    required = node.get("required")
-    properties = node.get("properties") or dict.fromkeys(required or (), True)
-    fields = [
-        f"{compact(key)}{'' if required is None or key in required else '?'}: {_shape(value)}"
-        for key, value in properties.items()
-    ]
-    if not fields:
-        fields = [f"str: {_shape(value)}" for value in node.get("patternProperties", {}).values()]
-    others = node.get("additionalProperties", not fields)
-    if isinstance(others, dict) or (others and not fields):
-        fields.append(f"str: {_shape(others)}")
-    return f"{{{', '.join(fields)}}}"
+
+    def object(self, node: JsonObject) -> str:
+        # Without `required`, an author has not said which fields may be missing.
+        required = node.get("required")
+        properties = node.get("properties") or dict.fromkeys(required or (), True)
+        fields = [
+            f"{compact(key)}{'' if required is None or key in required else '?'}: {self.shape(value)}"
+            for key, value in properties.items()
+        ]
+        if not fields:
+            fields = [f"str: {self.shape(value)}" for value in node.get("patternProperties", {}).values()]
+        others = node.get("additionalProperties", not fields)
+        if isinstance(others, dict) or (others and not fields):
+            fields.append(f"str: {self.shape(others)}")
+        return f"{{{', '.join(fields)}}}"
+
+
+_SIGNATURE = Notation()
