@@ -1,5 +1,8 @@
 """Each target's payload, and the manifest. Their bytes depend on the catalog's meaning alone."""
 
+from hashlib import sha256
+from typing import Literal, TypeAlias
+
 from toolcat.catalog.model import Catalog, Tool
 from toolcat.compiler.compile import Compiled
 from toolcat.providers.payload import Payload
@@ -7,6 +10,7 @@ from toolcat.runtime.manifest import (
     FILE_NAME,
     FORMAT_VERSION,
     CachePolicy,
+    EmittedFile,
     Invalidates,
     Manifest,
     TargetEntry,
@@ -15,10 +19,15 @@ from toolcat.runtime.manifest import (
     digest,
 )
 from toolcat.util.data import pretty
+from toolcat.util.errors import InputError
+
+Emit: TypeAlias = Literal["typescript", "none"]
 
 
-def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
+def artifacts(catalog: Catalog, compiled: list[Compiled], emit: Emit = "none") -> dict[str, bytes]:
     """By file name, with the manifest last."""
+    if not catalog.targets:
+        raise InputError("`build` needs `targets`; add one, such as `claude: {api: anthropic, model: claude-sonnet-5}`")
     entities: dict[str, set[str]] = {}
     for tool in catalog.variants:
         for outdated in tool.invalidates or ():
@@ -31,9 +40,15 @@ def artifacts(catalog: Catalog, compiled: list[Compiled]) -> dict[str, bytes]:
         each.target.name: _target_entry(each, {p.name: entry(p.tool) for p in each.plan.tools if p.tool.override})
         for each in compiled
     }
-    manifest = Manifest(FORMAT_VERSION, targets, {name: entry(tool) for name, tool in catalog.tools.items()})
+    sources: dict[str, bytes] = {}
+    if emit == "typescript":
+        from toolcat.build.typescript.files import typescript_files
+
+        sources = typescript_files(catalog, compiled, targets)
+    emitted = tuple(EmittedFile(name, sha256(content).hexdigest()) for name, content in sources.items())
+    manifest = Manifest(FORMAT_VERSION, targets, {name: entry(tool) for name, tool in catalog.tools.items()}, emitted)
     payloads = {targets[each.target.name].file: pretty(each.payload.body) for each in compiled}
-    return payloads | {FILE_NAME: pretty(manifest)}
+    return payloads | sources | {FILE_NAME: pretty(manifest)}
 
 
 def beta_headers(payload: Payload) -> tuple[str, ...]:

@@ -5,21 +5,31 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
+from toolcat.build.artifacts import Emit
+from toolcat.build.typescript import HEADER, TOOLS_FILE
 from toolcat.runtime.errors import ToolboxError
 from toolcat.runtime.manifest import FILE_NAME, FORMAT_VERSION, digest, read_json
-from toolcat.util.data import as_object, as_text
+from toolcat.util.data import as_list, as_object, as_text
 from toolcat.util.errors import UsageError
 from toolcat.util.files import remove_leftovers, write_files
 from toolcat.util.wording import series
 
 
+def earlier_emit(folder: Path) -> Emit:
+    """What the folder was built with, so that a build without `--emit` neither drops its code nor leaves it stale."""
+    # The file counts too, since a manifest can be deleted, or replaced in a merge by one from before.
+    is_present = (_read(folder / TOOLS_FILE) or b"").startswith(HEADER.encode())
+    return "typescript" if is_present or TOOLS_FILE in _earlier_files(folder) else "none"
+
+
 def stale_files(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Those that differ or are missing, and those that an earlier build left and this one would remove."""
-    return _changed(folder, files) + _obsolete(folder, files, _earlier_payloads(folder))
+    return _changed(folder, files) + _obsolete(folder, files, _earlier_files(folder))
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
@@ -27,7 +37,7 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
-            earlier = _earlier_payloads(folder)
+            earlier = _earlier_files(folder)
             changed, obsolete = _changed(folder, files), _obsolete(folder, files, earlier)
             _refuse_foreign(folder, changed, earlier)
             remove_leftovers(folder)
@@ -51,7 +61,7 @@ def _read(path: Path) -> bytes | None:
         return None
 
 
-def _earlier_payloads(folder: Path) -> dict[str, set[str]]:
+def _earlier_files(folder: Path) -> dict[str, set[str]]:
     """Each file that the folder's manifest lists, with its hashes. Raises if that manifest is not ours to replace."""
     path = folder / FILE_NAME
     if not path.exists():
@@ -60,16 +70,17 @@ def _earlier_payloads(folder: Path) -> dict[str, set[str]]:
     try:
         manifest = as_object(msgspec.json.decode(text))
     except (ValueError, RecursionError):
-        return _payloads_in_damaged(path, text)
+        return _files_in_damaged(path, text)
     version, targets = manifest.get("version"), list(as_object(manifest.get("targets")).values())
     if type(version) is int and version > FORMAT_VERSION and manifest.keys() >= {"targets", "tools"}:
         raise UsageError(f"{path} has format version {version}; upgrade toolcat")
     if not targets or not all(as_object(target).keys() >= {"api", "file", "sha256"} for target in targets):
         raise _foreign([path])
-    return {as_text(target["file"]): {as_text(target["sha256"])} for target in targets}
+    entries = [*targets, *map(as_object, as_list(manifest.get("emitted")))]
+    return {as_text(entry.get("file")): {as_text(entry.get("sha256"))} for entry in entries}
 
 
-def _payloads_in_damaged(path: Path, text: str) -> dict[str, set[str]]:
+def _files_in_damaged(path: Path, text: str) -> dict[str, set[str]]:
     """Building again is how a merge conflict in the manifest gets mended, so its lines are read one by one."""
     hashes = set(re.findall(r'"sha256": "([0-9a-f]{64})"', text))
     if not hashes or '"null_means_omitted"' not in text:
@@ -98,7 +109,7 @@ def _foreign(paths: list[Path]) -> UsageError:
 
 
 def _obsolete(folder: Path, files: dict[str, bytes], earlier: dict[str, set[str]]) -> list[str]:
-    """The payloads of targets that are gone. One that someone has changed since is no longer ours."""
+    """The files that this build no longer makes. One that someone has changed since is no longer ours."""
     current = [folder / name for name in files if (folder / name).exists()]
     return [
         name
@@ -111,6 +122,9 @@ def _obsolete(folder: Path, files: dict[str, bytes], earlier: dict[str, set[str]
 
 
 def _hash_of(path: Path) -> str | None:
+    if path.suffix == ".ts":
+        content = _read(path)
+        return None if content is None else sha256(content).hexdigest()
     try:
         return digest(read_json(path))
     except (ToolboxError, RecursionError):

@@ -2,11 +2,12 @@
 
 import sys
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from toolcat.build.artifacts import artifacts
-from toolcat.build.folder import stale_files, write_folder
+from toolcat.build.artifacts import Emit, artifacts
+from toolcat.build.folder import earlier_emit, stale_files, write_folder
 from toolcat.cli import common
 from toolcat.cli.common import print_findings
 from toolcat.cli.console import say
@@ -23,22 +24,26 @@ from toolcat.util.wording import code
 @click.option(
     "--out", default="payloads", show_default=True, type=click.Path(path_type=Path), help="The folder to write."
 )
+@click.option(
+    "--emit",
+    type=click.Choice(get_args(Emit)),
+    help="Also write the payloads and the tools' types as code. The default is what the folder was built with.",
+)
 @click.option("--check", "verify", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @common.fail_on_option
-def build_command(catalog: Path, out: Path, verify: bool, fail_on: Severity) -> None:
+def build_command(catalog: Path, out: Path, emit: Emit | None, verify: bool, fail_on: Severity) -> None:
     """Check a catalog, then write its payloads and manifest."""
 
     checked = check_catalog(open_catalog(catalog))
     print_findings(checked.findings, "text", min("warning", fail_on, key=RANK.__getitem__), checked.subject)
     if fails(checked.findings, fail_on):
         raise InputError("the catalog has problems, so nothing was written")
-    if not checked.catalog.targets:
-        raise InputError("`build` needs `targets`; add one, such as `claude: {api: anthropic, model: claude-sonnet-5}`")
-    files = artifacts(checked.catalog, checked.compiled)
+    files = artifacts(checked.catalog, checked.compiled, emit or earlier_emit(out))
     if verify:
         stale = stale_files(out, files)
         lines = [f"stale: {out / name}" for name in stale]
-        lines.append("Run `toolcat build`, and commit the result." if stale else f"{out} is up to date.")
+        command = f"toolcat build --emit {emit}" if emit else "toolcat build"
+        lines.append(f"Run `{command}`, and commit the result." if stale else f"{out} is up to date.")
     else:
         written, removed = write_folder(out, files)
         lines = [f"wrote {out / name}" for name in written] + [f"removed {out / name}" for name in removed]
