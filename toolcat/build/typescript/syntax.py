@@ -9,14 +9,25 @@ from toolcat.util.hidden import INVISIBLE
 _UNSAFE = re.compile(f"[{INVISIBLE}\u2028\u2029]")  # The last two end a line in JavaScript.
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
 _PROTO_KEY = re.compile(r'^( *)"__proto__":', re.MULTILINE)
+_ARRAY_START = re.compile(r"\[\n( *)  ")
+_MOST_COMPARED = 500
 _TAG = re.compile(r"@(?=[A-Za-z_])")
 
 
 def expression(value: Json) -> str:
     """Code that evaluates to what `JSON.parse` gives."""
     text = _escaped(pretty(value).decode().rstrip("\n"))
+    text = _ARRAY_START.sub(_spare_comparisons, text)
     # Unless it is computed, this key sets the object's prototype.
     return _PROTO_KEY.sub(r'\1["__proto__"]:', text) if "__proto__" in text else text
+
+
+def _spare_comparisons(start: re.Match[str]) -> str:
+    """`tsc` compares the types of an array's objects in pairs, and fails beyond a thousand, unless one is `any`."""
+    text, line = start.string, f"\n{start[1]}"
+    end = text.index(f"{line}]", start.end())
+    count = sum(text.count(f"{line}  {bracket}", start.start(), end) for bracket in "{[")
+    return start[0] if count <= _MOST_COMPARED else f"{start[0]}...([] as any[]), // Too long to infer.{line}  "
 
 
 def literal_type(value: Json) -> str:
