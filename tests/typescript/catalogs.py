@@ -1,5 +1,6 @@
 """Catalogs that are hard to write as TypeScript."""
 
+from functools import reduce
 from random import Random
 
 from tests.schema.generators import root_schema
@@ -49,6 +50,8 @@ def shapes():
         "forbidden": False,
         "anything": True,
         "negated": {"not": NODE},
+        "deep": reduce(lambda inner, _: {"type": "object", "additionalProperties": inner}, range(90), STRING),
+        "pairs": {"type": "object", "allOf": [{"anyOf": [obj(f"a{n}"), obj(f"b{n}")]} for n in range(18)]},
     }
     tools = {
         "shapes": {"parameters": obj(**properties) | {"$defs": {"Node": obj(next=NODE)}}},

@@ -60,9 +60,9 @@ def test_a_plain_build_keeps_the_files_current(built):
 
 def test_the_hook_covers_the_files(built):
     commit_all()
-    assert process("hook", "build").returncode == 0
+    assert process("hook", "build", "catalog", "payloads/tools.ts").returncode == 0
     write("payloads/tools.ts", "export {};")
-    result = process("hook", "build")
+    result = process("hook", "build", "catalog", "payloads/tools.ts")
     assert (result.returncode, b"stale: payloads/tools.ts" in result.stdout) == (1, True)
 
 

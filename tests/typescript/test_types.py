@@ -57,7 +57,7 @@ SWAPS = [("openai", "chat"), ("chat", "openai"), ("claude", "openai"), ("gemini"
 def declarations(catalog, typed_values):
     """On one line each, from the third."""
     head = f'import type {{ Arguments, Handlers, HandlersFor, Results }} from "./{catalog}/tools.ts";\n'
-    head += 'export type Used = [Arguments, Results, Handlers, HandlersFor<never>];\n'
+    head += "export type Used = [Arguments, Results, Handlers, HandlersFor<never>];\n"
     lines = [f"export const value{index}: {type_} = {value};" for index, (type_, value) in enumerate(typed_values)]
     return head + "\n".join(lines)
 

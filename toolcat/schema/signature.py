@@ -1,7 +1,5 @@
 """A schema written as a type, such as a result's signature, and the test of whether it has a shape."""
 
-from collections.abc import Iterable
-
 from toolcat.schema.algebra import only_type
 from toolcat.schema.refs import LOCAL, resolve
 from toolcat.schema.walk import UNIONS, children, literals_of, spelled_out, types_of, union_keyword
@@ -71,14 +69,14 @@ class Notation:
 
     def bare_shape(self, node: JsonObject) -> str:
         if values := literals_of(node):
-            return self.union(map(self.literal, values))
+            return self.union([self.literal(value) for value in values])
         parts = [self.reference(node["$ref"].removeprefix(LOCAL))] if "$ref" in node else []
         parts += [self.branch(part, node) for part in node.get("allOf", ())]
         if keyword := union_keyword(node):
-            parts.append(self.union(self.branch(part, node) for part in node[keyword]))
+            parts.append(self.union([self.branch(part, node) for part in node[keyword]]))
         types = self.types(node)
         if types and (not parts or self.adds_to_branches(node)):
-            parts.insert(0, self.union(self._typed_shape(only_type(node, name), name) for name in types))
+            parts.insert(0, self.union([self._typed_shape(only_type(node, name), name) for name in types]))
         return self.intersection(parts) or self.unknown
 
     def _typed_shape(self, node: JsonObject, name: str) -> str:
@@ -106,7 +104,7 @@ class Notation:
     def reference(self, name: str) -> str:
         return name
 
-    def union(self, members: Iterable[str]) -> str:
+    def union(self, members: list[str]) -> str:
         return " | ".join(members)
 
     def intersection(self, members: list[str]) -> str:

@@ -1,7 +1,9 @@
-"""A schema as a TypeScript type. The type takes every valid value, and more where TypeScript cannot say a rule."""
+"""A schema as a TypeScript type. The type takes every valid value, and more where TypeScript cannot say a rule.
+
+As in a signature, a schema with `properties` or `items` and no `type` is taken to mean an object or an array.
+"""
 
 import re
-from collections.abc import Iterable
 
 from toolcat.build.typescript import syntax
 from toolcat.schema.signature import Notation
@@ -9,6 +11,7 @@ from toolcat.schema.walk import spelled_out, types_of
 from toolcat.util.data import Json, JsonObject
 
 _SCALARS = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
+_MOST_COMBINATIONS = 10_000
 _SHAPING = frozenset({"properties", "required", "additionalProperties", "patternProperties", "items", "prefixItems"})
 
 
@@ -71,14 +74,22 @@ class _TypeScript(Notation):
             self.referred.append((name, self._names[name]))
         return self._names[name]
 
-    def union(self, members: Iterable[str]) -> str:
+    def union(self, members: list[str]) -> str:
         return syntax.union(members)
 
     def intersection(self, members: list[str]) -> str:
+        """`tsc` multiplies unions out, and fails if that makes too many. One that is left out only widens the type."""
         known = [each for each in dict.fromkeys(members) if each != self.unknown]
         if len(known) == 1:
             return known[0]
-        return " & ".join(f"({each})" if " | " in each else each for each in known)
+        kept: list[str] = []
+        combinations = 1
+        for each in known:
+            count = _alternatives(each)
+            if not kept or count == 1 or combinations * count <= _MOST_COMBINATIONS:
+                kept.append(each if count == 1 else f"({each})")
+                combinations *= count
+        return " & ".join(kept)
 
     def array(self, node: JsonObject) -> str:
         prefix, rest = node.get("prefixItems", ()), node.get("items", True)
@@ -101,10 +112,15 @@ class _TypeScript(Notation):
         patterns = node.get("patternProperties", {})
         if not members:
             others = [*patterns.values(), node.get("additionalProperties", True)]
-            return f"{{ [key: string]: {self.union(map(self.shape, others))} }}"
+            return f"{{ [key: string]: {self.union([self.shape(each) for each in others])} }}"
         if patterns or node.get("additionalProperties", False) is not False:
             members.append("[key: string]: unknown;")  # It must cover the named members too.
         return syntax.block(members)
+
+
+def _alternatives(type_: str) -> int:
+    """At most how many the type is a union of. The indented lines are the members of its objects."""
+    return 1 + sum(line.count(" | ") for line in type_.split("\n") if not line.startswith(" "))
 
 
 def _about(schema: Json) -> str:
