@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from toolcat.catalog.format import unusable_parts
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
-from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
+from toolcat.importer.grouping import fit_groups, propose_groups, unique
 from toolcat.importer.merging import merge_sources
 from toolcat.importer.prefixes import follow_prefixes
 from toolcat.importer.redaction import Redactor, left_out_note
@@ -160,12 +160,9 @@ def _groups(sources: list[Source], taken: set[str]) -> tuple[dict[str, JsonObjec
 def _drafts(sources: list[Source], housed: set[str], taken: set[str]) -> dict[str, JsonObject]:
     drafts: dict[str, JsonObject] = {}
     for source in sources:
-        if loose := [name for name in source.tools if name not in housed]:
-            for name, members in propose_groups(source.label, loose):
-                drafts[unique(name, taken | drafts.keys())] = {
-                    "description": draft_description(members),
-                    "tools": members,
-                }
+        if loose := {name: tool for name, tool in source.tools.items() if name not in housed}:
+            for name, group in propose_groups(source.label, loose):
+                drafts[unique(name, taken | drafts.keys())] = group
     return drafts
 
 

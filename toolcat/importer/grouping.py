@@ -1,15 +1,21 @@
-"""Proposing groups of about ten, by the nouns in tool names, and fitting given groups to the tools."""
+"""Drafting groups for a source's tools, and fitting given groups to the tools."""
 
+import math
 import re
-from collections import Counter
 
-from toolcat.catalog.words import nouns, stem
 from toolcat.facts.apis import apis
+from toolcat.importer.clustering import cluster_tools
+from toolcat.importer.describing import describe
+from toolcat.importer.naming import product_prefix, source_words, titles
+from toolcat.importer.topics import Outline, Phrase, name_words, outline, stems
+from toolcat.importer.vocabulary import Vocabulary
+from toolcat.rules.groups import MOST_GROUP_TOOLS
+from toolcat.search.terms import stem
 from toolcat.util.data import JsonObject
-from toolcat.util.wording import closest, code, names, plural, series
+from toolcat.util.wording import closest, code, names, plural
 
-LARGEST_SINGLE_GROUP = 20
-_MOST, _AIM, _FEW = 13, 10, 5
+LARGEST_KEPT_GROUP = 20  # A source's own group is worth keeping whole a little beyond the size of a draft.
+_NAMED_WORDS = 2  # Of the source's name, in a group's.
 _MOST_SUGGESTIONS = 8
 
 
@@ -54,56 +60,47 @@ def fit_groups(
     return fitted, notes
 
 
-def draft_description(tools: list[str]) -> str:
-    """It names the nouns of every tool, which is the least that a description must do."""
-    spelled = {stem(word): word for name in reversed(tools) for word in reversed(nouns(name))}
-    uses = Counter(stem(word) for name in tools for word in nouns(name))
-    topics = [spelled[key] for key, _ in uses.most_common()] or [name for name in tools if name.isascii()]
-    return f"Work with {series(topics, limit=len(topics))}." if topics else "Imported tools."
+def draft_description(label: str, tools: dict[str, JsonObject]) -> str:
+    """For tools that the source `label` has grouped itself."""
+    source, outlines, vocabulary = _read(label, tools, product=())
+    return describe(_prose(source, vocabulary), outlines, vocabulary)
 
 
-def propose_groups(label: str, tools: list[str]) -> list[tuple[str, list[str]]]:
-    if len(tools) <= LARGEST_SINGLE_GROUP:
-        return [(group_name(label), tools)]
-    spelled = {stem(word): word for name in reversed(tools) for word in nouns(name)}
-    stems = {name: list(dict.fromkeys(map(stem, nouns(name)))) for name in tools}
-    uses = Counter(key for keys in stems.values() for key in keys)
-    everywhere = {key for key, count in uses.items() if count > 0.7 * len(tools)}  # A product's name.
-    stems = {name: [key for key in keys if key not in everywhere] for name, keys in stems.items()}
-    groups: list[tuple[str, list[str]]] = []
-    titles: set[str] = set()
-    for members in _split(frozenset(), tools, stems):
-        options = ["_".join(spelled[key] for key in keys) for keys in _titles(members, stems)]
-        titles.add(
-            title := next((option for option in options if option not in titles), options[0] if options else label)
-        )
-        groups.append((group_name(title), members))
-    return groups
+def propose_groups(label: str, tools: dict[str, JsonObject], topic: str = "") -> list[tuple[str, JsonObject]]:
+    """Names with their `{description, tools}`. `topic` is the source's own name for all these tools, if it has one.
+
+    The order of `tools` changes nothing, except that one group for all of them keeps it.
+    """
+    source, outlines, vocabulary = _read(label, tools, product_prefix(list(tools)))
+    subject = _prose(source, vocabulary)
+    if len(tools) <= MOST_GROUP_TOOLS:
+        return [(group_name(topic or label), {"description": describe(subject, outlines, vocabulary), "tools": [*tools]})]
+    clusters, strays = cluster_tools(outlines)
+    named = list(zip(titles(clusters, vocabulary), clusters, strict=True))
+    if len(strays) == 1:
+        named += zip(titles([strays], vocabulary), [strays], strict=True)
+    else:
+        count = math.ceil(len(strays) / MOST_GROUP_TOOLS)
+        named += [(("other",), part) for part in _divided(strays, count)]
+    groups: dict[str, JsonObject] = {}
+    for title, members in named:
+        start = [word for word in (*source[:_NAMED_WORDS], *name_words(topic)) if stem(word) not in stems(title)]
+        name = unique(group_name("_".join([*dict.fromkeys(start), *title])), set(groups))
+        groups[name] = {
+            "description": describe(subject, members, vocabulary),
+            "tools": sorted(tool.name for tool in members),
+        }
+    return sorted(groups.items())
 
 
-def _split(shared: frozenset[str], tools: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
-    """Each tool goes to the commonest of its nouns. Large parts are split again, and small ones put together."""
-    if len(tools) <= _MOST:
-        return [tools]
-    uses = Counter(key for name in tools for key in stems[name] if key not in shared)
-    parts: dict[str, list[str]] = {}
-    for name in tools:
-        own = (key for key in stems[name] if key not in shared)
-        parts.setdefault(max(own, key=uses.__getitem__, default=""), []).append(name)
-    bare = parts.pop("", [])
-    clusters = [bare[start : start + _AIM] for start in range(0, len(bare), _AIM)]
-    clusters += [cluster for key, members in parts.items() for cluster in _split(shared | {key}, members, stems)]
-    bins: list[list[str]] = []
-    for small in sorted((cluster for cluster in clusters if len(cluster) < _FEW), key=len, reverse=True):
-        if bins and len(bins[-1]) + len(small) <= _AIM:
-            bins[-1] += small
-        else:
-            bins.append(small.copy())
-    return [cluster for cluster in clusters if len(cluster) >= _FEW] + bins
+def _read(label: str, tools: dict[str, JsonObject], product: Phrase) -> tuple[Phrase, list[Outline], Vocabulary]:
+    outlines = [outline(name, tools[name], product) for name in sorted(tools)]
+    return source_words(label, product), outlines, Vocabulary(tools, (tool.description for tool in outlines))
 
 
-def _titles(members: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
-    """The nouns that could name a group, the fewest first: those that all its tools have, then the commonest."""
-    ranked = Counter(key for name in members for key in stems[name]).most_common(4)
-    least = sum(count == len(members) for _, count in ranked) or 2
-    return [[key for key, _ in ranked[:size]] for size in range(min(least, 3), 5) if ranked]
+def _prose(source: Phrase, vocabulary: Vocabulary) -> str:
+    return " ".join(map(vocabulary.proper, source))
+
+
+def _divided(tools: list[Outline], count: int) -> list[list[Outline]]:
+    return [tools[part * len(tools) // count : (part + 1) * len(tools) // count] for part in range(count)]

@@ -13,7 +13,7 @@ from toolcat.catalog.model import Catalog
 from toolcat.catalog.secrets import EXPANDED, VARIABLE, literal_secrets
 from toolcat.catalog.sources import Source, declared_sources
 from toolcat.importer.assemble import group_section, refuse_to_overwrite, targets_text
-from toolcat.importer.grouping import LARGEST_SINGLE_GROUP, draft_description, propose_groups, unique
+from toolcat.importer.grouping import LARGEST_KEPT_GROUP, draft_description, propose_groups, unique
 from toolcat.importer.yaml_writer import section
 from toolcat.source.trees import Tree, disk_tree
 from toolcat.source.yaml_reader import read_yaml
@@ -124,23 +124,23 @@ def _refuse_clashes(name: str, upstream: Upstream, catalog: Catalog) -> None:
 
 def _groups(name: str, upstream: Upstream, catalog: Catalog) -> tuple[dict[str, JsonObject], set[str]]:
     """Groups for the tools that the catalog's own do not list, and which of them have a drafted description."""
-    loose = {tool: None for tool in upstream.tools if tool not in catalog.group_of}
-    proposals: list[tuple[str, str | None, list[str]]] = []
+    loose = {key: tool for key, tool in upstream.tools.items() if key not in catalog.group_of}
+    proposals: list[tuple[str, JsonObject, bool]] = []
     for title, group in upstream.groups.items():
-        members = [member for member in group["tools"] if member in loose]
-        loose = {tool: None for tool in loose if tool not in members}
-        if 0 < len(members) <= LARGEST_SINGLE_GROUP:
-            proposals.append((title, group.get("description"), members))
+        members = {member: loose.pop(member) for member in group["tools"] if member in loose}
+        if len(members) > LARGEST_KEPT_GROUP:
+            proposals += [(part, draft, True) for part, draft in propose_groups(name, members, title)]
         elif members:
-            proposals += [(part, None, tools) for part, tools in propose_groups(title, members)]
+            description = group.get("description") or draft_description(name, members)
+            proposals.append((title, {"description": description, "tools": [*members]}, not group.get("description")))
     if loose:
-        proposals += [(title, None, members) for title, members in propose_groups(name, list(loose))]
+        proposals += [(title, draft, True) for title, draft in propose_groups(name, loose)]
     groups: dict[str, JsonObject] = {}
     drafts = set()
-    for title, description, members in proposals:
+    for title, group, is_draft in proposals:
         key = unique(title, {*catalog.groups, *groups})
-        groups[key] = {"description": description or draft_description(members), "tools": members}
-        if not description:
+        groups[key] = group
+        if is_draft:
             drafts.add(key)
     return groups, drafts
 

@@ -1,0 +1,132 @@
+"""What a tool does, and to what, read from its name and the start of its description."""
+
+import re
+from itertools import groupby
+
+from msgspec import Struct
+
+from toolcat.search.terms import STOP_WORDS, stem
+from toolcat.util.data import JsonObject, as_object, as_text
+
+Phrase = tuple[str, ...]
+
+# Verbs that go with any topic, under the word that a drafted description has for them.
+_SYNONYMS = {
+    "read": "get list read fetch retrieve show view describe lookup load",
+    "search": "search find",
+    "create": "create new",
+    "add": "add",
+    "update": "update edit modify patch put",
+    "set": "set",
+    "write": "write",
+    "manage": "manage",
+    "delete": "delete del destroy",
+    "remove": "remove",
+}
+COMMON_VERBS = {verb: usual for usual, verbs in _SYNONYMS.items() for verb in verbs.split()}
+VERBS = frozenset(COMMON_VERBS) | frozenset(
+    """abort accept acknowledge activate aggregate analyze append apply approve archive ask assert assign attach
+    authenticate book boot browse build calculate call cancel capture change check clean clear click clone close commit
+    compare complete compute configure confirm connect convert copy count crawl customize deactivate deploy detach
+    detect diagnose disable disconnect discover dismiss display download drag drop enable end estimate evaluate exec
+    execute expect explain export extract fill fork format generate give go grant handle hover import insert inspect
+    install interact invite invoke kill launch link lock make mark merge move navigate open optimize parse pause perform
+    play poll populate post press promote protect publish purge push query rebase recognize recommend reconnect record
+    recover refresh register reject rename reopen reorder reparse replace reply reprioritize request rerun reset resize
+    resolve restart restore resume retry return revoke run save scale scan scrape select send share star start stop
+    store submit subscribe summarize switch sync synthesize take terminate test toggle transfer transition translate
+    trigger unarchive unassign uninstall unlink unlock unmerge unpause unprotect unpublish unresolve unstar unsubscribe
+    upgrade upload upsert use validate verify wait""".split()  # noqa: SIM905
+)
+# They stand before a verb, and are neither the verb nor a topic.
+_MANNERS = frozenset({"batch", "bulk", "auto", "force", "confirm"})
+_VAGUE = frozenset(
+    {"all", "api", "available", "detail", "details", "info", "many", "mcp", "more", "multiple", "tool", "tools"}
+)
+_JOINERS = (STOP_WORDS | {"via", "per"}) - _VAGUE - {"a", "an", "the"}
+_PARTICLES = frozenset({"in", "on", "off", "out", "up"})
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*(?![a-z])")
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n|\n\s*[-*A-Z]|\u3002")
+_LONGEST_SUMMARY = 300
+
+
+class Outline(Struct, frozen=True):
+    """`jira_add_user_to_group`, of a source whose names all start with `jira`, has `add`, `user` and `group`."""
+
+    name: str
+    prefix: str  # The first word of its name, unless that is its verb or its only word.
+    verbs: Phrase
+    topics: tuple[Phrase, ...]
+    links: tuple[Phrase, ...]  # The prepositions before each topic.
+    summary: str  # The first sentence of its description.
+    description: str
+    arguments: tuple[str, ...]
+
+
+def name_words(text: str) -> Phrase:
+    """ASCII words in small letters. Unlike search terms, they keep the prepositions that part one topic from another."""
+    return tuple(word.lower() for word in _WORD.findall(text))
+
+
+def stems(phrase: Phrase) -> Phrase:
+    return tuple(map(stem, phrase))
+
+
+def outline(name: str, tool: JsonObject, product: Phrase) -> Outline:
+    """`product` is what most of the source's names start with."""
+    parts = name_words(name)
+    if parts[: len(product)] == product:
+        parts = parts[len(product) :]
+    description = as_text(tool.get("description")).strip()
+    summary = _SENTENCE_END.split(description[:_LONGEST_SUMMARY], maxsplit=1)[0]
+    start, end = _verb_span(parts, stems(name_words(summary)[:1]))
+    verbs = tuple(word for word in parts[start:end] if word in VERBS)
+    if len(verbs) > 1:
+        verbs = tuple(verb for verb in verbs if verb not in _MANNERS)
+    has_prefix = len(parts) > 1 and (start > 0 or not verbs)
+    arguments = tuple(sorted(map(str, as_object(as_object(tool.get("parameters")).get("properties")))))
+    topics, links = _topics([*parts[:start], *parts[end:]])
+    return Outline(name, parts[0] if has_prefix else "", verbs, topics, links, summary, description, arguments)
+
+
+def _verb_span(parts: Phrase, opening: Phrase) -> tuple[int, int]:
+    """Many verbs are nouns too, as in `get_dag_run` and `search_index_get`, so only one place counts."""
+    places = [index for index, word in enumerate(parts) if word in VERBS]
+    if not places:
+        return 0, 0
+
+    def likelihood(index: int) -> tuple[bool, ...]:
+        is_plain = parts[index] in COMMON_VERBS and parts[index] != "search"
+        is_first, is_last = index == 0, index == len(parts) - 1
+        return is_plain and is_first, (stem(parts[index]),) == opening, is_plain and is_last, is_first, is_plain, is_last
+
+    start = end = max(places, key=likelihood)
+    while start > 1 and parts[start - 1] in ("and", "or") and parts[start - 2] in VERBS:
+        start -= 2
+    if start and parts[start - 1] in _MANNERS:
+        start -= 1
+    if parts[end] in _MANNERS and end + 1 in places:
+        end += 1
+    while end + 2 in places and parts[end + 1] in ("and", "or"):
+        end += 2
+    return start, end + 1
+
+
+def _topics(parts: list[str]) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
+    """The runs of telling words, and the prepositions before each."""
+
+    def is_joiner(index: int) -> bool:
+        is_compound = index > 0 and parts[index - 1] in ("sign", "log", "opt") and parts[index] in _PARTICLES
+        return parts[index] in _JOINERS and not is_compound
+
+    telling = [index for index, word in enumerate(parts) if word not in _VAGUE and word not in ("a", "an", "the")]
+    topics, links = [], []
+    link: Phrase = ()
+    for is_link, run in groupby(telling, is_joiner):
+        phrase = tuple(parts[index] for index in run)
+        if is_link:
+            link = phrase
+        else:
+            topics.append(phrase)
+            links.append(link)
+    return tuple(topics), tuple(links)
