@@ -6,7 +6,6 @@ import pytest
 from tests.importer.support import BARE, MCP, SCHEMA, written
 from tests.support import ROOT, TARGETS, many, run, run_json, spec, write
 from toolcat import load
-from toolcat.importer.grouping import propose_groups
 
 UPPER = BARE | {"parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}}
 
@@ -126,13 +125,8 @@ def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
         for noun in ("invoice", "user", "ticket")
         for verb in ("get", "list", "create", "update", "delete", "search", "close", "copy")
     ]
-    assert [(name, len(members)) for name, members in propose_groups("acme", names)] == [
-        ("invoice", 8),
-        ("user", 8),
-        ("ticket", 8),
-    ]
     run("import", write("acme.json", [MCP | {"name": name, "description": "Word. " * 30} for name in names]))
-    assert "# TODO: review" in Path("catalog/invoice.yaml").read_text()
+    assert "# TODO: review" in Path("catalog/acme_invoices.yaml").read_text()
     assert run_json("check")["findings"] == []
 
 

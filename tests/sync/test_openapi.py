@@ -44,9 +44,15 @@ def shared(name):
 
 
 def catalog(upstream):
-    groups = {name: {"description": draft_description(g["tools"])} | g for name, g in upstream.groups.items()}
+    groups = {
+        name: {"description": draft_description("shop", {tool: upstream.tools[tool] for tool in g["tools"]})} | g
+        for name, g in upstream.groups.items()
+    }
     if rest := [name for name in upstream.tools if name not in upstream.tags]:
-        groups["rest"] = {"description": draft_description(rest), "tools": rest}
+        groups["rest"] = {
+            "description": draft_description("shop", {tool: upstream.tools[tool] for tool in rest}),
+            "tools": rest,
+        }
     targets = {name: {"api": name} for name in apis()}
     return {"targets": targets, "groups": groups, "tools": upstream.tools, "schemas": upstream.schemas}
 

@@ -15,11 +15,12 @@ Cluster = list[int]  # Indexes of tools.
 # How much each part of a tool counts.
 _NAME, _SUMMARY, _DESCRIPTION, _ARGUMENTS = 1.0, 0.8, 0.35, 0.2
 _FIRST_WORD = 2.5  # In `issue_comment`, the first noun owns the second.
-_LONGEST_DESCRIPTION = 600
 
 _ALIKE = 0.14  # The mean cosine at which two clusters are one topic.
 _RELATED = 0.06  # For each tool of a fragment, the mean cosine at which it is better off in a cluster than alone.
 _FRAGMENT = 2
+_FAINT = 0.015  # Less than this is chance.
+_LEAST_MEAN_SIZE = 3
 _PREFIXED_SHARE = 0.8
 
 # These bound the work for each tool, so that time grows in step with the number of tools.
@@ -66,7 +67,7 @@ def _fields(tool: Outline) -> list[tuple[float, Vector]]:
     return [
         (_NAME, name),
         (_SUMMARY, counted(tool.summary)),
-        (_DESCRIPTION, counted(tool.description[:_LONGEST_DESCRIPTION])),
+        (_DESCRIPTION, counted(tool.description)),
         (_ARGUMENTS, counted(" ".join(tool.arguments))),
     ]
 
@@ -122,11 +123,19 @@ def _link(seeds: list[Cluster], vectors: list[Vector], *, is_family: bool) -> li
         return [members]
     cosines = _cosines(members, vectors)
     topics = _agglomerate(seeds, cosines, lambda mean, _: mean >= _ALIKE)
-    return _agglomerate(topics, cosines, lambda mean, size: size <= _FRAGMENT and (is_family or mean >= _RELATED * size))
+    merged = _agglomerate(
+        topics, cosines, lambda mean, size: size <= _FRAGMENT and (is_family or mean >= _RELATED * size)
+    )
+    # Where tools have few words in common, a faint likeness is better than a great many tiny groups.
+    enough = len(members) // _LEAST_MEAN_SIZE
+    merged = _agglomerate(merged, cosines, lambda mean, size: size <= _FRAGMENT and mean >= _FAINT, enough)
+    if sum(len(cluster) == 1 for cluster in merged) == 1:  # It would be a group by itself.
+        return _agglomerate(merged, cosines, lambda mean, size: size == 1 and mean >= _FAINT)
+    return merged
 
 
 def _agglomerate(
-    seeds: list[Cluster], cosines: dict[tuple[int, int], float], accepts: Callable[[float, int], bool]
+    seeds: list[Cluster], cosines: dict[tuple[int, int], float], accepts: Callable[[float, int], bool], fewest: int = 1
 ) -> list[Cluster]:
     """Average linkage. `accepts` is given two clusters' mean cosine and the size of the smaller."""
     clusters = dict(enumerate(seeds))
@@ -149,7 +158,7 @@ def _agglomerate(
     for key in clusters:
         offer(key)
     merged = len(seeds)
-    while queue:
+    while queue and len(clusters) > fewest:
         _, *pair = heapq.heappop(queue)
         if not all(key in clusters for key in pair):
             continue

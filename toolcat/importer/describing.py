@@ -2,56 +2,95 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
-from toolcat.importer.topics import COMMON_VERBS, VERBS, Outline, Phrase, name_words, stems
+from toolcat.importer.topics import ARTICLES, COMMON_VERBS, VERBS, Outline, Phrase, common_start, name_words, stems
 from toolcat.importer.vocabulary import Vocabulary
 from toolcat.search.terms import STOP_WORDS, stem, terms
 from toolcat.util.wording import series
 
 _NO_VERB = "work with"
 _VERB_ORDER = {verb: rank for rank, verb in enumerate(dict.fromkeys(COMMON_VERBS.values()))}
-_VERBS_BY_FORM = {form: verb for verb in sorted(VERBS) for form in (verb + "s", verb + "es")} | {v: v for v in VERBS}
-_PREAMBLE = re.compile(r"(?i)\A\W*(?:\[[^\]]*\]\s*)?(?:(?:use )?(?:this|a|the) (?:tool|command|function) (?:to |will )?)?")
-_ASIDE = re.compile(r" ?\([^()]*\)")
-_CLAUSE = re.compile(r"[A-Za-z]+(?:(?:,? | - |[-/'])[A-Za-z0-9]+(?![\w]))*", re.ASCII)
-_QUALIFIER = re.compile(
-    r",? (?:using|with|by|via|based|that|which|including|stored|when|if|so|such|without|optionally|like|as)\b.*"
+# In a name these are mostly nouns, but a description that starts with one means the verb.
+_OPENING_VERBS = VERBS | {
+    "display",
+    "echo",
+    "filter",
+    "geocode",
+    "help",
+    "log",
+    "map",
+    "monitor",
+    "provide",
+    "report",
+    "type",
+}
+_VERBS_BY_FORM = {verb + ending: verb for ending in ("es", "s", "") for verb in _OPENING_VERBS}
+_USUAL = COMMON_VERBS | dict.fromkeys(("display", "provide", "return"), "get")
+
+_PREAMBLE = re.compile(
+    r"(?i)\A(?:\[[^\]]*\])?\W*(?:(?:use )?(?:this|a|the) (?:tool|command|function) (?:to |for )?)?"
+    r"(?:(?:batch|bulk|force|perform) (?!an? |the ))?"
 )
-_PADDING = re.compile(r"\b(?:specified|specific|given|provided|existing|detailed) ")
-_LONGEST_CLAUSE = 9
+_ASIDE = re.compile(r" ?\([^()]*\)|`")
+_CLAUSE = re.compile(r"[A-Za-z]+(?:(?:,? | - |[-/'.])[A-Za-z0-9]+\b)+", re.ASCII)
+_QUALIFIER = re.compile(
+    r",? (?:using|with|by|via|based|that|which|including|stored|when|so|such|without|optionally|like|as)\b.*"
+    r"|, (?:this|it|then)\b.*"
+)
+_PADDING = re.compile(r"\b(?:(an?) )?(?:(?:specified|specific|given|provided|existing|very|detailed) )+(?=(\w))")
+_SHORTEST_CLAUSE, _LONGEST_CLAUSE = 3, 9  # In words.
 _LINKS = STOP_WORDS - {"it", "them"}
 
 
 def describe(source: str, tools: list[Outline], vocabulary: Vocabulary) -> str:
-    """Such as "Use Okta to read, create and delete brands; and verify domains.". It is ASCII, as `check` asks."""
+    """Such as "Use Okta to get, create and delete brands; and verify domains." It is ASCII, as `check` asks."""
     verbs_of: dict[Phrase, set[str]] = defaultdict(set)
     written: dict[Phrase, Phrase] = {}
-    quoted: dict[str, set[str]] = defaultdict(set)
+    quoted: dict[Phrase, set[str]] = defaultdict(set)
+    plain = {_key(tool) for tool in tools if not _is_cryptic(tool, vocabulary)}
+    said: set[str] = set()
     for tool in sorted(tools, key=lambda tool: tool.name):
         verb, rest = _opening_clause(tool)
-        if rest and _is_cryptic(tool):
-            quoted[verb].add(rest)
-            continue
-        topic = _topic(tool, vocabulary)
-        if topic or tool.verbs:
+        if rest and _key(tool) not in plain:
+            quoted[(_USUAL.get(verb, verb),)].add(rest + _alias(tool, f"{verb} {rest}", said))
+            said.update(_key(tool))
+        elif tool.topics or tool.verbs:
+            topic = _topic(tool, vocabulary)
+            if not tool.verbs and topic[0] == verb:
+                topic = topic[1:]
             written.setdefault(stems(topic), topic)
-            verbs_of[stems(topic)].update(COMMON_VERBS.get(word, word) for word in tool.verbs or [verb])
+            verbs_of[stems(topic)].update(_USUAL.get(word, word) for word in tool.verbs or [verb])
 
-    topics_of: dict[Phrase, list[Phrase]] = defaultdict(list)
     alone = verbs_of.pop((), set())
+    topics_of: dict[Phrase, list[Phrase]] = defaultdict(list)
     for key, verbs in sorted(verbs_of.items(), key=lambda item: (-len(item[1]), len(item[0]), item[0])):
         topics_of[_in_order(verbs)].append(written[key])
-    clauses = [f"{_all(verbs)} {_all(_shortened(topics, vocabulary))}" for verbs, topics in topics_of.items()]
+    clauses = [
+        f"{_all(verbs)} {_all([*_shortened(topics_of[verbs], vocabulary), *sorted(quoted[verbs])])}"
+        for verbs in dict.fromkeys([*topics_of, *sorted(quoted, key=lambda verbs: _rank(verbs[0]))])
+    ]
     if alone:
-        clauses.insert(0, _all(_in_order(alone)))
-    clauses += [f"{verb} {_all(sorted(quoted[verb]))}" for verb in sorted(quoted, key=_rank)]
+        clauses.append(_all(_in_order(alone)))
     if not clauses:
         return f"Use the tools of {source}." if source else "Use the imported tools."
     sentence = _joined(clauses)
     return f"Use {source} to {sentence}." if source else f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _all(items: list[str] | Phrase) -> str:
+def _key(tool: Outline) -> Phrase:
+    return tuple(stem(word) for topic in tool.topics for word in topic)
+
+
+def _alias(tool: Outline, clause: str, said: set[str]) -> str:
+    """The words of its name that a clause lacks, since a user may well ask for `sma`."""
+    own = [*(verb for verb in tool.verbs if verb not in _USUAL), *(word for topic in tool.topics for word in topic)]
+    known = {*said, *stems(name_words(clause)), *stems(name_words(clause.replace("-", "")))}
+    unsaid = [word for word in own if stem(word) not in known]
+    return f" ({' '.join(unsaid)})" if unsaid else ""
+
+
+def _all(items: Sequence[str]) -> str:
     return series(items, limit=len(items))
 
 
@@ -66,63 +105,75 @@ def _rank(verb: str) -> tuple[int, str]:
 
 
 def _in_order(verbs: set[str]) -> Phrase:
+    if "post" in verbs and not verbs.isdisjoint(("get", "delete")):  # It is the HTTP method.
+        verbs = verbs - {"post"} | {"create"}
+    if "read" in verbs:
+        verbs = verbs - {"get"}
     return tuple(sorted(verbs - {_NO_VERB} or verbs, key=_rank))
 
 
 def _topic(tool: Outline, vocabulary: Vocabulary) -> Phrase:
     """The name less its verb, as in `users to groups`."""
-    if not tool.topics:
-        return ()
-    phrase = vocabulary.plural(tool.topics[0])
-    for link, topic in zip(tool.links[1:], tool.topics[1:], strict=True):
-        phrase += (*link, *(topic if link in (("by",), ("per",)) else vocabulary.plural(topic)))
-    # `convert_to_pdf` needs its preposition, and `jira_issue_get` has none.
-    return (*tool.links[0], *phrase)
+    phrase: Phrase = ()
+    for link, topic in zip(tool.links, tool.topics, strict=True):
+        phrase += (*link, *(topic if link in (("by",), ("per",), ("as",)) else vocabulary.plural(topic)))
+    return phrase
 
 
 def _shortened(topics: list[Phrase], vocabulary: Vocabulary) -> list[str]:
     """`issue fields` and `issue types` become `issue fields and types`."""
     topics = sorted(topics, key=stems)
-    result = []
-    owner: Phrase = ()
-    for before, topic in zip([(), *topics], topics, strict=False):
-        is_sibling = len(topic) > 1 and topic[:-1] == before[:-1] and _LINKS.isdisjoint(topic)
-        owner = topic[:-1] if is_sibling else ()
-        result.append(" ".join(map(vocabulary.spelled, topic[len(owner) :])))
-    return result
+    owner = common_start([topic[:-1] for topic in topics])
+    if any(not _LINKS.isdisjoint(topic) for topic in topics):
+        owner = ()
+    return [" ".join(map(vocabulary.spelled, topic)) for topic in (*topics[:1], *(t[len(owner) :] for t in topics[1:]))]
 
 
-def _is_cryptic(tool: Outline) -> bool:
-    """Whether a name such as `hset`, `sma`, `get` or `pg_ps` says too little to stand for its tool."""
-    said = set(terms(tool.description[:300]))
-    topic = [word for topic in tool.topics for word in topic]
-    if not topic:
-        return all(verb in COMMON_VERBS for verb in tool.verbs)
+def _is_cryptic(tool: Outline, vocabulary: Vocabulary) -> bool:
+    """Whether a name such as `hset`, `sma`, `close` or `ps_list` says too little to stand for its tool."""
+    topic = vocabulary.expanded(tuple(word for topic in tool.topics for word in topic))
+    if not topic or (len(topic) == 1 and not tool.verbs):
+        return True
+    if len(topic) == 1 and topic == (tool.prefix,) and vocabulary.spelled(tool.prefix).istitle():
+        return True  # It is only a product's name.
+    said = {*terms(tool.description), *terms(tool.summary.replace("-", ""))}
     if tool.verbs:
-        return False
-    return len(topic) == 1 or stem(topic[-1]) not in said or topic[-1].endswith(("ly", "ed"))
+        return said.isdisjoint(terms(" ".join(map(vocabulary.spelled, topic))))
+    return said.isdisjoint(terms(vocabulary.spelled(topic[-1])))
 
 
 def _opening_clause(tool: Outline) -> tuple[str, str]:
     """The verb that a tool's description starts with, and the few words after it."""
-    text = _ASIDE.sub("", _PREAMBLE.sub("", tool.summary)).replace("`", "")
+    text = _ASIDE.sub("", _PREAMBLE.sub("", tool.summary))
     match = _CLAUSE.match(text)
-    if not match or not text[match.end() : match.end() + 2].isascii():
+    if not match or match[0].isupper() or not text[match.end() : match.end() + 2].isascii():
         return _NO_VERB, ""
-    first, *rest = _PADDING.sub("", _QUALIFIER.sub("", match[0])).replace(" - ", " ").split()
+    first, *rest = _PADDING.sub(_article, _QUALIFIER.sub("", match[0])).replace(" - ", " ").split()
     verb = _VERBS_BY_FORM.get(first.lower().rstrip(","), _NO_VERB)
-    if verb == _NO_VERB:
+    if verb == _NO_VERB and rest[:1] in (["a"], ["an"], ["the"], ["all"]):
+        verb = re.sub(r"(?<=[^s])s\Z", "", first.lower())
+    elif verb == _NO_VERB:
         rest.insert(0, first.lower() if first.istitle() else first)
     elif first.endswith(",") or rest[:1] in (["and"], ["or"]):
-        verb, rest = " ".join([first.lower(), *rest[:2]]), rest[2:]
-    if len(rest) > _LONGEST_CLAUSE:
-        ends = [index for index in range(2, _LONGEST_CLAUSE + 1) if rest[index] in _LINKS - {"a", "an", "the", "all"}]
-        rest = rest[: max(ends, default=_LONGEST_CLAUSE)]
-    while rest and rest[-1].lower() in _LINKS:
-        rest.pop()
-    clause = " ".join(rest).rstrip(",")
-    # An abbreviation is what a user may well ask for.
-    unsaid = [word for topic in tool.topics for word in topic if stem(word) not in stems(name_words(f"{verb} {clause}"))]
-    if clause and unsaid:
-        clause += f" ({' '.join(word for topic in tool.topics for word in topic)})"
-    return "read" if COMMON_VERBS.get(verb) == "read" else verb, clause
+        verb, rest = " ".join([verb + ("," if first.endswith(",") else ""), *rest[:2]]), rest[2:]
+    return verb, _trimmed(rest)
+
+
+def _article(padding: re.Match[str]) -> str:
+    if not padding[1]:
+        return ""
+    return "an " if padding[2] in "aeio" else "a "
+
+
+def _trimmed(clause: list[str]) -> str:
+    """A long clause is cut before a preposition."""
+    end = len(clause)
+    if end > _LONGEST_CLAUSE:
+        breaks = _LINKS - ARTICLES - {"all", "of", "and", "or"}
+        end = max(
+            (index for index in range(_SHORTEST_CLAUSE, _LONGEST_CLAUSE + 1) if clause[index] in breaks),
+            default=_LONGEST_CLAUSE,
+        )
+    while end and clause[end - 1].lower() in _LINKS:
+        end -= 1
+    return " ".join(clause[:end]).rstrip(",")

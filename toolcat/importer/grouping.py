@@ -6,22 +6,23 @@ import re
 from toolcat.facts.apis import apis
 from toolcat.importer.clustering import cluster_tools
 from toolcat.importer.describing import describe
-from toolcat.importer.naming import product_prefix, source_words, titles
-from toolcat.importer.topics import Outline, Phrase, name_words, outline, stems
+from toolcat.importer.naming import OTHER, product_prefix, shared_prefix, source_words, titles
+from toolcat.importer.topics import Outline, Phrase, is_modifier, name_words, outline, without_prefix
 from toolcat.importer.vocabulary import Vocabulary
 from toolcat.rules.groups import MOST_GROUP_TOOLS
-from toolcat.search.terms import stem
 from toolcat.util.data import JsonObject
 from toolcat.util.wording import closest, code, names, plural
 
 LARGEST_KEPT_GROUP = 20  # A source's own group is worth keeping whole a little beyond the size of a draft.
 _NAMED_WORDS = 2  # Of the source's name, in a group's.
+_LONGEST_NAME = 48
+_SERVICE_TOOLS = 5  # With fewer, a prefix is taken for a service only if it is written as a name.
 _MOST_SUGGESTIONS = 8
 
 
 def group_name(text: str) -> str:
     """A name that every provider takes for a namespace."""
-    name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:48] or "imported"
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:_LONGEST_NAME] or "imported"
     reserved = [listed for api in apis().values() for listed in api.facts.get("reserved_namespaces", {}).values()]
     return f"{name}_tools" if any(name in listed for listed in reserved) else name
 
@@ -62,8 +63,8 @@ def fit_groups(
 
 def draft_description(label: str, tools: dict[str, JsonObject]) -> str:
     """For tools that the source `label` has grouped itself."""
-    source, outlines, vocabulary = _read(label, tools, product=())
-    return describe(_prose(source, vocabulary), outlines, vocabulary)
+    outlines = _outlines(tools, ())
+    return _description(source_words(label, ()), outlines, Vocabulary(outlines))
 
 
 def propose_groups(label: str, tools: dict[str, JsonObject], topic: str = "") -> list[tuple[str, JsonObject]]:
@@ -71,36 +72,52 @@ def propose_groups(label: str, tools: dict[str, JsonObject], topic: str = "") ->
 
     The order of `tools` changes nothing, except that one group for all of them keeps it.
     """
-    source, outlines, vocabulary = _read(label, tools, product_prefix(list(tools)))
-    subject = _prose(source, vocabulary)
+    product = product_prefix(list(tools))
+    source, outlines = source_words(label, product), _outlines(tools, product)
+    vocabulary = Vocabulary(outlines)
     if len(tools) <= MOST_GROUP_TOOLS:
-        return [(group_name(topic or label), {"description": describe(subject, outlines, vocabulary), "tools": [*tools]})]
+        return [
+            (group_name(topic or label), {"description": _description(source, outlines, vocabulary), "tools": [*tools]})
+        ]
     clusters, strays = cluster_tools(outlines)
-    named = list(zip(titles(clusters, vocabulary), clusters, strict=True))
     if len(strays) == 1:
-        named += zip(titles([strays], vocabulary), [strays], strict=True)
-    else:
-        count = math.ceil(len(strays) / MOST_GROUP_TOOLS)
-        named += [(("other",), part) for part in _divided(strays, count)]
+        clusters, strays = [*clusters, strays], []
+    named = list(zip(titles(clusters, source, vocabulary), clusters, strict=True))
+    named += [(OTHER, part) for part in _divided(strays)]
     groups: dict[str, JsonObject] = {}
     for title, members in named:
-        start = [word for word in (*source[:_NAMED_WORDS], *name_words(topic)) if stem(word) not in stems(title)]
-        name = unique(group_name("_".join([*dict.fromkeys(start), *title])), set(groups))
+        name = unique(_name((*source[:_NAMED_WORDS], *name_words(topic)), title), set(groups))
         groups[name] = {
-            "description": describe(subject, members, vocabulary),
+            "description": _description(source, members, vocabulary),
             "tools": sorted(tool.name for tool in members),
         }
     return sorted(groups.items())
 
 
-def _read(label: str, tools: dict[str, JsonObject], product: Phrase) -> tuple[Phrase, list[Outline], Vocabulary]:
-    outlines = [outline(name, tools[name], product) for name in sorted(tools)]
-    return source_words(label, product), outlines, Vocabulary(tools, (tool.description for tool in outlines))
+def _outlines(tools: dict[str, JsonObject], product: Phrase) -> list[Outline]:
+    return [outline(name, tools[name], product) for name in sorted(tools)]
 
 
-def _prose(source: Phrase, vocabulary: Vocabulary) -> str:
-    return " ".join(map(vocabulary.proper, source))
+def _name(start: Phrase, title: Phrase) -> str:
+    """Too long a name loses whole words."""
+    parts = [*(word for word in dict.fromkeys(start) if word not in title and f"{word}s" not in title), *title]
+    while len(parts) > 1 and (len("_".join(parts)) > _LONGEST_NAME or parts[-1] == "and"):
+        parts.pop()
+    return group_name("_".join(parts))
 
 
-def _divided(tools: list[Outline], count: int) -> list[list[Outline]]:
+def _description(source: Phrase, tools: list[Outline], vocabulary: Vocabulary) -> str:
+    """A prefix is a service in `keyvault_key_get`, and so joins the source's name. It is the topic in `pods_get`."""
+    prefix = shared_prefix(tools)
+    topical = sum(tool.topics == ((prefix,),) for tool in tools)
+    acting = sum(bool(tool.verbs) for tool in tools)
+    is_a_name = len(tools) >= _SERVICE_TOOLS or not vocabulary.spelled(prefix).islower()
+    if prefix and is_a_name and not is_modifier(prefix) and topical <= len(tools) // 4 and acting > len(tools) // 2:
+        source = source if prefix in source else (*source, prefix)
+        tools = [without_prefix(tool) for tool in tools]
+    return describe(" ".join(map(vocabulary.proper, source)), tools, vocabulary)
+
+
+def _divided(tools: list[Outline]) -> list[list[Outline]]:
+    count = math.ceil(len(tools) / MOST_GROUP_TOOLS)
     return [tools[part * len(tools) // count : (part + 1) * len(tools) // count] for part in range(count)]

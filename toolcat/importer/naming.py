@@ -2,11 +2,25 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 
-from toolcat.importer.topics import COMMON_VERBS, VERBS, Outline, Phrase, name_words, stems
+from toolcat.importer.topics import (
+    COMMON_VERBS,
+    VAGUE,
+    VERBS,
+    Outline,
+    Phrase,
+    common_start,
+    is_modifier,
+    name_words,
+    stems,
+)
 from toolcat.importer.vocabulary import Vocabulary
-from toolcat.search.terms import words
+from toolcat.search.terms import STOP_WORDS, stem
 
+Offer = dict[Phrase, tuple[float, Phrase]]  # By a phrase's stems, its weight and its words.
+
+OTHER = ("other",)
 _NO_NAME = frozenset(
     """api catalog com default function functions imported json list main mcp openapi py request server servers tool
     tools toolsets www""".split()  # noqa: SIM905
@@ -14,7 +28,7 @@ _NO_NAME = frozenset(
 _PRODUCT_SHARE = 0.7
 _LONGEST_SOURCE, _LONGEST_TOPIC = 4, 3  # In words.
 _COVERED_SHARE = 0.6
-_FROM_SUMMARY = 0.6  # Beside a word of a name, which weighs 1.
+_FROM_SUMMARY, _FROM_VERB = 0.55, 0.5  # Beside a word of a name, which weighs 1.
 
 
 def product_prefix(names: list[str]) -> Phrase:
@@ -27,14 +41,22 @@ def product_prefix(names: list[str]) -> Phrase:
 
 
 def source_words(label: str, product: Phrase) -> Phrase:
-    """`mcp-atlassian`, with tools that start with `jira`, is `atlassian jira`. `tools.json` names nothing."""
-    own = [word for word in re.findall(r"[a-z0-9]+", label.lower()) if word not in _NO_NAME][:_LONGEST_SOURCE]
+    """`mcp-atlassian`, with tools that start with `jira`, is `atlassian jira`. `tools-1.0` names nothing."""
+    own = [word for word in re.findall(r"[a-z][a-z0-9]*|[0-9]{3,}", label.lower()) if word not in _NO_NAME][
+        :_LONGEST_SOURCE
+    ]
     return (*own, *(word for word in product if word not in _NO_NAME and word not in "".join(own)))
 
 
-def titles(clusters: list[list[Outline]], vocabulary: Vocabulary) -> list[Phrase]:
+def shared_prefix(tools: list[Outline]) -> str:
+    prefixes = {tool.prefix for tool in tools}
+    return prefixes.pop() if len(prefixes) == 1 else ""
+
+
+def titles(clusters: list[list[Outline]], source: Phrase, vocabulary: Vocabulary) -> list[Phrase]:
     """For each cluster, the topic that covers it best, or the two that do. The larger cluster has the first choice."""
-    offers = [[_candidates(tool) for tool in cluster] for cluster in clusters]
+    product = {*source, *name_words(" ".join(map(vocabulary.proper, source)))}
+    offers = [[_candidates(tool, product) for tool in cluster] for cluster in clusters]
     everywhere = Counter(key for cluster in offers for offer in cluster for key in offer)
     chosen: dict[int, Phrase] = {}
     taken: set[Phrase] = set()
@@ -45,41 +67,49 @@ def titles(clusters: list[list[Outline]], vocabulary: Vocabulary) -> list[Phrase
     return [chosen[index] for index in range(len(clusters))]
 
 
-Offer = dict[Phrase, tuple[float, Phrase]]  # By a phrase's stems, its weight and its words.
+def _candidates(tool: Outline, product: set[str]) -> Offer:
+    """Runs of words that end in a noun; and the verbs, for a tool such as `click`."""
 
+    def is_telling(word: str) -> bool:
+        return len(word) > 1 and word not in STOP_WORDS and word not in product and word not in VAGUE
 
-def _candidates(tool: Outline) -> Offer:
-    offer: Offer = {}
-    for word in words(tool.summary):
-        if word.isascii() and word.isalpha() and word not in COMMON_VERBS and word not in _NO_NAME:
-            offer.setdefault(stems((word,)), (_FROM_SUMMARY, (word,)))
-    for topic in tool.topics:
-        for start in range(len(topic)):
-            for end in range(start + 1, min(start + _LONGEST_TOPIC, len(topic)) + 1):
-                offer[stems(topic[start:end])] = (1.0, topic[start:end])
+    offer: Offer = {(stem(verb),): (_FROM_VERB, (verb,)) for verb in tool.verbs if verb not in COMMON_VERBS}
+    summary = name_words(tool.summary.replace("'s ", " "))[1:]  # Less its verb.
+    runs = [(_FROM_SUMMARY, tuple(run)) for is_run, run in groupby(summary, is_telling) if is_run]
+    for weight, run in (*runs, *((1.0, topic) for topic in tool.topics)):
+        keys = stems(run)
+        for end, last in enumerate(run, 1):
+            if is_modifier(last) or not is_telling(last) or (weight < 1 and last in COMMON_VERBS):
+                continue
+            for start in range(max(0, end - _LONGEST_TOPIC), end):
+                offer[keys[start:end]] = (weight, run[start:end])
     return offer
 
 
-def _options(cluster: list[Outline], offers: list[Offer], everywhere: Counter[Phrase], vocabulary: Vocabulary) -> list[Phrase]:
+def _options(
+    cluster: list[Outline], offers: list[Offer], everywhere: Counter[Phrase], vocabulary: Vocabulary
+) -> list[Phrase]:
     """Titles, the best first."""
     first, first_words = _best(offers, everywhere, ())
-    if not first:
-        return [("other",)]
-    prefixes = {tool.prefix for tool in cluster}
-    shared = {topic for tool in cluster for topic in tool.topics[:1]}
-    title = vocabulary.plural(first_words)
-    if len(prefixes) == 1 and "" not in prefixes and (len(shared) > 1 or len(cluster) <= 2):
-        first_words = title = (cluster[0].prefix,)
+    title = vocabulary.plural(first_words) if first else OTHER
+    if prefix := shared_prefix(cluster):
+        first_words = title = _with_its_noun(prefix, cluster)
         first = stems(title)
     rest = [offer for offer in offers if first not in offer]
     second, second_words = _best(rest or offers, everywhere, first)
     if not second:
         return [title]
-    both = (*title, "and", *vocabulary.plural(second_words))
-    if not rest:
-        return [title, (*first_words, *vocabulary.plural(second_words))]
+    other = vocabulary.plural(second_words)
+    if prefix or not rest:
+        return [title, (*first_words, *other)]
     is_covered = len(rest) <= (1 - _COVERED_SHARE) * len(offers)
-    return [title, both] if is_covered else [both]
+    return [title, (*title, "and", *other)] if is_covered else [(*title, "and", *other)]
+
+
+def _with_its_noun(prefix: str, cluster: list[Outline]) -> Phrase:
+    """`time_series_daily` and `time_series_weekly` share more than `time`. Two tools may do so by chance."""
+    shared = common_start([tool.topics[0] if tool.topics else () for tool in cluster])[:_LONGEST_TOPIC]
+    return shared if len(shared) > 1 and (len(cluster) > 2 or is_modifier(prefix)) else (prefix,)
 
 
 def _best(offers: list[Offer], everywhere: Counter[Phrase], used: Phrase) -> tuple[Phrase, Phrase]:

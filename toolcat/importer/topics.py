@@ -1,9 +1,10 @@
 """What a tool does, and to what, read from its name and the start of its description."""
 
 import re
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from toolcat.search.terms import STOP_WORDS, stem
 from toolcat.util.data import JsonObject, as_object, as_text
@@ -12,8 +13,10 @@ Phrase = tuple[str, ...]
 
 # Verbs that go with any topic, under the word that a drafted description has for them.
 _SYNONYMS = {
-    "read": "get list read fetch retrieve show view describe lookup load",
-    "search": "search find",
+    "get": "get list fetch retrieve show view describe lookup load",
+    "read": "read",
+    "search": "search",
+    "find": "find",
     "create": "create new",
     "add": "add",
     "update": "update edit modify patch put",
@@ -27,6 +30,7 @@ COMMON_VERBS = {verb: usual for usual, verbs in _SYNONYMS.items() for verb in ve
 VERBS = frozenset(COMMON_VERBS) | frozenset(
     """abort accept acknowledge activate aggregate analyze append apply approve archive ask assert assign attach
     authenticate book boot browse build calculate call cancel capture change check clean clear click clone close commit
+    cleanup collect enumerate explore overwrite peek predict rerank scroll simulate suggest
     compare complete compute configure confirm connect convert copy count crawl customize deactivate deploy detach
     detect diagnose disable disconnect discover dismiss display download drag drop enable end estimate evaluate exec
     execute expect explain export extract fill fork format generate give go grant handle hover import insert inspect
@@ -38,16 +42,37 @@ VERBS = frozenset(COMMON_VERBS) | frozenset(
     trigger unarchive unassign uninstall unlink unlock unmerge unpause unprotect unpublish unresolve unstar unsubscribe
     upgrade upload upsert use validate verify wait""".split()  # noqa: SIM905
 )
+_MOSTLY_NOUNS = frozenset({"build", "change", "commit", "link", "record", "request", "test"})
+ARTICLES = frozenset({"a", "an", "the"})
 # They stand before a verb, and are neither the verb nor a topic.
 _MANNERS = frozenset({"batch", "bulk", "auto", "force", "confirm"})
-_VAGUE = frozenset(
-    {"all", "api", "available", "detail", "details", "info", "many", "mcp", "more", "multiple", "tool", "tools"}
+VAGUE = frozenset(
+    {
+        "all",
+        "api",
+        "batch",
+        "available",
+        "detail",
+        "details",
+        "info",
+        "many",
+        "mcp",
+        "more",
+        "multiple",
+        "tool",
+        "tools",
+    }
 )
-_JOINERS = (STOP_WORDS | {"via", "per"}) - _VAGUE - {"a", "an", "the"}
-_PARTICLES = frozenset({"in", "on", "off", "out", "up"})
+_JOINERS = (STOP_WORDS | {"via", "per"}) - VAGUE - ARTICLES
+_P_MOSTLY_NOUNS = frozenset({"build", "change", "commit", "link", "record", "request", "test"})
+ARTICLES = frozenset({"in", "on", "off", "out", "up"})
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*(?![a-z])")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n|\n\s*[-*A-Z]|\u3002")
-_LONGEST_SUMMARY = 300
+_MODIFIERS = frozenset(
+    """complex current custom default digital global historical latest local multiple new one pending real recent simple
+    sign single sub through visible""".split()  # noqa: SIM905
+)
+_LONGEST_SUMMARY, _LONGEST_DESCRIPTION = 300, 600
 
 
 class Outline(Struct, frozen=True):
@@ -59,7 +84,7 @@ class Outline(Struct, frozen=True):
     topics: tuple[Phrase, ...]
     links: tuple[Phrase, ...]  # The prepositions before each topic.
     summary: str  # The first sentence of its description.
-    description: str
+    description: str  # Only its start.
     arguments: tuple[str, ...]
 
 
@@ -72,12 +97,24 @@ def stems(phrase: Phrase) -> Phrase:
     return tuple(map(stem, phrase))
 
 
+def common_start(phrases: list[Phrase]) -> Phrase:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*phrases, strict=False))
+    return tuple(column[0] for column in columns)
+
+
+def is_modifier(word: str) -> bool:
+    """Whether it is an adjective or the like, which can neither be counted nor end a title."""
+    return word in _MODIFIERS or bool(re.search(r"..(?:[^e]ed|ing|[^pb]ly)\Z", word))
+
+
 def outline(name: str, tool: JsonObject, product: Phrase) -> Outline:
     """`product` is what most of the source's names start with."""
     parts = name_words(name)
     if parts[: len(product)] == product:
         parts = parts[len(product) :]
-    description = as_text(tool.get("description")).strip()
+    if parts[:1] in (("get",), ("post",)) and parts[-1] in ("get", "search") and len(parts) > 1:
+        parts = parts[1:]  # In `post_search`, the first is only the HTTP method.
+    description = as_text(tool.get("description")).strip()[:_LONGEST_DESCRIPTION]
     summary = _SENTENCE_END.split(description[:_LONGEST_SUMMARY], maxsplit=1)[0]
     start, end = _verb_span(parts, stems(name_words(summary)[:1]))
     verbs = tuple(word for word in parts[start:end] if word in VERBS)
@@ -89,16 +126,33 @@ def outline(name: str, tool: JsonObject, product: Phrase) -> Outline:
     return Outline(name, parts[0] if has_prefix else "", verbs, topics, links, summary, description, arguments)
 
 
+def without_prefix(tool: Outline) -> Outline:
+    if not tool.topics or tool.topics[0][0] != tool.prefix:
+        return tool
+    if rest := tool.topics[0][1:]:
+        return replace(tool, prefix="", topics=(rest, *tool.topics[1:]))
+    return replace(tool, prefix="", topics=tool.topics[1:], links=tool.links[1:])
+
+
 def _verb_span(parts: Phrase, opening: Phrase) -> tuple[int, int]:
     """Many verbs are nouns too, as in `get_dag_run` and `search_index_get`, so only one place counts."""
     places = [index for index, word in enumerate(parts) if word in VERBS]
+    if len(parts) > 1 and parts[-1] in _MOSTLY_NOUNS and (stem(parts[-1]),) != opening:
+        places.pop()
     if not places:
         return 0, 0
 
     def likelihood(index: int) -> tuple[bool, ...]:
         is_plain = parts[index] in COMMON_VERBS and parts[index] != "search"
         is_first, is_last = index == 0, index == len(parts) - 1
-        return is_plain and is_first, (stem(parts[index]),) == opening, is_plain and is_last, is_first, is_plain, is_last
+        return (
+            is_plain and is_first,
+            (stem(parts[index]),) == opening,
+            is_plain and is_last,
+            is_first,
+            is_plain,
+            is_last,
+        )
 
     start = end = max(places, key=likelihood)
     while start > 1 and parts[start - 1] in ("and", "or") and parts[start - 2] in VERBS:
@@ -119,7 +173,7 @@ def _topics(parts: list[str]) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
         is_compound = index > 0 and parts[index - 1] in ("sign", "log", "opt") and parts[index] in _PARTICLES
         return parts[index] in _JOINERS and not is_compound
 
-    telling = [index for index, word in enumerate(parts) if word not in _VAGUE and word not in ("a", "an", "the")]
+    telling = [index for index, word in enumerate(parts) if word not in VAGUE and word not in ARTICLES]
     topics, links = [], []
     link: Phrase = ()
     for is_link, run in groupby(telling, is_joiner):
