@@ -15,6 +15,7 @@ from toolcat.rules.groups import MOST_GROUP_TOOLS
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason=ABSENT)
 
 VERBS = ("get", "list", "create", "update", "delete", "archive")
+WORDS = "get and or to in batch post search request the a info user users 도구 é 2 X URLs sign tool , . ( ` - /"
 
 
 def bare(*names):
@@ -110,9 +111,7 @@ def test_a_source_is_named_as_its_descriptions_name_it(label, expected):
 
 def test_any_names_and_descriptions_give_valid_groups_whatever_their_order():
     rng = random.Random(0)
-    parts = (
-        "get and or to in batch post search request the a info user users 도구 é 2 X URLs sign tool , . ( ` -".split()
-    )  # noqa: SIM905
+    parts = WORDS.split()
     for _ in range(150):
         tools = {
             rng.choice("_-.").join(rng.choices(parts, k=rng.randint(1, 4))): {

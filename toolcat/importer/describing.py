@@ -30,7 +30,7 @@ _USUAL = COMMON_VERBS | dict.fromkeys(("display", "provide", "return"), "get")
 
 _PREAMBLE = re.compile(
     r"(?i)\A(?:\[[^\]]*\])?\W*(?:(?:use )?(?:this|a|the) (?:tool|command|function) (?:to |for )?)?"
-    r"(?:(?:batch|bulk|force|perform) (?!an? |the ))?"
+    r"(?:(?:batch|bulk|force|perform) (?=" + "|".join(sorted(VERBS)) + "))?"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)|`")
 _CLAUSE = re.compile(r"[A-Za-z]+(?:(?:,? | - |[-/'.])[A-Za-z0-9]+\b)+", re.ASCII)
@@ -49,6 +49,8 @@ def describe(source: str, tools: list[Outline], vocabulary: Vocabulary) -> str:
     written: dict[Phrase, Phrase] = {}
     quoted: dict[Phrase, set[str]] = defaultdict(set)
     plain = {_key(tool) for tool in tools if not _is_cryptic(tool, vocabulary)}
+    if len(tools) == 1 and tools[0].prefix and vocabulary.spelled(" ".join(_words(tools[0]))).istitle():
+        plain = set()  # `grafana_list` has only a product's name.
     said: set[str] = set()
     for tool in sorted(tools, key=lambda tool: tool.name):
         verb, rest = _opening_clause(tool)
@@ -78,13 +80,17 @@ def describe(source: str, tools: list[Outline], vocabulary: Vocabulary) -> str:
     return f"Use {source} to {sentence}." if source else f"{sentence[0].upper()}{sentence[1:]}."
 
 
+def _words(tool: Outline) -> Phrase:
+    return tuple(word for topic in tool.topics for word in topic)
+
+
 def _key(tool: Outline) -> Phrase:
-    return tuple(stem(word) for topic in tool.topics for word in topic)
+    return stems(_words(tool))
 
 
 def _alias(tool: Outline, clause: str, said: set[str]) -> str:
     """The words of its name that a clause lacks, since a user may well ask for `sma`."""
-    own = [*(verb for verb in tool.verbs if verb not in _USUAL), *(word for topic in tool.topics for word in topic)]
+    own = [*(verb for verb in tool.verbs if verb not in _USUAL), *_words(tool)]
     known = {*said, *stems(name_words(clause)), *stems(name_words(clause.replace("-", "")))}
     unsaid = [word for word in own if stem(word) not in known]
     return f" ({' '.join(unsaid)})" if unsaid else ""
@@ -131,11 +137,9 @@ def _shortened(topics: list[Phrase], vocabulary: Vocabulary) -> list[str]:
 
 def _is_cryptic(tool: Outline, vocabulary: Vocabulary) -> bool:
     """Whether a name such as `hset`, `sma`, `close` or `ps_list` says too little to stand for its tool."""
-    topic = vocabulary.expanded(tuple(word for topic in tool.topics for word in topic))
+    topic = vocabulary.expanded(_words(tool))
     if not topic or (len(topic) == 1 and not tool.verbs):
         return True
-    if len(topic) == 1 and topic == (tool.prefix,) and vocabulary.spelled(tool.prefix).istitle():
-        return True  # It is only a product's name.
     said = {*terms(tool.description), *terms(tool.summary.replace("-", ""))}
     if tool.verbs:
         return said.isdisjoint(terms(" ".join(map(vocabulary.spelled, topic))))
@@ -149,9 +153,10 @@ def _opening_clause(tool: Outline) -> tuple[str, str]:
     if not match or match[0].isupper() or not text[match.end() : match.end() + 2].isascii():
         return _NO_VERB, ""
     first, *rest = _PADDING.sub(_article, _QUALIFIER.sub("", match[0])).replace(" - ", " ").split()
+    first = first.partition("/")[0]  # As in "List/show".
     verb = _VERBS_BY_FORM.get(first.lower().rstrip(","), _NO_VERB)
     if verb == _NO_VERB and rest[:1] in (["a"], ["an"], ["the"], ["all"]):
-        verb = re.sub(r"(?<=[^s])s\Z", "", first.lower())
+        verb = re.sub(r"(?:(?<=ss|sh|ch)e|(?<=[^s]))s\Z", "", first.lower())
     elif verb == _NO_VERB:
         rest.insert(0, first.lower() if first.istitle() else first)
     elif first.endswith(",") or rest[:1] in (["and"], ["or"]):
@@ -176,4 +181,4 @@ def _trimmed(clause: list[str]) -> str:
         )
     while end and clause[end - 1].lower() in _LINKS:
         end -= 1
-    return " ".join(clause[:end]).rstrip(",")
+    return re.sub(r"(?: and (?:returns?|get back)\b.*|,[^,]* it|,)\Z", "", " ".join(clause[:end]))

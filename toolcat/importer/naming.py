@@ -61,7 +61,10 @@ def titles(clusters: list[list[Outline]], source: Phrase, vocabulary: Vocabulary
     chosen: dict[int, Phrase] = {}
     taken: set[Phrase] = set()
     for index in sorted(range(len(clusters)), key=lambda index: -len(clusters[index])):
-        options = _options(clusters[index], offers[index], everywhere, vocabulary)
+        first, _ = _best(offers[index], everywhere)
+        # Beside `pull_requests`, a group of their reviews is `reviews`.
+        used = first if first in taken and not shared_prefix(clusters[index]) else ()
+        options = _options(clusters[index], _without(offers[index], used), everywhere, vocabulary)
         chosen[index] = next((option for option in options if stems(option) not in taken), options[0])
         taken.add(stems(chosen[index]))
     return [chosen[index] for index in range(len(clusters))]
@@ -90,13 +93,13 @@ def _options(
     cluster: list[Outline], offers: list[Offer], everywhere: Counter[Phrase], vocabulary: Vocabulary
 ) -> list[Phrase]:
     """Titles, the best first."""
-    first, first_words = _best(offers, everywhere, ())
+    first, first_words = _best(offers, everywhere)
     title = vocabulary.plural(first_words) if first else OTHER
     if prefix := shared_prefix(cluster):
         first_words = title = _with_its_noun(prefix, cluster)
         first = stems(title)
     rest = [offer for offer in offers if first not in offer]
-    second, second_words = _best(rest or offers, everywhere, first)
+    second, second_words = _best(_without(rest or offers, first), everywhere)
     if not second:
         return [title]
     other = vocabulary.plural(second_words)
@@ -106,22 +109,25 @@ def _options(
     return [title, (*title, "and", *other)] if is_covered else [(*title, "and", *other)]
 
 
+def _without(offers: list[Offer], used: Phrase) -> list[Offer]:
+    return [{key: value for key, value in offer.items() if set(key).isdisjoint(used)} for offer in offers]
+
+
 def _with_its_noun(prefix: str, cluster: list[Outline]) -> Phrase:
     """`time_series_daily` and `time_series_weekly` share more than `time`. Two tools may do so by chance."""
     shared = common_start([tool.topics[0] if tool.topics else () for tool in cluster])[:_LONGEST_TOPIC]
     return shared if len(shared) > 1 and (len(cluster) > 2 or is_modifier(prefix)) else (prefix,)
 
 
-def _best(offers: list[Offer], everywhere: Counter[Phrase], used: Phrase) -> tuple[Phrase, Phrase]:
+def _best(offers: list[Offer], everywhere: Counter[Phrase]) -> tuple[Phrase, Phrase]:
     """The phrase that most of these tools have and few others do. Of equals, the longer: `pull request`."""
     weights: dict[Phrase, list[float]] = {}
     spelled: dict[Phrase, Phrase] = {}
     for offer in offers:
         for key, (weight, phrase) in offer.items():
-            if set(key).isdisjoint(used):
-                weights.setdefault(key, []).append(weight)
-                if weight == 1 or key not in spelled:
-                    spelled[key] = phrase
+            weights.setdefault(key, []).append(weight)
+            if weight == 1 or key not in spelled:
+                spelled[key] = phrase
 
     def merit(key: Phrase) -> tuple[float, int, Phrase]:
         own_share = len(weights[key]) / everywhere[key]

@@ -64,13 +64,12 @@ VAGUE = frozenset(
     }
 )
 _JOINERS = (STOP_WORDS | {"via", "per"}) - VAGUE - ARTICLES
-_P_MOSTLY_NOUNS = frozenset({"build", "change", "commit", "link", "record", "request", "test"})
-ARTICLES = frozenset({"in", "on", "off", "out", "up"})
+_PARTICLES = frozenset({"in", "on", "off", "out", "up"})
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*(?![a-z])")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n|\n\s*[-*A-Z]|\u3002")
 _MODIFIERS = frozenset(
-    """complex current custom default digital global historical latest local multiple new one pending real recent simple
-    sign single sub through visible""".split()  # noqa: SIM905
+    """between complex current custom default different digital global historical latest local many
+    multiple new one pending real recent simple sign single sub through visible""".split()  # noqa: SIM905
 )
 _LONGEST_SUMMARY, _LONGEST_DESCRIPTION = 300, 600
 
@@ -89,7 +88,7 @@ class Outline(Struct, frozen=True):
 
 
 def name_words(text: str) -> Phrase:
-    """ASCII words in small letters. Unlike search terms, they keep the prepositions that part one topic from another."""
+    """ASCII words in small letters. Unlike search terms, they keep the prepositions between topics."""
     return tuple(word.lower() for word in _WORD.findall(text))
 
 

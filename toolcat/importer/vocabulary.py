@@ -40,7 +40,9 @@ class Vocabulary:
             singular = word.removesuffix("s")
             return self.spelled(singular) + "s" if singular != word and singular in self._spellings else word
         commonest = max(uses, key=lambda spelling: (uses[spelling], spelling))
-        is_common_noun = commonest.istitle() and (commonest.lower() in uses or uses[commonest] == 1)
+        is_common_noun = commonest.istitle() and (
+            commonest.lower() in uses or (uses[commonest] == 1 and " " not in commonest)
+        )
         return commonest.lower() if is_common_noun else commonest
 
     def proper(self, word: str) -> str:
