@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from toolcat.importer.topics import COMMON_VERBS, Outline, stems
+from toolcat.importer.topics import COMMON_VERBS, Outline, stems, without_prefix
 from toolcat.rules.groups import MOST_GROUP_TOOLS
 from toolcat.search.terms import stem, terms
 
@@ -22,6 +22,7 @@ _FRAGMENT = 2
 _FAINT = 0.015  # Less than this is chance.
 _LEAST_MEAN_SIZE = 3
 _PREFIXED_SHARE = 0.8
+_LARGEST_FAMILY = 2 * MOST_GROUP_TOOLS
 
 # These bound the work for each tool, so that time grows in step with the number of tools.
 _MOST_TERMS, _MOST_COMPARED, _MOST_NEIGHBOURS = 24, 80, 40
@@ -31,6 +32,21 @@ _VERB_TERMS = frozenset(map(stem, COMMON_VERBS))
 
 def cluster_tools(tools: list[Outline]) -> tuple[list[list[Outline]], list[Outline]]:
     """Clusters that are small enough to be groups, and the tools that are like no other."""
+    uses = Counter(tool.prefix for tool in tools if tool.prefix)
+    services: dict[str, list[Outline]] = defaultdict(list)
+    for tool in tools:
+        # A prefix of very many tools is as good as a source of its own.
+        services[tool.prefix if uses[tool.prefix] > _LARGEST_FAMILY else ""].append(tool)
+    clusters, strays = _cluster_source(services.pop("", []))
+    for _, service in sorted(services.items()):
+        whole = {tool.name: tool for tool in service}
+        parts, left = cluster_tools([without_prefix(tool) for tool in service])
+        clusters += [[whole[tool.name] for tool in part] for part in parts]
+        strays += [whole[tool.name] for tool in left]
+    return clusters, strays
+
+
+def _cluster_source(tools: list[Outline]) -> tuple[list[list[Outline]], list[Outline]]:
     tools = sorted(tools, key=lambda tool: (tool.topics, tool.name))
     vectors = _vectors(tools)
     by_prefix: dict[str, Cluster] = defaultdict(list)

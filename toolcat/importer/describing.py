@@ -12,19 +12,7 @@ from toolcat.util.wording import series
 _NO_VERB = "work with"
 _VERB_ORDER = {verb: rank for rank, verb in enumerate(dict.fromkeys(COMMON_VERBS.values()))}
 # In a name these are mostly nouns, but a description that starts with one means the verb.
-_OPENING_VERBS = VERBS | {
-    "display",
-    "echo",
-    "filter",
-    "geocode",
-    "help",
-    "log",
-    "map",
-    "monitor",
-    "provide",
-    "report",
-    "type",
-}
+_OPENING_VERBS = VERBS.union("display echo filter geocode help log map monitor provide report type".split())  # noqa: SIM905
 _VERBS_BY_FORM = {verb + ending: verb for ending in ("es", "s", "") for verb in _OPENING_VERBS}
 _USUAL = COMMON_VERBS | dict.fromkeys(("display", "provide", "return"), "get")
 

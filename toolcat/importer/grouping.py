@@ -86,9 +86,11 @@ def propose_groups(label: str, tools: dict[str, JsonObject], topic: str = "") ->
     named += [(OTHER, part) for part in _divided(strays)]
     groups: dict[str, JsonObject] = {}
     for title, members in named:
-        name = unique(_name((*source[:_NAMED_WORDS], *name_words(topic)), title), set(groups))
+        is_of_product = any(name_words(tool.name)[:1] == product for tool in members)
+        owner = source if is_of_product else source_words(label, ())
+        name = unique(_name((*owner[:_NAMED_WORDS], *name_words(topic)), title), set(groups))
         groups[name] = {
-            "description": _description(source, members, vocabulary),
+            "description": _description(owner, members, vocabulary),
             "tools": sorted(tool.name for tool in members),
         }
     return sorted(groups.items())

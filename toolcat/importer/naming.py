@@ -21,9 +21,10 @@ from toolcat.search.terms import STOP_WORDS, stem
 Offer = dict[Phrase, tuple[float, Phrase]]  # By a phrase's stems, its weight and its words.
 
 OTHER = ("other",)
+# A file of tools is often named for its format, or for the provider that it is sent to.
 _NO_NAME = frozenset(
     """api catalog com default function functions imported json list main mcp openapi py request server servers tool
-    tools toolsets www""".split()  # noqa: SIM905
+    tools toolsets www anthropic bedrock claude gemini openai payload""".split()  # noqa: SIM905
 )
 _PRODUCT_SHARE = 0.7
 _LONGEST_SOURCE, _LONGEST_TOPIC = 4, 3  # In words.
@@ -58,6 +59,7 @@ def titles(clusters: list[list[Outline]], source: Phrase, vocabulary: Vocabulary
     product = {*source, *name_words(" ".join(map(vocabulary.proper, source)))}
     offers = [[_candidates(tool, product) for tool in cluster] for cluster in clusters]
     everywhere = Counter(key for cluster in offers for offer in cluster for key in offer)
+    prefixes = Counter(map(shared_prefix, clusters))
     chosen: dict[int, Phrase] = {}
     taken: set[Phrase] = set()
     for index in sorted(range(len(clusters)), key=lambda index: -len(clusters[index])):
@@ -65,6 +67,8 @@ def titles(clusters: list[list[Outline]], source: Phrase, vocabulary: Vocabulary
         # Beside `pull_requests`, a group of their reviews is `reviews`.
         used = first if first in taken and not shared_prefix(clusters[index]) else ()
         options = _options(clusters[index], _without(offers[index], used), everywhere, vocabulary)
+        if (prefix := shared_prefix(clusters[index])) and prefixes[prefix] > 1:
+            options = [option for option in options if option != (prefix,)] or options
         chosen[index] = next((option for option in options if stems(option) not in taken), options[0])
         taken.add(stems(chosen[index]))
     return [chosen[index] for index in range(len(clusters))]
@@ -96,8 +100,8 @@ def _options(
     first, first_words = _best(offers, everywhere)
     title = vocabulary.plural(first_words) if first else OTHER
     if prefix := shared_prefix(cluster):
-        first_words = title = _with_its_noun(prefix, cluster)
-        first = stems(title)
+        first_words = _with_its_noun(prefix, cluster)
+        first, title = stems(first_words), vocabulary.plural(first_words) if first_words[1:] else first_words
     rest = [offer for offer in offers if first not in offer]
     second, second_words = _best(_without(rest or offers, first), everywhere)
     if not second:

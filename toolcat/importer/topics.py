@@ -46,23 +46,7 @@ _MOSTLY_NOUNS = frozenset({"build", "change", "commit", "link", "record", "reque
 ARTICLES = frozenset({"a", "an", "the"})
 # They stand before a verb, and are neither the verb nor a topic.
 _MANNERS = frozenset({"batch", "bulk", "auto", "force", "confirm"})
-VAGUE = frozenset(
-    {
-        "all",
-        "api",
-        "batch",
-        "available",
-        "detail",
-        "details",
-        "info",
-        "many",
-        "mcp",
-        "more",
-        "multiple",
-        "tool",
-        "tools",
-    }
-)
+VAGUE = frozenset("all api available batch detail details info mcp more multiple tool tools".split())  # noqa: SIM905
 _JOINERS = (STOP_WORDS | {"via", "per"}) - VAGUE - ARTICLES
 _PARTICLES = frozenset({"in", "on", "off", "out", "up"})
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*(?![a-z])")
@@ -71,6 +55,7 @@ _MODIFIERS = frozenset(
     """between complex current custom default different digital global historical latest local many
     multiple new one pending real recent simple sign single sub through visible""".split()  # noqa: SIM905
 )
+_MOST_PREFIXES = 3
 _LONGEST_SUMMARY, _LONGEST_DESCRIPTION = 300, 600
 
 
@@ -78,13 +63,17 @@ class Outline(Struct, frozen=True):
     """`jira_add_user_to_group`, of a source whose names all start with `jira`, has `add`, `user` and `group`."""
 
     name: str
-    prefix: str  # The first word of its name, unless that is its verb or its only word.
+    prefixes: Phrase  # The words before its verb. With no verb, all but the last.
     verbs: Phrase
     topics: tuple[Phrase, ...]
     links: tuple[Phrase, ...]  # The prepositions before each topic.
     summary: str  # The first sentence of its description.
     description: str  # Only its start.
     arguments: tuple[str, ...]
+
+    @property
+    def prefix(self) -> str:
+        return self.prefixes[0] if self.prefixes else ""
 
 
 def name_words(text: str) -> Phrase:
@@ -115,26 +104,29 @@ def outline(name: str, tool: JsonObject, product: Phrase) -> Outline:
         parts = parts[1:]  # In `post_search`, the first is only the HTTP method.
     description = as_text(tool.get("description")).strip()[:_LONGEST_DESCRIPTION]
     summary = _SENTENCE_END.split(description[:_LONGEST_SUMMARY], maxsplit=1)[0]
-    start, end = _verb_span(parts, stems(name_words(summary)[:1]))
-    verbs = tuple(word for word in parts[start:end] if word in VERBS)
+    start, end = _verb_span(parts, name_words(summary)[:2])
+    verbs = parts[start:end] if end - start == 1 else tuple(word for word in parts[start:end] if word in VERBS)
     if len(verbs) > 1:
         verbs = tuple(verb for verb in verbs if verb not in _MANNERS)
-    has_prefix = len(parts) > 1 and (start > 0 or not verbs)
+    prefixes = (parts[:start] if verbs else parts[:-1])[:_MOST_PREFIXES]
     arguments = tuple(sorted(map(str, as_object(as_object(tool.get("parameters")).get("properties")))))
     topics, links = _topics([*parts[:start], *parts[end:]])
-    return Outline(name, parts[0] if has_prefix else "", verbs, topics, links, summary, description, arguments)
+    return Outline(name, prefixes, verbs, topics, links, summary, description, arguments)
 
 
 def without_prefix(tool: Outline) -> Outline:
     if not tool.topics or tool.topics[0][0] != tool.prefix:
-        return tool
+        return replace(tool, prefixes=tool.prefixes[1:])
     if rest := tool.topics[0][1:]:
-        return replace(tool, prefix="", topics=(rest, *tool.topics[1:]))
-    return replace(tool, prefix="", topics=tool.topics[1:], links=tool.links[1:])
+        return replace(tool, prefixes=tool.prefixes[1:], topics=(rest, *tool.topics[1:]))
+    return replace(tool, prefixes=tool.prefixes[1:], topics=tool.topics[1:], links=tool.links[1:])
 
 
-def _verb_span(parts: Phrase, opening: Phrase) -> tuple[int, int]:
+def _verb_span(parts: Phrase, summary: Phrase) -> tuple[int, int]:
     """Many verbs are nouns too, as in `get_dag_run` and `search_index_get`, so only one place counts."""
+    opening = stems(summary[:1])
+    if stems(parts[:1]) == opening and not ARTICLES.isdisjoint(summary[1:]) and parts[0] not in VERBS | _MANNERS:
+        return 0, 1  # No list has every verb, but "Snooze an alert" shows one.
     places = [index for index, word in enumerate(parts) if word in VERBS]
     if len(parts) > 1 and parts[-1] in _MOSTLY_NOUNS and (stem(parts[-1]),) != opening:
         places.pop()

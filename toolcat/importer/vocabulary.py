@@ -28,7 +28,7 @@ class Vocabulary:
             pairs.update(pairwise([".", *_TOKEN.findall(tool.description)]))
             self._counted.update(_COUNTED.findall(tool.summary.lower()))
             if tool.topics and "create" in tool.verbs:
-                self._counted.add(tool.topics[0][-1])
+                self._counted.add(tool.topics[0][-1])  # What can be created can be counted.
         self._spellings = _spellings(pairs)
         described = {word.lower() for _, word in pairs}
         self._words = described | {word for tool in tools for word in name_words(tool.name)}
