@@ -12,7 +12,7 @@ from toolcat.catalog.drafts import REVIEW_MARK
 from toolcat.catalog.format import unusable_parts
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
-from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
+from toolcat.importer.grouping import fit_groups, propose_groups, unique
 from toolcat.importer.merging import merge_sources
 from toolcat.importer.prefixes import follow_prefixes
 from toolcat.importer.redaction import Redactor, left_out_note
@@ -159,12 +159,9 @@ def _groups(sources: list[Source], taken: set[str]) -> tuple[dict[str, JsonObjec
 def _drafts(sources: list[Source], housed: set[str], taken: set[str]) -> dict[str, JsonObject]:
     drafts: dict[str, JsonObject] = {}
     for source in sources:
-        if loose := [name for name in source.tools if name not in housed]:
-            for name, members in propose_groups(source.label, loose):
-                drafts[unique(name, taken | drafts.keys())] = {
-                    "description": draft_description(members),
-                    "tools": members,
-                }
+        if loose := {name: tool for name, tool in source.tools.items() if name not in housed}:
+            for name, group in propose_groups(source.label, loose):
+                drafts[unique(name, taken | drafts.keys())] = group
     return drafts
 
 

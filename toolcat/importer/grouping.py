@@ -1,21 +1,28 @@
-"""Proposing groups of about ten, by the nouns in tool names, and fitting given groups to the tools."""
+"""Drafting groups for a source's tools, and fitting given groups to the tools."""
 
+import math
 import re
-from collections import Counter
 
-from toolcat.catalog.words import nouns, stem
 from toolcat.facts.apis import apis
+from toolcat.importer.clustering import cluster_tools
+from toolcat.importer.describing import describe
+from toolcat.importer.naming import OTHER, product_prefix, shared_prefix, source_words, titles
+from toolcat.importer.topics import Outline, Phrase, is_modifier, name_words, outline, without_prefix
+from toolcat.importer.vocabulary import Vocabulary
+from toolcat.rules.groups import MOST_GROUP_TOOLS
 from toolcat.util.data import JsonObject
-from toolcat.util.wording import closest, code, names, plural, series
+from toolcat.util.wording import closest, code, names, plural
 
-LARGEST_SINGLE_GROUP = 20
-_MOST, _AIM, _FEW = 13, 10, 5
+LARGEST_KEPT_GROUP = 20  # A source's own group is worth keeping whole a little beyond the size of a draft.
+_NAMED_WORDS = 2  # Of the source's name, in a group's.
+_LONGEST_NAME = 48
+_SERVICE_TOOLS = 5  # With fewer, a prefix is taken for a service only if it is written as a name.
 _MOST_SUGGESTIONS = 8
 
 
 def group_name(text: str) -> str:
     """A name that every provider takes for a namespace."""
-    name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:48] or "imported"
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:_LONGEST_NAME] or "imported"
     reserved = [listed for api in apis().values() for listed in api.facts.get("reserved_namespaces", {}).values()]
     return f"{name}_tools" if any(name in listed for listed in reserved) else name
 
@@ -54,56 +61,65 @@ def fit_groups(
     return fitted, notes
 
 
-def draft_description(tools: list[str]) -> str:
-    """It names the nouns of every tool, which is the least that a description must do."""
-    spelled = {stem(word): word for name in reversed(tools) for word in reversed(nouns(name))}
-    uses = Counter(stem(word) for name in tools for word in nouns(name))
-    topics = [spelled[key] for key, _ in uses.most_common()] or [name for name in tools if name.isascii()]
-    return f"Work with {series(topics, limit=len(topics))}." if topics else "Imported tools."
+def draft_description(label: str, tools: dict[str, JsonObject]) -> str:
+    """For tools that the source `label` has grouped itself."""
+    outlines = _outlines(tools, ())
+    return _description(source_words(label, ()), outlines, Vocabulary(outlines))
 
 
-def propose_groups(label: str, tools: list[str]) -> list[tuple[str, list[str]]]:
-    if len(tools) <= LARGEST_SINGLE_GROUP:
-        return [(group_name(label), tools)]
-    spelled = {stem(word): word for name in reversed(tools) for word in nouns(name)}
-    stems = {name: list(dict.fromkeys(map(stem, nouns(name)))) for name in tools}
-    uses = Counter(key for keys in stems.values() for key in keys)
-    everywhere = {key for key, count in uses.items() if count > 0.7 * len(tools)}  # A product's name.
-    stems = {name: [key for key in keys if key not in everywhere] for name, keys in stems.items()}
-    groups: list[tuple[str, list[str]]] = []
-    titles: set[str] = set()
-    for members in _split(frozenset(), tools, stems):
-        options = ["_".join(spelled[key] for key in keys) for keys in _titles(members, stems)]
-        titles.add(
-            title := next((option for option in options if option not in titles), options[0] if options else label)
-        )
-        groups.append((group_name(title), members))
-    return groups
+def propose_groups(label: str, tools: dict[str, JsonObject], topic: str = "") -> list[tuple[str, JsonObject]]:
+    """Names with their `{description, tools}`. `topic` is the source's own name for all these tools, if it has one.
+
+    The order of `tools` changes nothing, except that one group for all of them keeps it.
+    """
+    product = product_prefix(list(tools))
+    source, outlines = source_words(label, product), _outlines(tools, product)
+    vocabulary = Vocabulary(outlines)
+    if len(tools) <= MOST_GROUP_TOOLS:
+        return [
+            (group_name(topic or label), {"description": _description(source, outlines, vocabulary), "tools": [*tools]})
+        ]
+    clusters, strays = cluster_tools(outlines)
+    if len(strays) == 1:
+        clusters, strays = [*clusters, strays], []
+    named = list(zip(titles(clusters, source, vocabulary), clusters, strict=True))
+    named += [(OTHER, part) for part in _divided(strays)]
+    groups: dict[str, JsonObject] = {}
+    for title, members in named:
+        is_of_product = any(name_words(tool.name)[:1] == product for tool in members)
+        owner = source if is_of_product else source_words(label, ())
+        name = unique(_name((*owner[:_NAMED_WORDS], *name_words(topic)), title), set(groups))
+        groups[name] = {
+            "description": _description(owner, members, vocabulary),
+            "tools": sorted(tool.name for tool in members),
+        }
+    return sorted(groups.items())
 
 
-def _split(shared: frozenset[str], tools: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
-    """Each tool goes to the commonest of its nouns. Large parts are split again, and small ones put together."""
-    if len(tools) <= _MOST:
-        return [tools]
-    uses = Counter(key for name in tools for key in stems[name] if key not in shared)
-    parts: dict[str, list[str]] = {}
-    for name in tools:
-        own = (key for key in stems[name] if key not in shared)
-        parts.setdefault(max(own, key=uses.__getitem__, default=""), []).append(name)
-    bare = parts.pop("", [])
-    clusters = [bare[start : start + _AIM] for start in range(0, len(bare), _AIM)]
-    clusters += [cluster for key, members in parts.items() for cluster in _split(shared | {key}, members, stems)]
-    bins: list[list[str]] = []
-    for small in sorted((cluster for cluster in clusters if len(cluster) < _FEW), key=len, reverse=True):
-        if bins and len(bins[-1]) + len(small) <= _AIM:
-            bins[-1] += small
-        else:
-            bins.append(small.copy())
-    return [cluster for cluster in clusters if len(cluster) >= _FEW] + bins
+def _outlines(tools: dict[str, JsonObject], product: Phrase) -> list[Outline]:
+    return [outline(name, tools[name], product) for name in sorted(tools)]
 
 
-def _titles(members: list[str], stems: dict[str, list[str]]) -> list[list[str]]:
-    """The nouns that could name a group, the fewest first: those that all its tools have, then the commonest."""
-    ranked = Counter(key for name in members for key in stems[name]).most_common(4)
-    least = sum(count == len(members) for _, count in ranked) or 2
-    return [[key for key, _ in ranked[:size]] for size in range(min(least, 3), 5) if ranked]
+def _name(start: Phrase, title: Phrase) -> str:
+    """Too long a name loses whole words."""
+    parts = [*(word for word in dict.fromkeys(start) if word not in title and f"{word}s" not in title), *title]
+    while len(parts) > 1 and (len("_".join(parts)) > _LONGEST_NAME or parts[-1] == "and"):
+        parts.pop()
+    return group_name("_".join(parts))
+
+
+def _description(source: Phrase, tools: list[Outline], vocabulary: Vocabulary) -> str:
+    """A prefix is a service in `keyvault_key_get`, and so joins the source's name. It is the topic in `pods_get`."""
+    prefix = shared_prefix(tools)
+    topical = sum(tool.topics == ((prefix,),) for tool in tools)
+    acting = sum(bool(tool.verbs) for tool in tools)
+    is_a_name = len(tools) >= _SERVICE_TOOLS or not vocabulary.spelled(prefix).islower()
+    if prefix and is_a_name and not is_modifier(prefix) and topical <= len(tools) // 4 and acting > len(tools) // 2:
+        source = source if prefix in source else (*source, prefix)
+        tools = [without_prefix(tool) for tool in tools]
+    return describe(" ".join(map(vocabulary.proper, source)), tools, vocabulary)
+
+
+def _divided(tools: list[Outline]) -> list[list[Outline]]:
+    count = math.ceil(len(tools) / MOST_GROUP_TOOLS)
+    return [tools[part * len(tools) // count : (part + 1) * len(tools) // count] for part in range(count)]
