@@ -37,7 +37,7 @@ docs: $(VENV)/.installed-dev
 	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_docs.py tests/test_snapshots.py tests/diff/test_large_update.py
 
 conformance accuracy findability: $(VENV)/.installed-dev
-	$(BIN)/python -m benchmarks.$@
+	$(BIN)/python -m benchmarks.$@ $(ARGS)
 
 speed: $(VENV)/.installed-dev
 	$(BIN)/pip install -q agent-friend==0.209.0 schemafit

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import speed
+from benchmarks import grouping, speed
 from benchmarks.corpus import CORPUS, TARGETS, catalogs, records
 from benchmarks.requests import findings_for
 from toolcat.catalog.load import load_catalog
@@ -153,6 +153,9 @@ def main() -> None:
     for title, mutate in (("tools moved to a random group", moved_tools), ("dropped topics", dropped_topics)):
         mutants = list(mutate(azure_groups()))
         print(f"| Noticed, of {len(mutants)} {title} | {noticed(mutants):.1%} |")
+    for name, score in grouping.scores().items():
+        print(f"| Drafted groups for `{name}`, adjusted Rand index | {score:.2f} |")
+    print(f"| Drafting groups for 1,000 tools | {grouping.seconds_to_group():.2f} s |")
     mentions = dangling_mentions()
     print(f"| Findings of `dangling-mention` on {len(catalogs())} catalogs | {sum(map(len, mentions.values()))} |")
     seconds = seconds_for_a_thousand()

@@ -59,14 +59,3 @@ def seconds_to_group(size: int = 1000) -> float:
     start = time.process_time()
     propose_groups("corpus", tools)
     return time.process_time() - start
-
-
-def main() -> None:
-    for size in (1000, 10_000):
-        print(f"{size:,} tools are grouped in {seconds_to_group(size):.2f} s")
-    for name, score in scores().items():
-        print(f"adjusted Rand index on {name}: {score:.2f}")
-
-
-if __name__ == "__main__":
-    main()

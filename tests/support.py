@@ -74,10 +74,10 @@ def places(findings):
 
 
 def request_levels(request, api, model=None, platform=None):
+    """Less what every terse test request would get."""
     findings = findings_for(request, api, model, platform)
-    return levels(
-        f for f in findings if f.severity != "info" and f.rule not in ("retired-model", "missing-description")
-    )
+    incidental = ("retired-model", "missing-description", "unsearchable-tool")
+    return levels(f for f in findings if f.severity != "info" and f.rule not in incidental)
 
 
 def payload(source):

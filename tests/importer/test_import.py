@@ -125,9 +125,9 @@ def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
         for noun in ("invoice", "user", "ticket")
         for verb in ("get", "list", "create", "update", "delete", "search", "close", "copy")
     ]
-    run("import", write("acme.json", [MCP | {"name": name, "description": "Word. " * 30} for name in names]))
+    run("import", write("acme.json", [MCP | {"name": name, "description": f"{name}. " * 9} for name in names]))
     assert "# TODO: review" in Path("catalog/acme_invoices.yaml").read_text()
-    assert run_json("check")["findings"] == []
+    assert [finding["rule"] for finding in run_json("check")["findings"]] == ["unreviewed-draft"]
 
 
 def test_init_gives_a_clean_catalog_once(here):

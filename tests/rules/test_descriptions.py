@@ -5,7 +5,8 @@ import json
 import pytest
 
 from benchmarks import findability
-from tests.support import ROOT, STRING, found, load, obj, request_levels, run, spec, write
+from benchmarks.requests import findings_for
+from tests.support import ROOT, STRING, TARGETS, found, levels, load, obj, run, spec, write
 from toolcat.catalog.model import Group
 from toolcat.engine.check import open_catalog
 from toolcat.rules.hints import unhinted_tools
@@ -113,12 +114,14 @@ def test_tools_with_one_description_are_one_finding():
 def test_a_deferred_tool_needs_something_to_be_found_by(name, description, search, fires):
     tool = {"name": name, "description": description, "input_schema": obj(), "defer_loading": True}
     tools = [{"type": f"tool_search_tool_{search}", "name": f"tool_search_tool_{search}"}, tool]
-    assert (("unsearchable-tool", "warning") in request_levels(tools, "anthropic", "claude-sonnet-5")) is fires
+    assert (("unsearchable-tool", "warning") in levels(findings_for(tools, "anthropic", None))) is fires
 
 
 def test_a_draft_is_reported_until_its_mark_is_removed(here):
     write("tools.json", [{"name": "track", "description": "Track a parcel.", "inputSchema": obj()}])
     run("import", "tools.json")
+    assert "info[unreviewed-draft]" in run("check", "--show", "info").stdout
+    write("catalog/targets.yaml", {"targets": {"openai": TARGETS["openai"] | {"defer": "always"}}})
     assert "warning[unreviewed-draft]" in run("check").stdout
     for path in (here / "catalog").iterdir():
         path.write_text("".join(line for line in path.read_text().splitlines(True) if "TODO" not in line))

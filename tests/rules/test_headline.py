@@ -57,7 +57,7 @@ def test_the_example_catalog_is_clean():
     ],
 )
 def test_what_counts_as_a_result_shape(description, is_a_shape):
-    findings = found(spec({"hours": CODE | {"description": description}}, "openai"))
+    findings = found(spec({"hours": CODE | {"description": description, "parameters": obj(month=STRING)}}, "openai"))
     assert levels(findings) == ([] if is_a_shape else [("missing-result-shape", "error")])
 
 

@@ -1,11 +1,14 @@
 """The comment that marks a group's description as a draft."""
 
+from functools import lru_cache
+
 from toolcat.catalog.model import Catalog
 
 REVIEW_MARK = "# TODO: review this draft. A model picks a group by its description alone."
 _START = REVIEW_MARK.partition(".")[0]
 
 
+@lru_cache(maxsize=1)  # Each target asks.
 def drafted_groups(catalog: Catalog) -> list[str]:
     """Those that have the mark on the line above their `description`."""
     marked = {document for document in catalog.documents if _START in document.text}

@@ -1,7 +1,6 @@
 """The words in tool names and descriptions that say what a tool is about."""
 
 import re
-from functools import lru_cache
 
 READING_VERBS = frozenset(
     """analyze browse check count describe download fetch find get list load look lookup query read retrieve search
@@ -51,8 +50,3 @@ def deleting_verb(name: str) -> str | None:
     if index is None or not _ASKING_BEFORE.isdisjoint(parts[:index]):
         return None
     return None if _ASKING_AFTER.intersection(parts[index + 1 :]) else parts[index]
-
-
-@lru_cache(maxsize=65536)
-def stem(word: str) -> str:
-    return re.sub(r"(?<=...)(?:(?<=([bgmnprt]))\1(?:ed|ing)|ies|ing|ions?|ed|es|(?<!s)s|e|y)$", "", word)

@@ -291,14 +291,17 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rules.catalog.rule("warning")
-def unreviewed_draft(catalog: Catalog) -> Iterator[Violation]:
+@rules.target.rule("warning")
+def unreviewed_draft(compiled: Compiled) -> Iterator[Violation]:
     """A group's description is still the draft that `import` or `add` wrote.
 
     A draft is made of the words in its tools' names, and users may ask in other words. The comment above it marks it.
+    This is info where none of those groups is deferred.
 
     Bad:
 
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
         groups:
           market:
             # TODO: review this draft. A model picks a group by its description alone.
@@ -309,6 +312,8 @@ def unreviewed_draft(catalog: Catalog) -> Iterator[Violation]:
 
     Good:
 
+        targets:
+          openai: {api: openai-responses, model: gpt-5.6-terra, defer: always}
         groups:
           market:
             description: The reference prices of instruments.
@@ -316,7 +321,8 @@ def unreviewed_draft(catalog: Catalog) -> Iterator[Violation]:
         tools:
           get_mark: {effect: read}
     """
-    if drafts := drafted_groups(catalog):
+    if drafts := drafted_groups(compiled.catalog):
+        deferred = {planned.group for planned in compiled.plan.tools if planned.deferred}
         subject = f"the description of {code(drafts[0])} is a draft"
         if len(drafts) > 1:
             subject = f"the descriptions of {names(drafts)} are drafts"
@@ -324,6 +330,7 @@ def unreviewed_draft(catalog: Catalog) -> Iterator[Violation]:
             f"{subject} that nobody has reviewed",
             ("groups", drafts[0], "description"),
             "say what users come to each group for, and remove the `# TODO: review this draft` comment above it",
+            severity="info" if deferred.isdisjoint(drafts) else None,
             subject="drafts",
         )
 

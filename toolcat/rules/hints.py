@@ -34,7 +34,7 @@ def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
         return []
     spare = _spare(said - title, tools)
     # Where a tool's own description cannot be compared, the group's spare words may be synonyms for it.
-    if len(unhinted) < len(tools) and len(spare) >= len(unhinted):
+    if len(unhinted) < len(tools) and len(spare) > len(unhinted):
         unhinted = [tool for tool in unhinted if tool.description and can_match(group.description, tool.description)]
     if not spare and _offers_only_reading(group.description):
         unhinted = [tool for tool in tools if tool in unhinted or _is_unsaid_write(tool, group.description)]

@@ -1,5 +1,6 @@
 """BM25 over documents whose fields have weights."""
 
+import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -13,7 +14,7 @@ from toolcat.search.terms import spellings, terms
 Fields: TypeAlias = tuple[tuple[str, float], ...]  # Each text of a document, with its weight.
 
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's usual k1 and b.
-_DIGITS = 9  # Scores that differ by less are a tie, whatever the order of their sums.
+_TIE = 1e-9  # Scores that differ by less are a tie, whatever the order of their sums.
 
 
 class Hit(Struct, frozen=True):
@@ -31,12 +32,14 @@ class Ranking:
     def hit(self, name: str) -> Hit | None:
         if name not in self._scores:
             return None
-        least = self._scores[name] - 10**-_DIGITS
+        least = self._scores[name] - _TIE
         return Hit(name, len([score for score in self._scores.values() if score >= least]), self._scores[name])
 
     def best(self, count: int) -> list[Hit]:
-        order = sorted(self._scores, key=lambda name: (-round(self._scores[name], _DIGITS), name))
-        return [hit for name in order[:count] if (hit := self.hit(name))]
+        least = min(heapq.nlargest(count, self._scores.values()), default=0) - _TIE
+        leaders = Ranking({name: score for name, score in self._scores.items() if score >= least})
+        hits = (hit for name in leaders._scores if (hit := leaders.hit(name)))
+        return sorted(hits, key=lambda hit: (hit.rank, hit.name))[:count]
 
 
 class Index:

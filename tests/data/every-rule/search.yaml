@@ -1,3 +1,9 @@
+targets:
+  searching:
+    api: anthropic
+    model: claude-sonnet-5
+    groups: [parcels, invoices]
+    prices: {input: 2, cache_read: 0.2}
 groups:
   parcels:
     # TODO: review this draft. A model picks a group by its description alone.
