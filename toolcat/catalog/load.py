@@ -31,6 +31,7 @@ _COPIED_TARGET_KEYS = (
     "reasoning_effort",
     "schema_dialect",
     "prices",
+    "server_name",
 )
 _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
@@ -154,6 +155,7 @@ def _target(name: str, entry: JsonObject, merged: Merged, tree: Tree) -> Target:
         groups=tuple(entry["groups"]) if "groups" in entry else None,
         exclude=tuple(entry.get("exclude", ())),
         effects=tuple(entry["effects"]) if "effects" in entry else None,
+        clients=tuple(entry["clients"]) if "clients" in entry else None,
         budget=int(entry["budget"]) if "budget" in entry else None,
         tool_choice="named" if isinstance(choice, dict) else choice,
         forced_tool=choice["tool"] if isinstance(choice, dict) else None,

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from toolcat.catalog.sources import Source
+from toolcat.facts.clients import Audience
 from toolcat.facts.dialects import dialects
 from toolcat.facts.layers import profile_for
 from toolcat.facts.profiles import Profile
@@ -149,6 +150,12 @@ class Target(Struct, frozen=True, kw_only=True):
     builtin_tools: tuple[JsonObject, ...] = ()
     schema_dialect: Literal["json-schema", "openapi"] | None = None
     prices: dict[str, float] | None = None
+    server_name: str | None = None
+    clients: tuple[str, ...] | None = None
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.server_name, self.clients)
 
     @property
     def marks_tools(self) -> bool:

@@ -38,7 +38,8 @@ class Compiled(Struct, frozen=True, eq=False, dict=True):
         """The path in the catalog that a path in the payload came from."""
         size = next((size for size in range(len(wire), 0, -1) if wire[:size] in self.origins), 0)
         if not size:  # A rule may point at a setting that the payload does not carry, by its name in the catalog.
-            return self.target.at(*wire) if wire in (("model",), ("reasoning_effort",)) else self.target.at()
+            is_setting = wire in (("model",), ("reasoning_effort",), ("server_name",))
+            return self.target.at(*wire) if is_setting else self.target.at()
         rest = wire[size:]
         match origin := self.origins[wire[:size]]:
             case ("tools", str(name)):
@@ -64,7 +65,8 @@ def compile_target(catalog: Catalog, target: Target) -> Compiled:
     body, origins = emitted(plan)
     payload = read_request(body, target.profile, {planned.name: planned.lowered.schema for planned in plan.tools})
     hint = plan.system_hint if plan.hides_groups else ""
-    return Compiled(catalog, plan, replace(payload, target=target.name, system_hint=hint), origins)
+    payload = replace(payload, target=target.name, system_hint=hint, audience=target.audience)
+    return Compiled(catalog, plan, payload, origins)
 
 
 def compile_targets(catalog: Catalog, only: tuple[str, ...] = ()) -> list[Compiled]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from toolcat.catalog.model import Catalog, Target, Tool
 from toolcat.compiler.deferral import is_deferred
 from toolcat.facts.profiles import is_sent
+from toolcat.lowering.listing import listed_arguments
 from toolcat.lowering.lower import Lowered, lower
 from toolcat.providers.plan import Plan, Planned
 
@@ -29,7 +30,7 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
     for tool in tools:
         strict, programmatic = bool(tool.strict) and sends_strict, tool.programmatic and sends_callers
         if profile.is_listing:
-            lowered = Lowered(tool.parameters.written)
+            lowered = Lowered(listed_arguments(tool.parameters.written))
         else:
             lowered = lower(tool.parameters.normalized, profile.dialect("strict") if strict else loose, tool.name)
         deferred = is_deferred(tool, target, len(tools), programmatic=programmatic)

@@ -20,7 +20,7 @@ from toolcat.util.wording import code, names
 
 _QUIET_SETTINGS = (
     *("platform", "model", "cache", "tool_choice", "parallel_tool_calls", "reasoning_effort", "schema_dialect"),
-    *("capabilities", "strict", "exclude", "effects"),
+    *("capabilities", "strict", "exclude", "effects", "server_name", "clients"),
 )
 _DEFAULTS = {"platform": "direct", "cache": "none"}
 

@@ -329,8 +329,7 @@ mcp:
   dialects: {default: mcp}
   names: {pattern: "[A-Za-z0-9_.-]+", allows: "letters, digits, `_`, `-` and `.`", level: warning}
   limits:
-    name_length: {warning: 128}
-    description_length: {info: 2048}
+    name_length: {warning: 128}  # What single clients take is in clients.yaml.
   duplicates: warning
   entries:
     function: {needs: [name, inputSchema]}

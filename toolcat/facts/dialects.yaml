@@ -10,6 +10,7 @@ normal:
   keyword: {lower: [nullable, dependencies]}
   shape: {lower: [never-branch]}
 
+# The protocol alone. What single clients mind is in clients.yaml.
 mcp:
   shape:
     error: [invalid, root-untyped, root-not-object]

@@ -37,7 +37,7 @@ def drop_never_branches(node: JsonObject, _context: Context) -> JsonObject:
     return {**node, "anyOf": [branch for branch in node["anyOf"] if branch != NEVER] or [NEVER]}
 
 
-def split_dependencies(node: JsonObject, _context: Context) -> JsonObject:
+def split_dependencies(node: JsonObject, _context: Context | None = None) -> JsonObject:
     result = without(node, "dependencies")
     for name, needs in node["dependencies"].items():
         keyword = "dependentRequired" if type(needs) is list else "dependentSchemas"

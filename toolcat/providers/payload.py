@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from toolcat.facts.clients import Audience
 from toolcat.facts.profiles import Profile, Support
 from toolcat.findings import Violation
 from toolcat.lowering.dialect import Dialect
@@ -95,6 +96,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     profile: Profile
     target: str | None = None  # Its name, if this was compiled from a catalog.
     system_hint: str = ""  # What `build` tells the user to add to the system prompt for these tools.
+    audience: Audience = Audience()  # Of an MCP tool list.
     request: Json
     body: JsonObject  # The request, or nothing if that is a bare list of tools.
     model_path: KeyPath

@@ -1,8 +1,11 @@
 """The rules. Each module has a rule set of its own, and `RULES` is their union."""
 
 from toolcat.rules import (
+    annotations,
     builtins,
     choice,
+    client_limits,
+    client_schemas,
     deferral,
     descriptions,
     dialects,
@@ -21,8 +24,11 @@ from toolcat.rules import (
 from toolcat.rules.ruleset import RuleSet
 
 RULES = RuleSet.union(
+    annotations.rules,
     builtins.rules,
     choice.rules,
+    client_limits.rules,
+    client_schemas.rules,
     deferral.rules,
     descriptions.rules,
     dialects.rules,

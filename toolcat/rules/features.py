@@ -186,6 +186,8 @@ def unsupported_setting(compiled: Compiled) -> Iterator[Violation]:
         "reasoning_effort": target.reasoning_effort and profile.reasoning_effort == "absent",
         "schema_dialect": target.schema_dialect == "openapi" and "openapi" not in profile.dialects,
         "builtin_tools": target.builtin_tools and is_listing,
+        "server_name": target.server_name and not is_listing,
+        "clients": target.clients and not is_listing,
     }
     for key in filter(lacking.get, lacking):
         what, help = f"place for this {code(key)}", "remove it"

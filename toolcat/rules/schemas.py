@@ -10,13 +10,13 @@ from toolcat.findings import InSchema, Severity, Violation
 from toolcat.providers.payload import Function, Payload
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.detection import undefined_required as undeclared_names
-from toolcat.schema.drafts import modernize
+from toolcat.schema.drafts import as_declared
 from toolcat.schema.identifiers import localize
 from toolcat.schema.invalidity import broken_defaults, broken_example, endless_reference, invalidity
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import Mismatch
 from toolcat.schema.walk import types_of
-from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text
+from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text, dig
 from toolcat.util.wording import code, suggest
 
 rules = RuleSet()
@@ -63,9 +63,7 @@ def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
         if payload.profile.is_listing:  # A schema there may declare an older draft.
             if function.returns:
                 schemas.append((survey(function.returns), function.returns_path))
-            schemas = [
-                (modernize(s, {}) if "draft-0" in as_text(s.root.get("$schema")) else s, at) for s, at in schemas
-            ]
+            schemas = [(as_declared(schema), at) for schema, at in schemas]
         for schema, path in schemas:
             for violation in invalidity(schema, path):
                 level = _level(function, "shape:invalid")
@@ -113,6 +111,28 @@ def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
                 message = f"in {code(function.name)}, {code(node['$ref'])} leads to no schema in the request"
                 yield Violation(
                     message, (*function.schema_path, *path, "$ref"), "define it under `$defs`", severity=level
+                )
+
+
+@rules.request.also(dangling_ref)
+def _dangling_in_a_listed_result(payload: Payload) -> Iterator[Violation]:
+    """An MCP client compiles each result schema, and may refuse the whole list if it cannot."""
+    if not payload.profile.is_listing:
+        return
+    for function in payload.functions:
+        if not function.returns:
+            continue
+        schema = localize(survey(function.returns))
+        for path in schema.distant.get("shape:ref-loop", ()):
+            yield endless_reference((*function.returns_path, *path, "$ref"))
+        for construct in ("shape:dangling-ref", "shape:external-ref"):
+            for path in schema.distant.get(construct, ()):
+                ref = dig(schema.root, *path, "$ref")
+                yield Violation(
+                    f"in the result of {code(function.name)}, {code(ref)} leads to no schema in the list",
+                    (*function.returns_path, *path, "$ref"),
+                    "define it under `$defs`",
+                    severity="warning" if "//json-schema.org/" in ref else None,  # Validators have a meta-schema.
                 )
 
 

@@ -7,7 +7,7 @@ from toolcat.schema.refs import SHARED, pointer, reference_to
 from toolcat.schema.survey import Survey, survey
 from toolcat.schema.validate import DRAFT_2020
 from toolcat.schema.walk import rewrite_nodes
-from toolcat.util.data import Json, JsonObject, KeyPath, dig, without
+from toolcat.util.data import Json, JsonObject, KeyPath, as_text, dig, without
 
 
 def modernize(schema: Survey, shared: JsonObject) -> Survey:
@@ -25,6 +25,11 @@ def modernize(schema: Survey, shared: JsonObject) -> Survey:
     if root == schema.root:
         return schema
     return survey({**root, "$schema": DRAFT_2020} if "$schema" in root else root)
+
+
+def as_declared(schema: Survey) -> Survey:
+    """Modernized only if it declares an older draft, as an MCP tool's schema may."""
+    return modernize(schema, {}) if "draft-0" in as_text(dig(schema.root, "$schema")) else schema
 
 
 def modern_keywords(node: JsonObject) -> JsonObject:

@@ -8,7 +8,7 @@ from toolcat.schema.refs import MAX_REFERENCES
 from toolcat.schema.survey import Survey
 from toolcat.schema.validate import Mismatch, first_mismatch, is_runnable_pattern, schema_violations
 from toolcat.schema.walk import UNIONS
-from toolcat.util.data import Json, KeyPath, as_list, as_object, dig
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, dig
 from toolcat.util.wording import code
 
 _MOST_BRANCHES_TRIED = 20_000
@@ -18,7 +18,9 @@ def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterat
     """Violations of the meta-schema, and patterns that no engine compiles; with `must_run`, that the runtime cannot."""
     for path in schema.distant.get("shape:invalid", ()):
         yield from schema_violations(dig(schema.root, *path), at + path)
-    for path, pattern in _patterns(schema):
+    if schema.keywords.isdisjoint(("pattern", "patternProperties")):
+        return
+    for path, pattern in patterns_in(schema.nodes):
         if (not must_run and compiles_in_python(pattern)) or is_runnable_pattern(pattern):
             continue
         if compiles_in_python(pattern):
@@ -29,10 +31,8 @@ def invalidity(schema: Survey, at: KeyPath, *, must_run: bool = False) -> Iterat
             yield Violation(message, at + path, "look for an open bracket, or a character to escape")
 
 
-def _patterns(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
-    if schema.keywords.isdisjoint(("pattern", "patternProperties")):
-        return
-    for path, node in schema.nodes:
+def patterns_in(nodes: list[tuple[KeyPath, JsonObject]]) -> Iterator[tuple[KeyPath, str]]:
+    for path, node in nodes:
         if type(pattern := node.get("pattern")) is str:
             yield (*path, "pattern"), pattern
         for pattern in as_object(node.get("patternProperties")):
