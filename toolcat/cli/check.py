@@ -21,6 +21,8 @@ from toolcat.util.wording import plural
 
 @click.command("check")
 @common.request_options
+@click.option("--server-name", metavar="NAME", help="With --api mcp: the name that clients put before each tool's.")
+@click.option("--client", "clients", multiple=True, metavar="NAME", help="With --api mcp: only this client counts.")
 @common.target_option
 @click.option("--fix", is_flag=True, help="Mend what has one right answer.")
 @click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and write nothing.")
@@ -35,6 +37,8 @@ def check_command(
     api: str | None,
     model: str | None,
     platform: str | None,
+    server_name: str | None,
+    clients: tuple[str, ...],
     targets: tuple[str, ...],
     fix: bool,
     preview: bool,
@@ -45,9 +49,11 @@ def check_command(
 ) -> None:
     """Lint a catalog for every target, or JSON requests with --api."""
     findings: list[Finding]
+    audience = common.audience(api, server_name, clients)
     if api:
         files = common.request_files(paths, bool(targets or fix or preview) or since is not None)
-        findings = [finding for file in files for finding in lint_request(*open_request(file, api, model, platform))]
+        opened = (open_request(file, api, model, platform, audience) for file in files)
+        findings = [finding for document, payload in opened for finding in lint_request(document, payload)]
         subject = plural(len(files), "file")
     else:
         path = common.catalog_path(paths, model, platform)

@@ -11,10 +11,12 @@ from toolcat.cli.console import has_colour, say
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.facts.apis import apis
+from toolcat.facts.clients import Audience, clients
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.report.inert import json_text
 from toolcat.report.text import render_findings, summary
 from toolcat.util.errors import UsageError
+from toolcat.util.wording import code, suggest
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -56,6 +58,18 @@ def request_files(paths: tuple[str, ...], catalog_only: bool) -> tuple[str, ...]
     if not paths:
         raise UsageError("`--api` needs at least one file")
     return paths
+
+
+def audience(api: str | None, server_name: str | None, named: tuple[str, ...]) -> Audience:
+    if api != "mcp" and (named or server_name is not None):
+        raise UsageError("`--server-name` and `--client` go with `--api mcp`; a catalog's targets name their own")
+    if server_name == "":
+        raise UsageError("`--server-name` is empty; give the name, or leave the option out")
+    listed = tuple(name.strip() for text in named for name in text.split(","))
+    for name in listed:
+        if name not in clients():
+            raise UsageError(f"there is no client {code(name)}; {suggest(name, clients())}")
+    return Audience(server_name, listed or None)
 
 
 def progress(items: Sequence[T], description: str, least: int) -> Iterable[T]:

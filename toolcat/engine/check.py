@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.lint import lint_catalog
+from toolcat.facts.clients import Audience
 from toolcat.findings import Finding, new_findings
 from toolcat.providers.payload import Payload
 from toolcat.providers.request import read_request, request_profile
@@ -37,13 +39,17 @@ def open_catalog(path: Path) -> Catalog:
     return load_catalog(disk_tree(path))
 
 
-def open_request(file: str, api: str, model: str | None, platform: str | None) -> tuple[Document, Payload | None]:
+def open_request(
+    file: str, api: str, model: str | None, platform: str | None, audience: Audience | None = None
+) -> tuple[Document, Payload | None]:
     """The payload is None where the file cannot be parsed."""
     from toolcat.source.json_reader import read_json
 
     document = read_json(file, read_file(file))
     profile = request_profile(document.data, api, model, platform)
-    return document, None if document.error else read_request(document.data, profile)
+    if document.error:
+        return document, None
+    return document, replace(read_request(document.data, profile), audience=audience or Audience())
 
 
 def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
