@@ -75,7 +75,7 @@ def import_sources(
 
     texts = _group_texts(groups, drafts, tools)
     if not existing["targets"]:
-        texts = {"targets": targets_text(targets)} | texts
+        texts = {"targets": targets_text(targets, with_mcp=any(source.lists_results for source in sources))} | texts
     files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
     _require_readable(files)
     refuse_to_overwrite(list(files))
@@ -84,10 +84,10 @@ def import_sources(
     return Imported(list(files), len(tools), len(groups), len(drafts), len(ungrouped), notes)
 
 
-def targets_text(targets: dict[str, JsonObject]) -> str:
-    """With none given, the usual ones."""
+def targets_text(targets: dict[str, JsonObject], *, with_mcp: bool = False) -> str:
+    """With none given, the usual ones. `diff` guards what MCP clients validate only if there is an `mcp` target."""
     usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
-    return "version: 1\n\n" + section("targets", targets or usual)
+    return "version: 1\n\n" + section("targets", (targets or usual) | ({"mcp": {"api": "mcp"}} if with_mcp else {}))
 
 
 def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from toolcat.catalog.model import Effect
 from toolcat.compiler.deferral import MOST_LOADED_TOOLS, defers_unasked
 from toolcat.facts.apis import Starter, apis
-from toolcat.providers.mcp import HINTS
+from toolcat.providers.mcp import DEFAULT_HINTS, HINTS
 from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.providers.recognize import api_of_file, as_request
 from toolcat.providers.request import read_request, request_profile
@@ -41,6 +41,7 @@ class Source(Struct, frozen=True):
     targets: dict[str, JsonObject]
     notes: tuple[str, ...]
     prefix: str = ""  # Already at the start of its names.
+    lists_results: bool = False  # It is an MCP list with result schemas, which its clients validate against.
 
 
 def read_source(label: str, document: Document, api: str | None, *, is_live: bool = False) -> Source:
@@ -89,7 +90,8 @@ def read_source(label: str, document: Document, api: str | None, *, is_live: boo
     ]
     if dig(data, *payload.tools_path[:-1], "nextCursor") is not None:
         notes.append("this is one page of a longer list; import the rest too, or import from the live server")
-    return Source(label, document.name, tools, groups, targets, tuple(notes))
+    lists_results = payload.profile.is_listing and any("returns" in tool for tool in tools.values())
+    return Source(label, document.name, tools, groups, targets, tuple(notes), lists_results=lists_results)
 
 
 def _tool_at(listing: Json, path: KeyPath) -> str:
@@ -136,7 +138,9 @@ def _mcp_fields(fields: JsonObject) -> tuple[Effect | None, JsonObject | None]:
         effect = "destructive"
     elif hints.get("readOnlyHint") is False or hints.get("destructiveHint") is False:
         effect = "write"
-    rest = without(hints, *HINTS[effect]) | {hint: None for hint in HINTS[effect] if hint not in hints}
+    # A null keeps the effect from stating a hint that the server left at another default.
+    unstated = [hint for hint, value in HINTS[effect].items() if hint not in hints and value != DEFAULT_HINTS[hint]]
+    rest = without(hints, *HINTS[effect]) | dict.fromkeys(unstated)
     return effect, (without(fields, "annotations") if hints and not rest else fields | {"annotations": rest}) or None
 
 
