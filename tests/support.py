@@ -44,6 +44,17 @@ def many(count, words=12, prefix="thing"):
     }
 
 
+def with_hints_written_out(tool):
+    """An MCP tool as `build` gives it back after `import`."""
+    hints = tool.get("annotations", {})
+    implied = {"readOnlyHint": False, "destructiveHint": not hints.get("readOnlyHint"), "openWorldHint": True}
+    if hints.keys().isdisjoint(implied):
+        return tool
+    if hints.get("readOnlyHint") is False:  # Whether it destroys is for its author to say.
+        del implied["destructiveHint"]
+    return tool | {"annotations": implied | hints}
+
+
 def load(source):
     """From a catalog as data or as YAML, or from a list of those, a file each."""
     parts = source if isinstance(source, list) else [source]

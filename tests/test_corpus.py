@@ -9,12 +9,12 @@ from benchmarks.conformance import recorded_figures
 from benchmarks.corpus import CORPUS
 from benchmarks.real_catalogs import github_grouped, strict_outcomes
 from benchmarks.requests import errors, findings_for
-from tests.support import TARGETS, run, run_json, write
+from tests.support import TARGETS, run, run_json, with_hints_written_out, write
 from toolcat.engine.check import open_catalog
 from toolcat.schema.drafts import modernize
 from toolcat.schema.survey import survey
 from toolcat.tokens.bill import Traffic, bill_target
-from toolcat.util.data import present
+from toolcat.util.data import present, without
 
 NAMES = sorted(path.stem for path in CORPUS.glob("catalogs/*.json") if path.stem != "xero") or ["absent"]
 OTHER_DIALECTS = {
@@ -32,7 +32,10 @@ def imported(corpus, name, targets=TARGETS):
 def as_mended(tool):
     tool = present(tool) | {"inputSchema": {"type": "object", **tool["inputSchema"]}}
     tool |= {"annotations": present(tool["annotations"])} if "annotations" in tool else {}
-    return tool | ({"outputSchema": modernize(survey(tool["outputSchema"]), {}).root} if "outputSchema" in tool else {})
+    if "outputSchema" in tool:
+        result = modernize(survey(tool["outputSchema"]), {}).root
+        tool["outputSchema"] = without(result, "$schema") if "draft-07" in result.get("$schema", "") else result
+    return with_hints_written_out(tool)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.importer.support import BARE, MCP, SCHEMA, written
-from tests.support import ROOT, TARGETS, many, run, run_json, spec, write
+from tests.support import ROOT, TARGETS, many, run, run_json, spec, with_hints_written_out, write
 from toolcat import load
 from toolcat.importer.grouping import propose_groups
 
@@ -78,7 +78,7 @@ def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
     assert written()["tools"]["find"].get("effect") == effect
     write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
     run("build")
-    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"] == [tool]
+    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"] == [with_hints_written_out(tool)]
 
 
 def test_a_clash_offers_a_prefix_that_works(here):

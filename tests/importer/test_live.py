@@ -10,7 +10,7 @@ import pytest
 
 from tests.importer.raw_server import reply_to
 from tests.importer.support import MCP, RAW_SERVER, SCHEMA, SERVER, tool, written
-from tests.support import TARGETS, loopback, run, write
+from tests.support import TARGETS, loopback, run, with_hints_written_out, write
 from toolcat.util.command_line import parse_command
 from toolcat.util.errors import UsageError
 
@@ -109,7 +109,9 @@ def test_imperfect_tools_and_unknown_fields_import_as_from_a_file(here):
     assert written() == written("filed")
     write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
     run("build")
-    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"][:2] == tools[:2]
+    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"][:2] == list(
+        map(with_hints_written_out, tools[:2])
+    )
 
 
 def test_two_servers_of_one_name_can_be_told_apart(here):

@@ -95,8 +95,8 @@ def test_strict_on_bedrock(model, kept):
     ("effect", "hints"),
     [
         ({}, None),
-        ({"effect": "read"}, {"readOnlyHint": True}),
-        ({"effect": "write"}, {"readOnlyHint": False, "destructiveHint": False}),
+        ({"effect": "read"}, {"readOnlyHint": True, "destructiveHint": False, "openWorldHint": True}),
+        ({"effect": "write"}, {"readOnlyHint": False, "destructiveHint": False, "openWorldHint": True}),
     ],
 )
 def test_only_a_declared_effect_is_an_mcp_annotation(effect, hints):

@@ -212,13 +212,13 @@ CASES = [
         "mcp",
         None,
         {"jsonrpc": "2.0", "result": {"tools": [{"name": "a.b", "inputSchema": obj() | {"anyOf": [{}]}}]}},
-        [],
+        [("unportable-schema", W)],
     ),
     (
         "mcp",
         None,
         [{"name": "a", "inputSchema": obj(), "annotations": {"readOnlyHint": "yes"}}],
-        [("malformed-request", E)],
+        [("missing-annotation", W), ("malformed-request", E)],
     ),
     (
         "openai-responses",
