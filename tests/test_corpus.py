@@ -13,6 +13,7 @@ from tests.support import TARGETS, run, run_json, with_hints_written_out, write
 from toolcat.engine.check import open_catalog
 from toolcat.schema.drafts import modernize
 from toolcat.schema.survey import survey
+from toolcat.schema.walk import rewrite
 from toolcat.tokens.bill import Traffic, bill_target
 from toolcat.util.data import present, without
 
@@ -29,11 +30,16 @@ def imported(corpus, name, targets=TARGETS):
     write("catalog/targets.yaml", {"targets": targets})
 
 
+def without_true_properties(node, _path):
+    spelt_out = {name: {} for name, schema in node.get("properties", {}).items() if schema is True}
+    return node | {"properties": node["properties"] | spelt_out} if spelt_out else node
+
+
 def as_mended(tool):
     tool = present(tool) | {"inputSchema": {"type": "object", **tool["inputSchema"]}}
     tool |= {"annotations": present(tool["annotations"])} if "annotations" in tool else {}
     if "outputSchema" in tool:
-        result = modernize(survey(tool["outputSchema"]), {}).root
+        result = rewrite(modernize(survey(tool["outputSchema"]), {}).root, without_true_properties)
         tool["outputSchema"] = without(result, "$schema") if "draft-07" in result.get("$schema", "") else result
     return with_hints_written_out(tool)
 

@@ -27,7 +27,7 @@ def test_each_framework_gives_the_authors_schema(framework, tmp_path):
     assert (tool["description"], tool["parameters"]) == ("Refund an order.", REFUND_PARAMETERS)
     assert upstream.defined_in == {"refund_order": "app/tools.py::refund_order"}
     assert (upstream.skipped, upstream.notes) == ({}, ())
-    assert found(spec(upstream.tools, "mcp")) == []
+    assert found(spec(upstream.tools, ("mcp", {"clients": ["vscode"]}))) == []  # Others mind a result that is text.
 
 
 @pytest.mark.parametrize("framework", APPS)
