@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.importer.support import BARE, MCP, SCHEMA, written
-from tests.support import ROOT, TARGETS, many, run, run_json, spec, write
+from tests.support import ROOT, TARGETS, many, run, run_json, spec, with_hints_written_out, write
 from toolcat import load
-from toolcat.importer.grouping import propose_groups
 
 UPPER = BARE | {"parameters": {"type": "OBJECT", "properties": {"title": {"type": "STRING"}}, "required": ["title"]}}
 
@@ -78,7 +77,7 @@ def test_mcp_hints_become_an_effect_and_come_back(read_only, destructive, here):
     assert written()["tools"]["find"].get("effect") == effect
     write("catalog/targets.yaml", {"targets": {"mcp": TARGETS["mcp"]}})
     run("build")
-    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"] == [tool]
+    assert json.loads(Path("payloads/mcp.json").read_bytes())["tools"] == [with_hints_written_out(tool)]
 
 
 def test_a_clash_offers_a_prefix_that_works(here):
@@ -126,14 +125,9 @@ def test_a_large_list_gets_groups_by_noun_with_drafts_to_review(here):
         for noun in ("invoice", "user", "ticket")
         for verb in ("get", "list", "create", "update", "delete", "search", "close", "copy")
     ]
-    assert [(name, len(members)) for name, members in propose_groups("acme", names)] == [
-        ("invoice", 8),
-        ("user", 8),
-        ("ticket", 8),
-    ]
-    run("import", write("acme.json", [MCP | {"name": name, "description": "Word. " * 30} for name in names]))
-    assert "# TODO: review" in Path("catalog/invoice.yaml").read_text()
-    assert run_json("check")["findings"] == []
+    run("import", write("acme.json", [MCP | {"name": name, "description": f"{name}. " * 9} for name in names]))
+    assert "# TODO: review" in Path("catalog/acme_invoices.yaml").read_text()
+    assert [finding["rule"] for finding in run_json("check")["findings"]] == ["unreviewed-draft"]
 
 
 def test_init_gives_a_clean_catalog_once(here):

@@ -12,7 +12,7 @@ from toolcat.catalog.drafts import REVIEW_MARK
 from toolcat.catalog.format import unusable_parts
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import DEFAULT_TARGETS
-from toolcat.importer.grouping import draft_description, fit_groups, propose_groups, unique
+from toolcat.importer.grouping import fit_groups, propose_groups, unique
 from toolcat.importer.merging import merge_sources
 from toolcat.importer.prefixes import follow_prefixes
 from toolcat.importer.redaction import Redactor, left_out_note
@@ -74,7 +74,7 @@ def import_sources(
 
     texts = _group_texts(groups, drafts, tools)
     if not existing["targets"]:
-        texts = {"targets": targets_text(targets)} | texts
+        texts = {"targets": targets_text(targets, with_mcp=any(source.lists_results for source in sources))} | texts
     files = {into / f"{stem}.yaml": text.encode() for stem, text in texts.items()}
     _require_readable(files)
     refuse_to_overwrite(list(files))
@@ -83,10 +83,10 @@ def import_sources(
     return Imported(list(files), len(tools), len(groups), len(drafts), len(ungrouped), notes)
 
 
-def targets_text(targets: dict[str, JsonObject]) -> str:
-    """With none given, the usual ones."""
+def targets_text(targets: dict[str, JsonObject], *, with_mcp: bool = False) -> str:
+    """With none given, the usual ones. `diff` guards what MCP clients validate only if there is an `mcp` target."""
     usual = {name: target | {"defer": "auto"} for name, target in DEFAULT_TARGETS.items()}
-    return "version: 1\n\n" + section("targets", targets or usual)
+    return "version: 1\n\n" + section("targets", (targets or usual) | ({"mcp": {"api": "mcp"}} if with_mcp else {}))
 
 
 def _redacted(sources: list[Source], redactor: Redactor) -> list[Source]:
@@ -159,12 +159,9 @@ def _groups(sources: list[Source], taken: set[str]) -> tuple[dict[str, JsonObjec
 def _drafts(sources: list[Source], housed: set[str], taken: set[str]) -> dict[str, JsonObject]:
     drafts: dict[str, JsonObject] = {}
     for source in sources:
-        if loose := [name for name in source.tools if name not in housed]:
-            for name, members in propose_groups(source.label, loose):
-                drafts[unique(name, taken | drafts.keys())] = {
-                    "description": draft_description(members),
-                    "tools": members,
-                }
+        if loose := {name: tool for name, tool in source.tools.items() if name not in housed}:
+            for name, group in propose_groups(source.label, loose):
+                drafts[unique(name, taken | drafts.keys())] = group
     return drafts
 
 
