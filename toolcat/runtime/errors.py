@@ -38,5 +38,9 @@ class ToolCallError(Exception):
     """
 
 
+class InvalidArgumentsError(ToolCallError):
+    """The arguments were refused, so the handler did not run."""
+
+
 def invalid_arguments(tool: str, problem: str) -> ToolCallError:
-    return ToolCallError(f"Invalid arguments for {tool}: {problem}. Correct them and call it again.")
+    return InvalidArgumentsError(f"Invalid arguments for {tool}: {problem}. Correct them and call it again.")

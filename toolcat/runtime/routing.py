@@ -79,12 +79,7 @@ class Router:
     def _refusal(self, call: ToolCall, *, is_available: bool) -> str | None:
         if not is_available:
             return f"The tool {call.name} is not available here. Use one of the tools that you were given."
-        callers = self._built[call.name].get("allowed_callers") or ["direct"]
-        if call.is_from_code and callers == ["direct"]:
-            return f"The tool {call.name} cannot be called from code. Call it directly."
-        if not call.is_from_code and "direct" not in callers:
-            return f"The tool {call.name} can be called only from code."
-        return None
+        return caller_refusal(self._built[call.name], is_from_code=call.is_from_code)
 
     def _unreadable(self, response: Any, data: Any) -> ToolboxError:
         if isinstance(data, dict) and data.get("error"):
@@ -93,3 +88,13 @@ class Router:
             f"this {type(response).__name__} is not a whole response of {self._api_name}; "
             "from a stream, pass the final response that the SDK puts together, or Gemini's chunks as a list"
         )
+
+
+def caller_refusal(declaration: Body, *, is_from_code: bool) -> str | None:
+    """Why a tool's `allowed_callers` rules out a call, if it does."""
+    name, callers = declaration["name"], declaration.get("allowed_callers") or ["direct"]
+    if is_from_code and callers == ["direct"]:
+        return f"The tool {name} cannot be called from code. Call it directly."
+    if not is_from_code and "direct" not in callers:
+        return f"The tool {name} can be called only from code."
+    return None

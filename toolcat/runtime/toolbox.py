@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -95,19 +95,32 @@ class Toolbox:
         """By tool: `hits`, `misses`, and `skips`, which are results that were not stored."""
         return {name: self._cache.counts(name) for name in self._handlers}
 
-    def call(self, name: str, arguments: Any = None, *, user: str | None = None, session: str | None = None) -> Any:
-        """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model."""
+    def call(
+        self,
+        name: str,
+        arguments: Any = None,
+        *,
+        user: str | None = None,
+        session: str | None = None,
+        run_async: Callable[[Coroutine[Any, Any, Any]], Any] | None = None,
+    ) -> Any:
+        """Validate and run one call. `arguments` is a dict, or JSON text. Raises ToolCallError for the model.
+
+        An async handler needs `run_async`, a function such as `asyncio.run` that runs a coroutine to its end.
+        """
         handler, call = self._handler(name), Call(name, user, session)
         checked, read = self._prepare(handler, call, arguments)
 
         def run() -> Any:
             counters = self._invalidation.write_counters(handler.entry, checked)
             result = self._run(handler, call, handler.converted(checked), counters)
-            if inspect.isawaitable(result):
-                if inspect.iscoroutine(result):
-                    result.close()
-                raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")
-            return result
+            if not inspect.isawaitable(result):
+                return result
+            if run_async:
+                return run_async(self._arun(handler, call, lambda: result, counters))
+            if inspect.iscoroutine(result):
+                result.close()
+            raise ToolboxError(f"the handler of {name} is async; use `await box.acall(...)`")
 
         return self._cache.read(read, run) if read else run()
 

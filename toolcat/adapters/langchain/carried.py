@@ -1,0 +1,87 @@
+"""What LangChain's chat models send of a payload, from a list of tools and from the middleware."""
+
+from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of
+from toolcat.adapters.offer import Offer, kind_of
+from toolcat.runtime.manifest import TargetEntry
+from toolcat.schema.survey import survey
+from toolcat.schema.walk import ANNOTATIONS, walk
+from toolcat.util.data import JsonObject
+
+_USE_MIDDLEWARE = "use `create_agent(middleware=[toolcat.adapters.langchain.middleware(box)])` in place of the list"
+_SETTINGS = {"tool_choice", "parallel_tool_calls", "reasoning_effort"}
+_ANTHROPIC_FIELDS = {"strict", "defer_loading", "allowed_callers", "input_examples"}
+_BY_TOOLS = {"openai-responses": {"defer_loading"}, "anthropic": _ANTHROPIC_FIELDS}
+_BY_MIDDLEWARE = {
+    "openai-responses": {"strict", "defer_loading", "namespace", *_SETTINGS},
+    "openai-chat": {"strict", *_SETTINGS},
+    "anthropic": {"cache", *_ANTHROPIC_FIELDS, *_SETTINGS},
+    "gemini": {"tool_choice", "schema_dialect"},
+}
+# How the kinds start that the provider runs and that its chat model passes on.
+_HOSTED = {
+    "openai-responses": ("code_interpreter", "file_search", "image_generation", "mcp", "tool_search", "web_search"),
+    "anthropic": ("advisor_", "code_execution_", "mcp_toolset", "tool_search_", "web_fetch_", "web_search_"),
+    "gemini": ("codeExecution", "enterpriseWebSearch", "fileSearch", "googleMaps", "googleSearch", "urlContext"),
+}
+_KEPT_FOR_GEMINI = ANNOTATIONS | {"type", "enum", "items"}
+
+
+def hosted_builtins(offer: Offer) -> list[JsonObject]:
+    hosted = [builtin for builtin in offer.builtins if _is_hosted(offer.api, builtin)]
+    is_deferring = offer.api == "openai-responses" and offer.names_with("defer_loading")
+    if is_deferring and "tool_search" not in map(kind_of, hosted):
+        hosted.append({"type": "tool_search"})  # In place of a search that the client was to run.
+    return hosted
+
+
+def losses_of_middleware(offer: Offer) -> list[Loss]:
+    losses = losses_of(offer, _BY_MIDDLEWARE.get(offer.api, ()), {}) + _builtin_losses(offer)
+    return losses if offer.api in _BY_MIDDLEWARE else losses + loss_of("parameters", _rewritten(offer))
+
+
+def losses_of_tools(offer: Offer, target: TargetEntry) -> list[Loss]:
+    carried = set(_BY_TOOLS.get(offer.api, ()))
+    if offer.api == "anthropic" and offer.settings.get("cache") != "auto":
+        carried.add("cache")  # The marker is on a tool.
+    losses = losses_of(offer, carried, dict.fromkeys(_BY_MIDDLEWARE.get(offer.api, ()), _USE_MIDDLEWARE))
+    losses += loss_of("parameters", _rewritten(offer), _USE_MIDDLEWARE if offer.api in _BY_MIDDLEWARE else None)
+    if offer.api == "anthropic":
+        remedy = f"give the model `reuse_last_container=True`, or {_USE_MIDDLEWARE}"
+        losses += loss_of("container", offer.names_with("allowed_callers"), remedy)
+        if target.betas:
+            losses.append(Loss("betas", remedy=f"give the model `betas={list(target.betas)}`, or {_USE_MIDDLEWARE}"))
+    return losses + _builtin_losses(offer)
+
+
+def _builtin_losses(offer: Offer) -> list[Loss]:
+    left_out = [builtin for builtin in offer.builtins if not _is_hosted(offer.api, builtin)]
+    return builtins_loss(left_out, "add LangChain's own tool or middleware for each, if it has one")
+
+
+def _is_hosted(api: str, builtin: JsonObject) -> bool:
+    kind = kind_of(builtin)
+    is_known = kind.startswith(_HOSTED.get(api, ())) and kind != "web_search_2025_08_26"  # LangChain refuses that one.
+    return is_known and builtin.get("execution") != "client"
+
+
+def _rewritten(offer: Offer) -> list[str]:
+    """The tools whose schemas change in meaning when a chat model converts them."""
+    if offer.api == "anthropic":
+        return []
+    changes = _is_changed_for_gemini if offer.api.startswith("gemini") else _is_recursive
+    return [function.name for function in offer.functions if changes(function.schema)]
+
+
+def _is_recursive(schema: JsonObject) -> bool:
+    """LangChain writes references out, and cuts a recursive one short."""
+    return "shape:any-recursion" in survey(schema, is_valid=True).distant
+
+
+def _is_changed_for_gemini(schema: JsonObject) -> bool:
+    """Only arguments that are scalars or lists of them, with no constraint but an enum, come through whole."""
+    return any(
+        not node.keys() <= _KEPT_FOR_GEMINI
+        or node.get("type") not in ("string", "number", "integer", "boolean", "array")
+        for path, node in walk(schema)
+        if path
+    )

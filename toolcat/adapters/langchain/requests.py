@@ -1,0 +1,134 @@
+"""The middleware that puts a built payload into each request to the model."""
+
+from collections.abc import Awaitable, Callable
+from copy import deepcopy
+from typing import Any
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.tools import BaseTool
+
+from toolcat.adapters.langchain.carried import hosted_builtins
+from toolcat.adapters.losses import Loss, warn
+from toolcat.adapters.offer import Function, Offer
+from toolcat.runtime.toolbox import Toolbox
+from toolcat.util.data import JsonObject, dig, present, without
+
+
+class PayloadMiddleware(AgentMiddleware[Any, Any]):
+    """What the application or an earlier middleware has set stands, and a tool that it took out stays out."""
+
+    def __init__(self, box: Toolbox, offer: Offer, tools: list[BaseTool]) -> None:
+        self.tools, self._offer = tools, offer
+        self._target, self._tool_config = box.about(), box.payload().get("toolConfig", {})
+        self._by_name = {tool.name: tool for tool in tools}
+        self._builtins = hosted_builtins(offer)
+
+    @property
+    def name(self) -> str:
+        """An agent refuses two middlewares of one name, and may have two toolboxes."""
+        return f"toolcat_{min(self._by_name, default='')}"
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        return handler(self._as_built(request))
+
+    async def awrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+    ) -> ModelResponse[Any]:
+        return await handler(self._as_built(request))
+
+    def _as_built(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
+        names = {tool.name for tool in request.tools if self._is_own(tool)}
+        functions = [function for function in self._offer.functions if function.name in names]
+        others = [tool for tool in request.tools if not self._is_own(tool)]
+        builtins = [deepcopy(builtin) for builtin in self._builtins if builtin not in others]
+        own: list[Any] = [self._by_name[function.name] for function in functions]
+        choice = request.tool_choice or self._choice(request, names)
+        settings = request.model_settings
+        match self._offer.api:
+            case "openai-responses" | "openai-chat":
+                own = [*_for_openai(functions), *builtins]
+                settings = self._openai_settings() | settings
+            case "anthropic":
+                own = [*builtins, *own]
+                choice = {"type": "none"} if choice == "none" else choice
+                settings = self._anthropic_settings(request) | settings
+            case "gemini":
+                own += builtins
+                if mixing := without(self._tool_config, "functionCallingConfig"):
+                    settings = {"tool_config": mixing} | settings
+                if declared := _for_gemini(request, functions):
+                    # `bind_tools` would convert the schemas. An agent without tools binds its settings as they are.
+                    settings = present({"tools": [declared, *builtins, *others], "tool_choice": choice}) | settings
+                    return request.override(tools=[], model_settings=settings)
+            case _:
+                return request
+        return request.override(tools=[*own, *others], tool_choice=choice, model_settings=settings)
+
+    def _is_own(self, tool: Any) -> bool:
+        return isinstance(tool, BaseTool) and self._by_name.get(tool.name) is tool
+
+    def _choice(self, request: ModelRequest[Any], names: set[str]) -> str | None:
+        """A forced choice holds for one turn, or the model could never answer."""
+        mode: str | None = self._offer.settings.get("tool_choice")
+        if mode not in ("required", "named"):
+            return mode
+        if not names or (request.messages and isinstance(request.messages[-1], ToolMessage)):
+            return None
+        forced: str = self._offer.settings.get("forced_tool", "any")
+        return forced if mode == "required" or forced in names else None
+
+    def _openai_settings(self) -> JsonObject:
+        """The chat model itself spells the effort for Responses."""
+        return {
+            key: self._offer.settings[key]
+            for key in ("parallel_tool_calls", "reasoning_effort")
+            if key in self._offer.settings
+        }
+
+    def _anthropic_settings(self, request: ModelRequest[Any]) -> JsonObject:
+        built = self._offer.settings
+        settings = {"parallel_tool_calls": built.get("parallel_tool_calls")}
+        if built.get("cache") == "auto":
+            settings["cache_control"] = {"type": "ephemeral"}
+        if self._target.betas:
+            settings["betas"] = sorted({*self._target.betas, *(getattr(request.model, "betas", None) or ())})
+        last = next((message for message in reversed(request.messages) if isinstance(message, AIMessage)), None)
+        container = last and last.tool_calls and dig(last.response_metadata, "container", "id")
+        if container:  # A script waits there for its calls' results.
+            given = getattr(request.model, "container", None)
+            settings["container"] = given | {"id": container} if isinstance(given, dict) else container
+        return present(settings)
+
+
+def _for_openai(functions: list[Function]) -> list[JsonObject]:
+    """A function outside a namespace has the shape for Chat Completions, which the chat model takes for both APIs."""
+    entries: list[JsonObject] = []
+    members: dict[str, list[JsonObject]] = {}
+    for function in functions:
+        declaration = without(function.declaration, "allowed_callers", "output_schema")
+        if (group := function.namespace) is None:
+            outer = present({"type": "function", "defer_loading": declaration.get("defer_loading")})
+            entries.append(outer | {"function": without(declaration, *outer)})
+            continue
+        if group.name not in members:
+            namespace = {"type": "namespace", "name": group.name, "description": group.description}
+            entries.append(namespace | {"tools": members.setdefault(group.name, [])})
+        members[group.name].append(declaration)
+    return entries
+
+
+def _for_gemini(request: ModelRequest[Any], functions: list[Function]) -> Any:
+    """The declarations as the SDK's own object, which LangChain leaves alone. None where it cannot be sent."""
+    if not functions:
+        return None
+    is_genai = any(kind.__name__ == "ChatGoogleGenerativeAI" for kind in type(request.model).__mro__)
+    if not is_genai or request.response_format:
+        remedy = "use `ChatGoogleGenerativeAI`, in an agent without a `response_format`"
+        warn("LangChain", [Loss("parameters", [function.name for function in functions], remedy)])
+        return None
+    from google.genai.types import Tool
+
+    return Tool.model_validate({"functionDeclarations": [function.declaration for function in functions]})
