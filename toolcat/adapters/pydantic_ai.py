@@ -5,7 +5,7 @@ from collections import Counter
 from importlib import import_module
 from typing import Any, TypeAlias
 
-from pydantic import TypeAdapter
+from pydantic_core import SchemaValidator, core_schema
 
 from toolcat.adapters.calls import Calls, FromContext
 from toolcat.adapters.extras import needs_extra
@@ -24,7 +24,7 @@ with needs_extra("pydantic-ai"):
 
 Context: TypeAlias = RunContext[Any]
 
-_ANY_OBJECT = TypeAdapter(dict[str, Any]).validator  # The toolbox does the validating.
+_ANY_OBJECT = SchemaValidator(core_schema.dict_schema())  # The toolbox does the validating.
 # What Pydantic AI passes every schema through on its way to an API.
 _TRANSFORMERS = {
     "openai-responses": ("pydantic_ai.profiles.openai", "OpenAIJsonSchemaTransformer"),

@@ -29,7 +29,7 @@ def tools(
     """
     offer = offer_of(box)
     made = _tools(offer, Calls(box, offer, user, session), approval)
-    warn("a list of LangChain tools", losses_of_tools(offer, box.about()))
+    warn("a list of LangChain tools", losses_of_tools(offer, box))
     return [*made, *hosted_builtins(offer)]
 
 

@@ -2,10 +2,10 @@
 
 from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of
 from toolcat.adapters.offer import Offer, kind_of
-from toolcat.runtime.manifest import TargetEntry
+from toolcat.runtime.toolbox import Toolbox
 from toolcat.schema.survey import survey
 from toolcat.schema.walk import ANNOTATIONS, walk
-from toolcat.util.data import JsonObject
+from toolcat.util.data import JsonObject, without
 
 _USE_MIDDLEWARE = "use `create_agent(middleware=[toolcat.adapters.langchain.middleware(box)])` in place of the list"
 _SETTINGS = {"tool_choice", "parallel_tool_calls", "reasoning_effort"}
@@ -34,12 +34,17 @@ def hosted_builtins(offer: Offer) -> list[JsonObject]:
     return hosted
 
 
+def mixing_flags(box: Toolbox) -> JsonObject:
+    """What Gemini needs in its `toolConfig` to take built-in tools beside functions."""
+    return without(box.payload().get("toolConfig", {}), "functionCallingConfig")
+
+
 def losses_of_middleware(offer: Offer) -> list[Loss]:
     losses = losses_of(offer, _BY_MIDDLEWARE.get(offer.api, ()), {}) + _builtin_losses(offer)
     return losses if offer.api in _BY_MIDDLEWARE else losses + loss_of("parameters", _rewritten(offer))
 
 
-def losses_of_tools(offer: Offer, target: TargetEntry) -> list[Loss]:
+def losses_of_tools(offer: Offer, box: Toolbox) -> list[Loss]:
     carried = set(_BY_TOOLS.get(offer.api, ()))
     if offer.api == "anthropic" and offer.settings.get("cache") != "auto":
         carried.add("cache")  # The marker is on a tool.
@@ -48,8 +53,10 @@ def losses_of_tools(offer: Offer, target: TargetEntry) -> list[Loss]:
     if offer.api == "anthropic":
         remedy = f"give the model `reuse_last_container=True`, or {_USE_MIDDLEWARE}"
         losses += loss_of("container", offer.names_with("allowed_callers"), remedy)
-        if target.betas:
-            losses.append(Loss("betas", remedy=f"give the model `betas={list(target.betas)}`, or {_USE_MIDDLEWARE}"))
+        if betas := list(box.about().betas):
+            losses.append(Loss("betas", remedy=f"give the model `betas={betas}`, or {_USE_MIDDLEWARE}"))
+    if offer.api == "gemini" and hosted_builtins(offer):
+        losses += [Loss(flag, remedy=_USE_MIDDLEWARE) for flag in mixing_flags(box)]
     return losses + _builtin_losses(offer)
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from copy import deepcopy
-from typing import Any
+from typing import Any, TypeGuard
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool
 
-from toolcat.adapters.langchain.carried import hosted_builtins
+from toolcat.adapters.langchain.carried import hosted_builtins, mixing_flags
 from toolcat.adapters.losses import Loss, warn
 from toolcat.adapters.offer import Function, Offer
 from toolcat.runtime.toolbox import Toolbox
@@ -20,7 +20,7 @@ class PayloadMiddleware(AgentMiddleware[Any, Any]):
 
     def __init__(self, box: Toolbox, offer: Offer, tools: list[BaseTool]) -> None:
         self.tools, self._offer = tools, offer
-        self._target, self._tool_config = box.about(), box.payload().get("toolConfig", {})
+        self._target, self._mixing = box.about(), mixing_flags(box)
         self._by_name = {tool.name: tool for tool in tools}
         self._builtins = hosted_builtins(offer)
 
@@ -57,8 +57,8 @@ class PayloadMiddleware(AgentMiddleware[Any, Any]):
                 settings = self._anthropic_settings(request) | settings
             case "gemini":
                 own += builtins
-                if mixing := without(self._tool_config, "functionCallingConfig"):
-                    settings = {"tool_config": mixing} | settings
+                if self._mixing:
+                    settings = {"tool_config": self._mixing} | settings
                 if declared := _for_gemini(request, functions):
                     # `bind_tools` would convert the schemas. An agent without tools binds its settings as they are.
                     settings = present({"tools": [declared, *builtins, *others], "tool_choice": choice}) | settings
@@ -67,7 +67,7 @@ class PayloadMiddleware(AgentMiddleware[Any, Any]):
                 return request
         return request.override(tools=[*own, *others], tool_choice=choice, model_settings=settings)
 
-    def _is_own(self, tool: Any) -> bool:
+    def _is_own(self, tool: object) -> TypeGuard[BaseTool]:
         return isinstance(tool, BaseTool) and self._by_name.get(tool.name) is tool
 
     def _choice(self, request: ModelRequest[Any], names: set[str]) -> str | None:

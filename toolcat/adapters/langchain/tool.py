@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig, ensure_config
-from langchain_core.tools import BaseTool, ToolException
+from langchain_core.tools import BaseTool, InjectedToolArg, ToolException
 from langgraph.types import interrupt
 from pydantic import BaseModel, ConfigDict, PrivateAttr
 
@@ -24,7 +24,7 @@ Context: TypeAlias = ToolRuntime[Any, Any]
 class _Injected(BaseModel):
     """A tool node fills this in. The usual name, `runtime`, may be one of a tool's own arguments."""
 
-    model_config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
+    model_config = ConfigDict(arbitrary_types_allowed=True)
     toolcat_runtime: ToolRuntime
 
 
@@ -39,12 +39,12 @@ class CatalogTool(BaseTool):
     def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
         return _Injected
 
-    def _run(self, /, toolcat_runtime: ToolRuntime | None = None, **arguments: Any) -> Any:
+    def _run(self, /, toolcat_runtime: Annotated[object, InjectedToolArg] = None, **arguments: Any) -> Any:
         with _for_the_model():
             runtime = self._admitted(toolcat_runtime, arguments)
             return self._content(self._calls.call(self._function.name, arguments, runtime))
 
-    async def _arun(self, /, toolcat_runtime: ToolRuntime | None = None, **arguments: Any) -> Any:
+    async def _arun(self, /, toolcat_runtime: Annotated[object, InjectedToolArg] = None, **arguments: Any) -> Any:
         with _for_the_model():
             runtime = self._admitted(toolcat_runtime, arguments)
             return self._content(await self._calls.acall(self._function.name, arguments, runtime))
@@ -53,10 +53,7 @@ class CatalogTool(BaseTool):
         """The call's context, once the call may run. Raises ToolCallError."""
         if not isinstance(injected, ToolRuntime):  # Outside a tool node there is only the config.
             if self._asks:
-                raise ToolboxError(
-                    f"{self.name} is destructive, and only an agent or a ToolNode can ask for approval; "
-                    "pass `approval=False` if you ask for it yourself"
-                )
+                raise _cannot_ask(self.name)
             return ToolRuntime({}, None, ensure_config(), lambda _: None, None, None)
         message = _calling_message(injected)
         if self._api == "anthropic" and message:
@@ -124,12 +121,9 @@ def _await_approval(name: str, arguments: JsonObject, runtime: Context, message:
     """Asks as HumanInTheLoopMiddleware does, so that the same interfaces can answer. Raises ToolCallError."""
     # A node that resumes runs all its calls again. An agent gives each call a task; a plain ToolNode does not.
     has_own_task = "__pregel_push" in runtime.config.get("metadata", {}).get("langgraph_triggers", ())
-    if not has_own_task and (message is None or len(message.tool_calls) > 1):
-        if message is None:
-            raise ToolboxError(
-                f"{name} is destructive, and can ask for approval only where the state has `messages`; "
-                "pass `approval=False` if you ask for it yourself"
-            )
+    if not has_own_task and message is None:
+        raise _cannot_ask(name)
+    if not has_own_task and message and len(message.tool_calls) > 1:
         raise ToolCallError(f"The tool {name} needs a person's approval. Call it again, with no other call beside it.")
     answer = interrupt(
         {
@@ -141,3 +135,10 @@ def _await_approval(name: str, arguments: JsonObject, runtime: Context, message:
     if dig(decision, "type") != "approve":  # Also an answer of another shape, since raising would fail every resume.
         reason = dig(decision, "message") or "Do not call it again unless the user asks."
         raise ToolCallError(f"The call of {name} was not approved, and did not run. {reason}")
+
+
+def _cannot_ask(name: str) -> ToolboxError:
+    return ToolboxError(
+        f"{name} is destructive, and can ask for approval only in an agent, or in a ToolNode over `messages`; "
+        "pass `approval=False` if you ask for it yourself"
+    )
