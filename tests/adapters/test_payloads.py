@@ -124,6 +124,8 @@ def test_the_middleware_sends_the_settings_and_forces_one_turn(target, choice):
     assert FRAMEWORKS["middleware"].adapt(box)[1] == {}
     first, second = FRAMEWORKS["middleware"].converse(box, [("get", {"key": "k"})])
     built = box.payload()
+    if (target, choice) == ("gemini", "required"):  # LangChain says the same by listing every tool.
+        built["toolConfig"]["functionCallingConfig"]["allowedFunctionNames"] = ["get"]
     assert {key: first[key] for key in built if key != "tools"} == {k: v for k, v in built.items() if k != "tools"}
     key = "toolConfig" if target == "gemini" else "tool_choice"
     assert (second.get(key) == built[key]) == (choice == "none")
