@@ -24,7 +24,7 @@ PYTHON
 try() {
   "${PYTHON:-python3}" -m venv "$1"
   "$1/bin/pip" install --quiet "$2"
-  if "$1/bin/pip" list --format freeze | grep -Ei '^(openai|anthropic|google-genai|botocore|mcp|redis)=='; then
+  if "$1/bin/pip" list --format freeze | grep -Ei '^(openai|anthropic|google-genai|botocore|mcp|redis|openai-agents|pydantic-ai-slim|langchain)=='; then
     echo "the default install must pull in no provider SDK" >&2
     exit 1
   fi
