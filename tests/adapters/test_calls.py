@@ -67,8 +67,10 @@ def test_sessions_share_no_result(name):
 
 @pytest.mark.parametrize("name", FRAMEWORKS)
 def test_a_handlers_failure_reaches_the_model_each_time_and_its_bug_never(name):
+    messages = iter(["The shop is closed.", ""])
+
     def fail():
-        raise ToolCallError("The shop is closed.")
+        raise ToolCallError(next(messages))
 
     def crash():
         raise ValueError("a secret")
@@ -77,7 +79,7 @@ def test_a_handlers_failure_reaches_the_model_each_time_and_its_bug_never(name):
     handlers = {"fail": fail, "flagged": lambda: failure, "crash": crash}
     box = box_of({tool: {} for tool in handlers}, "chat", handlers)
     received = FRAMEWORKS[name].converse(box, [("fail", {})], [("fail", {})], [("flagged", {})])
-    words = ["The shop is closed.", "The shop is closed.", "No stock."]
+    words = ["The shop is closed.", "The tool fail failed.", "No stock."]
     assert all(word in result for word, result in zip(words, results("chat", received[-1]), strict=True))
     with pytest.raises(Exception, match="a secret"):
         FRAMEWORKS[name].converse(box, [("crash", {})])
@@ -122,3 +124,15 @@ def test_a_missing_or_wrong_identity_function_is_refused(name):
         framework.adapt(box, user="u1")
     with pytest.raises(Exception, match="must not be async"):
         framework.converse(box, [("lookup", {"key": "k"})], session=session)
+
+
+def test_an_async_write_in_a_sync_call_outdates_what_was_read_while_it_ran():
+    stock = [1]
+
+    async def save():
+        assert await box.acall("lookup", {"key": "k"}, session="s") == 1
+        stock[0] = 2
+
+    box = box_of({"lookup": LOOKUP, "save": {}}, "chat", {"lookup": lambda key, limit=1: stock[0], "save": save})
+    box.call("save", run_async=asyncio.run)
+    assert box.call("lookup", {"key": "k"}, session="s") == 2

@@ -159,6 +159,7 @@ def test_the_middleware_keeps_other_tools_and_an_earlier_filter(target):
     with model_server(target) as (url, received):
         langchain_agent(made, target, url, tools=[mine], middleware=[hide, second]).invoke({"messages": "Hi"})
     assert functions(received[0]).keys() == {"shown", "second", "mine"}
+    assert functions(received[0])["shown"]["schema"] == functions(received[0])["second"]["schema"] == obj(key=STRING)
 
 
 def test_a_claude_script_calls_through_langchain_and_keeps_its_container():

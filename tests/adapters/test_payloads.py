@@ -66,6 +66,18 @@ def kinds(request):
     return {tool.get("type") for tool in request["tools"]} - {None, "function", "namespace"}
 
 
+@pytest.mark.parametrize("name", ["pydantic", "langchain"])
+def test_a_tool_that_claude_finds_by_search_runs(name):
+    references = [{"type": "tool_reference", "tool_name": "deferred"}]
+    found = {"type": "tool_search_tool_search_result", "tool_references": references}
+    turn = reply("claude", [("deferred", {"key": "k"})])
+    turn["content"][:0] = [
+        {"type": "server_tool_use", "id": "srv1", "name": "tool_search_tool_bm25", "input": {"query": "get"}},
+        {"type": "tool_search_tool_result", "tool_use_id": "srv1", "content": found},
+    ]
+    assert results("claude", FRAMEWORKS[name].converse(full_box("claude"), turn)[1]) == ['{"key":"k"}']
+
+
 @pytest.mark.parametrize("name", ["agents", "middleware"])
 def test_a_namespaced_call_runs_and_keeps_its_namespace(name):
     turn = reply("openai", [("deferred", {"key": "k"})], namespace="things")
@@ -146,6 +158,8 @@ TREE = obj(root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": obj(name=STRING, 
     [
         ("langchain", "chat", TREE),
         ("langchain", "gemini", obj(filter=obj(name=STRING))),
+        ("langchain", "gemini", obj(title=STRING)),
+        ("langchain", "gemini", obj(a=STRING, b=STRING) | {"dependentRequired": {"a": ["b"]}}),
         ("pydantic", "gemini", obj(day=STRING | {"format": "date"})),
     ],
 )

@@ -19,7 +19,7 @@ _CONSEQUENCES = {
     "input_examples": "the model sees no examples",
     "namespace": "the model does not see their groups' descriptions",
     "output_schema": "the model does not see the shape of their results",
-    "parameters": "the model sees a looser or different schema, though calls are checked against the catalog's",
+    "parameters": "the framework loosens, changes or refuses their schemas, though calls are still checked",
     "schema_dialect": "the framework gets their JSON Schema instead",
     "strict": "the provider does not constrain their arguments, though calls are still checked",
 }

@@ -10,7 +10,7 @@ from toolcat.adapters.calls import Calls, FromContext, text_only
 from toolcat.adapters.extras import needs_extra
 from toolcat.adapters.losses import builtins_loss, loss_of, losses_of, warn
 from toolcat.adapters.offer import Function, Offer, kind_of, offer_of
-from toolcat.runtime.errors import ToolCallError
+from toolcat.runtime.errors import ToolCallError, failure_words
 from toolcat.runtime.results import Output
 from toolcat.runtime.toolbox import Toolbox
 from toolcat.util.data import JsonObject, compact, without
@@ -74,7 +74,7 @@ def _tool(function: Function, calls: Calls[Context], api: str, *, asks: bool) ->
         try:
             output = await calls.acall(function.name, arguments, context)
         except ToolCallError as error:
-            output = Output((str(error),), is_error=True)
+            output = Output((failure_words(function.name, str(error)),), is_error=True)
         return _as_object(output) if output_schema else _result(output, api)
 
     tool = agents.FunctionTool(

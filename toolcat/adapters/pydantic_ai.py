@@ -11,7 +11,7 @@ from toolcat.adapters.calls import Calls, FromContext
 from toolcat.adapters.extras import needs_extra
 from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of, warn
 from toolcat.adapters.offer import Function, Offer, kind_of, offer_of
-from toolcat.runtime.errors import InvalidArgumentsError, ToolCallError
+from toolcat.runtime.errors import InvalidArgumentsError, ToolCallError, failure_words
 from toolcat.runtime.toolbox import Toolbox
 from toolcat.schema.walk import ANNOTATIONS, walk
 from toolcat.util.data import JsonObject
@@ -56,9 +56,9 @@ class _Toolset(AbstractToolset[Any]):
         except InvalidArgumentsError as error:
             raise ModelRetry(str(error)) from error
         except ToolCallError as error:
-            raise ToolFailed(str(error)) from error
+            raise ToolFailed(failure_words(name, str(error))) from error
         if output.is_error:
-            raise ToolFailed(output.text)
+            raise ToolFailed(failure_words(name, output.text))
         if not output.images:
             return output.text
         return [

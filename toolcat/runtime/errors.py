@@ -1,7 +1,8 @@
 """What the runtime raises."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
+_Words = TypeVar("_Words")
 Interruption: TypeAlias = Literal["cut-off", "filtered", "failed", "unfinished"]
 
 _EXPLANATIONS: dict[Interruption, str] = {
@@ -44,3 +45,8 @@ class InvalidArgumentsError(ToolCallError):
 
 def invalid_arguments(tool: str, problem: str) -> ToolCallError:
     return InvalidArgumentsError(f"Invalid arguments for {tool}: {problem}. Correct them and call it again.")
+
+
+def failure_words(tool: str, words: _Words) -> _Words | str:
+    """A provider may refuse an error that has no text."""
+    return words or f"The tool {tool} failed."

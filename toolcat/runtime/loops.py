@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from toolcat.runtime.apis.turns import Answer, Body, as_data, as_sent_before, with_extra_body
-from toolcat.runtime.errors import ToolboxError, ToolCallError
+from toolcat.runtime.errors import ToolboxError, ToolCallError, failure_words
 from toolcat.runtime.results import Output, output_of
 from toolcat.runtime.retries import FailedTurns, Outcome
 from toolcat.runtime.routing import Job, Routed, Router
@@ -166,7 +166,7 @@ def _is_misuse(error: Exception, outcome: Outcome | None) -> bool:
 
 
 def _failure(job: Job, words: Any) -> Output:
-    return replace(output_of(job.name, words or f"The tool {job.name} failed."), is_error=True)
+    return replace(output_of(job.name, failure_words(job.name, words)), is_error=True)
 
 
 def _following(box: Toolbox, request: Body, turn: Routed, outputs: list[Output]) -> Body:

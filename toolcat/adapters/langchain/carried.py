@@ -5,7 +5,7 @@ from toolcat.adapters.offer import Offer, kind_of
 from toolcat.runtime.toolbox import Toolbox
 from toolcat.schema.survey import survey
 from toolcat.schema.walk import ANNOTATIONS, walk
-from toolcat.util.data import JsonObject, without
+from toolcat.util.data import JsonObject, dig, without
 
 _USE_MIDDLEWARE = "use `create_agent(middleware=[toolcat.adapters.langchain.middleware(box)])` in place of the list"
 _SETTINGS = {"tool_choice", "parallel_tool_calls", "reasoning_effort"}
@@ -24,6 +24,7 @@ _HOSTED = {
     "gemini": ("codeExecution", "enterpriseWebSearch", "fileSearch", "googleMaps", "googleSearch", "urlContext"),
 }
 _KEPT_FOR_GEMINI = ANNOTATIONS | {"type", "enum", "items"}
+_ROOT_KEPT_FOR_GEMINI = ANNOTATIONS | {"type", "properties", "required", "additionalProperties"}
 
 
 def hosted_builtins(offer: Offer) -> list[JsonObject]:
@@ -86,9 +87,14 @@ def _is_recursive(schema: JsonObject) -> bool:
 
 def _is_changed_for_gemini(schema: JsonObject) -> bool:
     """Only arguments that are scalars or lists of them, with no constraint but an enum, come through whole."""
-    return any(
-        not node.keys() <= _KEPT_FOR_GEMINI
-        or node.get("type") not in ("string", "number", "integer", "boolean", "array")
-        for path, node in walk(schema)
-        if path
-    )
+    if not schema.keys() <= _ROOT_KEPT_FOR_GEMINI or schema.get("additionalProperties"):
+        return True
+    if "title" in schema.get("properties", {}) and not dig(schema, "properties", "title", "description"):
+        return True  # LangChain makes one up for an argument of this name.
+    return not all(_is_kept_for_gemini(node) for path, node in walk(schema) if path)
+
+
+def _is_kept_for_gemini(node: JsonObject) -> bool:
+    if "enum" in node and node.get("type") != "string":
+        return False
+    return node.keys() <= _KEPT_FOR_GEMINI and node.get("type") in ("string", "number", "integer", "boolean", "array")

@@ -40,13 +40,15 @@ class PayloadMiddleware(AgentMiddleware[Any, Any]):
         return await handler(self._as_built(request))
 
     def _as_built(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
-        names = {tool.name for tool in request.tools if self._is_own(tool)}
+        # For Gemini, another toolbox's middleware may have moved the tools into the settings.
+        offered = [*request.tools, *request.model_settings.get("tools", ())]
+        names = {tool.name for tool in offered if self._is_own(tool)}
         functions = [function for function in self._offer.functions if function.name in names]
-        others = [tool for tool in request.tools if not self._is_own(tool)]
+        others = [tool for tool in offered if not self._is_own(tool)]
         builtins = [deepcopy(builtin) for builtin in self._builtins if builtin not in others]
         own: list[Any] = [self._by_name[function.name] for function in functions]
         choice = request.tool_choice or self._choice(request, names)
-        settings = request.model_settings
+        settings = without(request.model_settings, "tools")
         match self._offer.api:
             case "openai-responses" | "openai-chat":
                 own = [*_for_openai(functions), *builtins]

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, PrivateAttr
 
 from toolcat.adapters.calls import Calls, text_only
 from toolcat.adapters.offer import Function
-from toolcat.runtime.errors import ToolboxError, ToolCallError
+from toolcat.runtime.errors import ToolboxError, ToolCallError, failure_words
 from toolcat.runtime.results import Output
 from toolcat.runtime.routing import caller_refusal
 from toolcat.util.data import JsonObject, as_list, dig
@@ -40,12 +40,12 @@ class CatalogTool(BaseTool):
         return _Injected
 
     def _run(self, /, toolcat_runtime: Annotated[object, InjectedToolArg] = None, **arguments: Any) -> Any:
-        with _for_the_model():
+        with _for_the_model(self.name):
             runtime = self._admitted(toolcat_runtime, arguments)
             return self._content(self._calls.call(self._function.name, arguments, runtime))
 
     async def _arun(self, /, toolcat_runtime: Annotated[object, InjectedToolArg] = None, **arguments: Any) -> Any:
-        with _for_the_model():
+        with _for_the_model(self.name):
             runtime = self._admitted(toolcat_runtime, arguments)
             return self._content(await self._calls.acall(self._function.name, arguments, runtime))
 
@@ -96,11 +96,11 @@ def tool_of(function: Function, calls: Calls[Context], api: str, *, asks: bool) 
 
 
 @contextmanager
-def _for_the_model() -> Iterator[None]:
+def _for_the_model(name: str) -> Iterator[None]:
     try:
         yield
     except ToolCallError as error:
-        raise ToolException(str(error)) from error
+        raise ToolException(failure_words(name, str(error))) from error
 
 
 def _calling_message(runtime: Context) -> AIMessage | None:
