@@ -34,7 +34,7 @@ lint: $(VENV)/.installed-dev
 
 # Rewrite docs/rules.md, the command output that the manual shows, the tests' snapshots and the facts' parsed copy.
 docs: $(VENV)/.installed-dev
-	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_docs.py tests/test_snapshots.py tests/diff/test_large_update.py
+	TOOLCAT_UPDATE_DOCS=1 $(BIN)/pytest -q -n 2 tests/test_facts.py tests/test_docs.py tests/test_snapshots.py tests/diff/test_large_update.py
 
 conformance accuracy findability: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.$@ $(ARGS)

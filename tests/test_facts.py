@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from tests.support import ROOT, write
-from toolcat.facts import apis, dialects, models, tables
+from toolcat.facts import apis, dialects, hosts, models, tables
 from toolcat.facts.layers import profile_for
 from toolcat.lowering.constructs import is_known
 
-CACHES = (tables.table, apis.apis, dialects.dialects, models.models_of, models._vendor)
+CACHES = (
+    *(tables.table, tables.needs_checking, tables._is_stored, tables._stored),
+    *(apis.apis, dialects.dialects, hosts.hosts, models.models_of, models._vendor),
+)
 
 
 @pytest.fixture
@@ -26,7 +29,7 @@ def facts(tmp_path, monkeypatch):
 
 
 def load_all():
-    return dialects.dialects(), [models.models_of(api) for api in apis.apis()]
+    return dialects.dialects(), hosts.hosts(), [models.models_of(api) for api in apis.apis()]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +50,10 @@ def load_all():
         ("apis", "{defer_loading: tool-search", "{defer_loding: tool-search"),
         ("models", "retires: 2027-01-22", "retires: soon"),
         ("models", "claude-haiku-5-5:", "claude-haiku-latest:"),
+        ("hosts", "partly-strict:", "partly-strikt:"),
+        ("hosts", "default: groq", "default: grok"),
+        ("hosts", "apis: {openai-chat: {}}", "apis: {openai-chta: {}}"),
+        ("hosts", "thinks_by_default", "thinks"),
         ("dialects", "open-object", "open-objet"),
         ("dialects", "extends: openai", "extends: opnai"),
         ("dialects", "root: {error:", "root: {eror:"),
@@ -66,6 +73,13 @@ def test_a_misspelt_or_missing_fact_fails_at_load(facts, file, right, wrong):
         load_all()
 
 
+def test_the_facts_pass_their_checks(facts):
+    """A run skips those while the parsed copy is current."""
+    write(facts / "apis.yaml", (facts / "apis.yaml").read_bytes() + b"\n")
+    assert tables.needs_checking()
+    assert all(load_all()[:2])
+
+
 def test_every_construct_that_the_source_names_is_in_the_table():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "toolcat").rglob("*.py"))
     named = set(re.findall(r'"((?:shape|pattern|keyword|root):[$\w-]+)"', source))
@@ -81,6 +95,8 @@ def test_facts_name_only_what_exists_elsewhere():
     for name, api in apis.apis().items():
         for layer in (api.facts, *api.platforms.values()):
             assert set(layer.get("price_lists", ())) <= price_lists
+        for host in hosts.hosts_of(name).values():
+            assert set(host.facts["price_lists"]) <= price_lists
         if api.starter and api.starter.model:
             assert profile_for(name, api.starter.model).entry
     assert {vendor for api in apis.apis().values() for vendor in api.vendors} == tables.table("models")[

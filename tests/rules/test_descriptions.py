@@ -9,9 +9,13 @@ from benchmarks.requests import findings_for
 from tests.support import ROOT, STRING, TARGETS, found, levels, load, obj, run, spec, write
 from toolcat.catalog.model import Group
 from toolcat.engine.check import open_catalog
-from toolcat.rules.hints import unhinted_tools
+from toolcat.rules.hints import Member, unhinted_tools
 
 LABELLED = [json.loads(line) for line in (ROOT / "tests/data/group-descriptions.jsonl").read_bytes().splitlines()]
+
+
+def members(catalog, names):
+    return tuple(Member(tool.name, tool.description, tool.effect) for tool in map(catalog.tools.get, names))
 
 
 def messages(catalog, rule):
@@ -131,7 +135,7 @@ def test_a_draft_is_reported_until_its_mark_is_removed(here):
 @pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["description"][:30])
 def test_group_descriptions(case, trading):
     group = trading.groups[case["group"]]
-    unhinted = unhinted_tools(Group(group.name, case["description"], ()), tuple(map(trading.tools.get, group.tools)))
+    unhinted = unhinted_tools(Group(group.name, case["description"], ()), members(trading, group.tools))
     assert (not unhinted) is case["informative"]
 
 
@@ -144,7 +148,7 @@ def test_group_descriptions(case, trading):
 )
 def test_an_acronym_is_a_hint(description, tools):
     catalog = load(spec({name: {"description": "Do it."} for name in tools}))
-    assert unhinted_tools(Group("code", description, ()), tuple(catalog.tools.values())) == []
+    assert unhinted_tools(Group("code", description, ()), members(catalog, tools)) == []
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.facts.apis import apis
 from toolcat.facts.clients import Audience, clients
 from toolcat.findings import RANK, Finding, Severity
-from toolcat.report.inert import json_text
+from toolcat.report.inert import json_text, printable
 from toolcat.report.text import render_findings, summary
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
@@ -85,7 +85,10 @@ def print_findings(findings: Sequence[Finding], form: str, show: Severity, subje
     shown = [finding for finding in findings if RANK[finding.severity] >= RANK[show]]
     if form == "text":
         hidden = sum(finding.severity == "info" for finding in findings) * (show != "info")
-        say("\n".join([*render_findings(shown, has_colour()), summary(shown, hidden, subject)]))
+        # What is not known limits what a pass promises, so it is said even where info is not shown.
+        unknown = [each for each in findings if each.rule == "unknown-model" and RANK[each.severity] < RANK[show]]
+        notes = dict.fromkeys(printable(f"note: {each.message}") for each in unknown)
+        say("\n".join([*render_findings(shown, has_colour()), *notes, summary(shown, hidden, subject)]))
         return
     from toolcat.report import gitlab, machine
 

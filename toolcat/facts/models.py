@@ -46,9 +46,6 @@ def models_of(api: str) -> dict[str, Model]:
 @cache
 def _vendor(vendor: str) -> dict[str, Model]:
     """Each model must stand below the one that it extends."""
-    hosts = [api for api, facts in apis().items() if vendor in facts.vendors]
-    kinds = [kind for api in hosts for kind in apis()[api].facts["entries"]]
-    deployments = {*hosts, *(platform for api in hosts for platform in platforms_of(api))}
     resolved: dict[str, JsonObject] = {}
     models = {}
     for id, entry in table("models")["vendors"][vendor].items():
@@ -56,13 +53,23 @@ def _vendor(vendor: str) -> dict[str, Model]:
         require(entry.get("extends"), resolved, where)
         inherited = without(resolved[entry["extends"]], *_NOT_INHERITED) if "extends" in entry else {}
         resolved[id] = inherited | without(entry, "extends")
-        model = models[id] = _model(resolved[id], where)
+        models[id] = _model(resolved[id], where)
+    if needs_checking():
+        _check(vendor, models)
+    return models
+
+
+def _check(vendor: str, models: dict[str, Model]) -> None:
+    servers = [api for api, facts in apis().items() if vendor in facts.vendors]
+    kinds = [kind for api in servers for kind in apis()[api].facts["entries"]]
+    deployments = {*servers, *(platform for api in servers for platform in platforms_of(api))}
+    for id, model in models.items():
+        where = f"models.yaml: {id}"
         for deployment in model.on:
             require(deployment, deployments, where)
         for layer in (model.facts, *model.on.values()):
             check_layer(layer, kinds, where)
     _require_own_names(models)
-    return models
 
 
 def _require_own_names(models: dict[str, Model]) -> None:

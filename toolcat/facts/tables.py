@@ -21,9 +21,13 @@ class FactError(Exception):
 
 @cache
 def table(name: str) -> JsonObject:
-    text = _text(name)
-    stored = _stored().get(name, {})
-    return as_object(stored["data"]) if stored.get("crc32") == crc32(text.encode()) else _parsed(name, text)
+    return as_object(_stored()[name]["data"]) if _is_stored(name) else _parsed(name, _text(name))
+
+
+@cache
+def needs_checking() -> bool:
+    """Whether a file was edited. The tests check the facts that the parsed copy holds, so a run need not."""
+    return not all(map(_is_stored, _stored()))
 
 
 def parsed_form() -> str:
@@ -35,6 +39,11 @@ def parsed_form() -> str:
             f"{compact(path.stem)}:{compact({'crc32': crc32(text.encode()), 'data': _parsed(path.stem, text)})}"
         )
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+@cache
+def _is_stored(name: str) -> bool:
+    return bool(_stored().get(name, {}).get("crc32") == crc32(_text(name).encode()))
 
 
 @cache

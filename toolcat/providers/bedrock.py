@@ -1,7 +1,5 @@
 """Amazon Bedrock's Converse API."""
 
-from itertools import islice
-
 from toolcat.providers.payload import Choice, Payload, RequestEdit
 from toolcat.providers.plan import Plan, Planned
 from toolcat.providers.reader import Reader
@@ -44,9 +42,6 @@ def read(reader: Reader) -> None:
     if start and not dig(reader.body, *start, "tools"):
         message = "`toolConfig` must hold at least one tool"
         reader.refuse((*start, "tools"), message, "leave `toolConfig` out when there are none")
-    if not reader.entries and not start:
-        for path in islice((path for path, block in reader.message_blocks() if dig(block, "toolUse")), 1):
-            reader.complain(path, "messages use tools, and there is no `toolConfig`", "send it on every turn", "error")
     reader.later_markers("cachePoint", "default")
     _read_choice(reader, (*start, "toolChoice"), dig(reader.body, *start, "toolChoice"))
     if reader.choice.path and dig(reader.body, "additionalModelRequestFields", "tool_choice"):

@@ -9,7 +9,7 @@ from toolcat.facts.clients import Audience
 from toolcat.facts.profiles import Profile, Support
 from toolcat.findings import Violation
 from toolcat.lowering.dialect import Dialect
-from toolcat.schema.survey import Survey
+from toolcat.schema.survey import Survey, survey
 from toolcat.util.data import Json, JsonObject, KeyPath
 
 
@@ -33,7 +33,7 @@ class Entry(Struct, frozen=True, eq=False):
         return self.path + rest
 
 
-class Function(Entry, frozen=True, eq=False):
+class Function(Entry, frozen=True, eq=False, dict=True):
     description: str
     schema: Survey | None
     schema_path: KeyPath
@@ -44,6 +44,16 @@ class Function(Entry, frozen=True, eq=False):
     returns_dialect: Dialect | None  # Where the provider restricts the result's schema too.
     namespace: str | None
     schema_keys: tuple[str, ...]  # Those of `fields` that may hold its schemas.
+
+    @cached_property
+    def result(self) -> Survey | None:
+        return survey(self.returns) if self.returns else None
+
+    @property
+    def schemas(self) -> list[tuple[Survey, KeyPath]]:
+        """Those of its arguments and its result, with their paths."""
+        both = (self.schema, self.schema_path), (self.result, self.returns_path)
+        return [(schema, path) for schema, path in both if schema]
 
 
 class Namespace(Entry, frozen=True, eq=False):

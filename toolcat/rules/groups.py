@@ -7,8 +7,8 @@ from toolcat.catalog.drafts import drafted_groups
 from toolcat.catalog.model import Catalog, Group
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
-from toolcat.providers.payload import Payload
-from toolcat.rules.hints import unhinted_tools
+from toolcat.providers.payload import Function, Namespace, Payload
+from toolcat.rules.hints import Member, unhinted_tools
 from toolcat.rules.ruleset import RuleSet
 from toolcat.source.edits import Remove, Replace
 from toolcat.util.data import KeyPath
@@ -17,6 +17,7 @@ from toolcat.util.wording import closest, code, names
 rules = RuleSet()
 
 MOST_GROUP_TOOLS = 15
+_SPLIT_IT = "split it into groups of about ten, by the questions that users ask"
 _MOST_SUGGESTIONS = 20  # A suggestion is slow, since it compares against every name.
 
 _ASCII_PUNCTUATION = {
@@ -244,10 +245,18 @@ def group_too_large(compiled: Compiled) -> Iterator[Violation]:
             yield Violation(
                 f"the group {code(group.name)} has {size} tools",
                 ("groups", group.name),
-                "split it into groups of about ten, by the questions that users ask",
+                _SPLIT_IT,
                 because="loads them all to use one" if group.name in sent else "",
                 severity=None if group.name in sent else "info",
             )
+
+
+@rules.request.also(group_too_large)
+def _large_namespace(payload: Payload) -> Iterator[Violation]:
+    for namespace, functions in _namespaces(payload):
+        if (size := sum(function.deferred for function in functions)) > MOST_GROUP_TOOLS:
+            message = f"the namespace {code(namespace.name)} has {size} deferred tools"
+            yield Violation(message, namespace.at("name"), _SPLIT_IT, because="loads them all to use one")
 
 
 @rules.target.rule("warning")
@@ -281,14 +290,34 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
     catalog = compiled.catalog
     deferred = {planned.group for planned in compiled.plan.tools if planned.deferred}
     for group in catalog.groups.values():
-        tools = tuple(catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools)
-        if group.description and (unhinted := unhinted_tools(group, tools)):
-            yield Violation(
-                f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
-                ("groups", group.name, "description"),
-                "name what these tools work on; a model picks a group by its description alone",
-                severity=None if group.name in deferred else "info",
-            )
+        tools = (catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools)
+        members = tuple(Member(tool.name, tool.description, tool.effect) for tool in tools)
+        yield from _uninformative(group, members, ("groups", group.name, "description"), group.name in deferred)
+
+
+@rules.request.also(uninformative_group_description)
+def _uninformative_namespace(payload: Payload) -> Iterator[Violation]:
+    for namespace, functions in _namespaces(payload):
+        group = Group(namespace.name, namespace.description, ())
+        members = tuple(Member(function.name, function.description) for function in functions)
+        yield from _uninformative(group, members, namespace.at("description"), any(each.deferred for each in functions))
+
+
+def _uninformative(group: Group, members: tuple[Member, ...], at: KeyPath, is_deferred: bool) -> Iterator[Violation]:
+    if group.description and (unhinted := unhinted_tools(group, members)):
+        yield Violation(
+            f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
+            at,
+            "name what these tools work on; a model picks a group by its description alone",
+            severity=None if is_deferred else "info",
+        )
+
+
+def _namespaces(payload: Payload) -> list[tuple[Namespace, list[Function]]]:
+    members: dict[str | None, list[Function]] = {}
+    for function in payload.functions:
+        members.setdefault(function.namespace, []).append(function)
+    return [(namespace, members.get(namespace.name, [])) for namespace in payload.namespaces]
 
 
 @rules.target.rule("warning")

@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from toolcat.catalog.model import Group, Tool
+from toolcat.catalog.model import Group
 from toolcat.catalog.words import READING_VERBS, WRITING_VERBS, is_noun, words
 from toolcat.search.scripts import can_match, main_script
 from toolcat.search.terms import stem, terms
@@ -14,8 +15,14 @@ _FULL_DESCRIPTION_WORDS = 12
 _VAGUE = frozenset({"misc", "miscellaneous", "helpers", "utilities", "stuff", "only", "general", "common", "todo"})
 
 
+class Member(NamedTuple):
+    name: str
+    description: str | None
+    effect: str | None = None
+
+
 @lru_cache(maxsize=4096)  # Each target repeats the call with the same arguments.
-def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
+def unhinted_tools(group: Group, tools: tuple[Member, ...]) -> list[str]:
     if len(tools) < 2 or main_script(group.description) not in ("LATIN", None):
         return []
     said, names = _topics(group.description), {tool: _topics(tool.name) for tool in tools}
@@ -41,19 +48,19 @@ def unhinted_tools(group: Group, tools: tuple[Tool, ...]) -> list[str]:
     return [tool.name for tool in unhinted]
 
 
-def _is_named(tool: Tool, telling: set[str], known: set[str], group: Group) -> bool:
+def _is_named(tool: Member, telling: set[str], known: set[str], group: Group) -> bool:
     if not telling or not telling.isdisjoint(known) or any(_is_known(word, known) for word in telling):
         return True
     return not telling.isdisjoint(_initials(group.description)) or not known.isdisjoint(_initials(tool.name))
 
 
-def _is_described(tool: Tool, said: set[str], shared_by_all: set[str]) -> bool:
+def _is_described(tool: Member, said: set[str], shared_by_all: set[str]) -> bool:
     """If the name does not match, the tool's description may still share words with the group's."""
     shared = (_lead(tool) & said) - shared_by_all
     return len(shared) >= (1 if len(said) >= _FULL_DESCRIPTION_WORDS else 2)
 
 
-def _spare(said: set[str], tools: tuple[Tool, ...]) -> set[str]:
+def _spare(said: set[str], tools: tuple[Member, ...]) -> set[str]:
     """The description's words that no tool accounts for."""
     theirs = set[str]().union(*(_topics(tool.name) | _lead(tool) for tool in tools))
     return {word for word in said if not _is_known(word, theirs)}
@@ -67,12 +74,12 @@ def _offers_only_reading(description: str) -> bool:
     return set(map(stem, WRITING_VERBS)).isdisjoint(map(stem, rest))
 
 
-def _is_unsaid_write(tool: Tool, description: str) -> bool:
+def _is_unsaid_write(tool: Member, description: str) -> bool:
     verb = "".join(terms(tool.name)[:1])
     return tool.effect in ("write", "destructive") and verb not in terms(description)
 
 
-def _lead(tool: Tool) -> set[str]:
+def _lead(tool: Member) -> set[str]:
     return _topics((tool.description or "")[:_LEAD_CHARACTERS])
 
 

@@ -43,7 +43,9 @@ def _clashes(payload: Payload) -> Iterator[Clash]:
     for function in payload.functions:
         if function.fields.get("parameters") is None:
             help = 'add `"parameters": {"type": "object", "properties": {}}`'
-            yield Clash("function-without-parameters", f"{code(function.name)} has no `parameters`", function.path, help)
+            yield Clash(
+                "function-without-parameters", f"{code(function.name)} has no `parameters`", function.path, help
+            )
     for namespace in payload.namespaces:
         if not namespace.description:
             message = f"the description of the namespace {code(namespace.name)} is empty"

@@ -178,7 +178,9 @@ def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[Clash]:
     runners = payload.with_role("code", "runs-code")
     if payload.serial and (called := [entry.title for entry in payload.entries if entry.programmatic]):
         message = f"parallel calls are off, and code may call {names(called)}"
-        help = "turn parallel calls on, or " + ("call these tools directly" if scripted else "allow only `direct` callers")
+        help = "turn parallel calls on, or " + (
+            "call these tools directly" if scripted else "allow only `direct` callers"
+        )
         yield Clash("programmatic-serial", message, payload.serial, help)
     if not scripted:
         if runners and not payload.with_role("search") and not any(e.programmatic for e in payload.entries):

@@ -1,14 +1,16 @@
 """The prompt cache, and the token budget."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Violation, exceeded
-from toolcat.providers.payload import Payload
+from toolcat.providers.payload import Function, Payload
+from toolcat.rules.mentions import descriptions_in
 from toolcat.rules.ruleset import RuleSet
-from toolcat.util.data import KeyPath, canonical
-from toolcat.util.wording import code, series
+from toolcat.rules.volatility import volatile_text
+from toolcat.util.data import KeyPath, canonical, compact
+from toolcat.util.wording import code, plural, series
 
 rules = RuleSet()
 
@@ -115,16 +117,83 @@ def uncached_prefix(compiled: Compiled) -> Iterator[Violation]:
 
 @rules.request.also(uncached_prefix)
 def _uncached_request(payload: Payload) -> Iterator[Violation]:
-    if "messages" in payload.body and _is_worth_caching(payload, ""):
-        message = "this request pays full price for a long list of tools"
-        yield Violation(message, payload.tools_path, "put a cache marker on the last tool that is loaded")
+    if payload.markers or payload.body.keys().isdisjoint(("messages", "system")):
+        return
+    system = payload.body.get("system")
+    if _is_worth_caching(payload, compact(system) if system else ""):
+        last = "at the end of the system prompt" if system else "on the last tool that is loaded"
+        message = "this request pays full price for a long prefix of tools" + (" and system prompt" if system else "")
+        yield Violation(message, payload.tools_path, f"put a cache marker {last}")
 
 
 def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
     if payload.profile.cache_marker != "yes" or payload.markers:
         return False
-    size = len(canonical([system_prompt, payload.system_hint, *(function.fields for function in payload.loaded)]))
-    return size / _BYTES_A_TOKEN >= max(payload.profile.least_cached, _WORTH_CACHING)
+    size = len(system_prompt.encode()) + len(payload.system_hint.encode())
+    least = max(payload.profile.least_cached, _WORTH_CACHING) * _BYTES_A_TOKEN
+    return any(total >= least for total in accumulate((len(canonical(f.fields)) for f in payload.loaded), initial=size))
+
+
+@rules.request.rule("warning")
+def early_cache_marker(payload: Payload) -> Iterator[Violation]:
+    """The last cache marker stands in the middle of the tools.
+
+    A marker caches what comes before it, so the later tools are billed in full on every request.
+
+    Bad, with `--api anthropic`:
+
+        [{"name": "a", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral"}},
+         {"name": "b", "input_schema": {"type": "object"}}]
+
+    Good, with `--api anthropic`:
+
+        [{"name": "a", "input_schema": {"type": "object"}},
+         {"name": "b", "input_schema": {"type": "object"}, "cache_control": {"type": "ephemeral"}}]
+    """
+    if not payload.markers or any(marker.on != "tools" for marker in payload.markers):
+        return
+    last = payload.markers[-1]
+    # A built-in tool is often added last, and is small or cannot take a marker.
+    if later := [
+        each for each in payload.entries[last.entries_before :] if type(each) is Function and not each.deferred
+    ]:
+        yield Violation(
+            f"the last cache marker leaves out {plural(len(later), 'tool')}, from {code(later[0].name)} on",
+            last.path,
+            f"move it to {code(later[-1].name)}, unless those tools change from one request to the next",
+        )
+
+
+@rules.request.rule("warning")
+def volatile_description(payload: Payload) -> Iterator[Violation]:
+    """A description holds an id or a time that seems to be made anew for each request.
+
+    Tools stand first in a prompt, so any change in them loses the whole cache. An id or time that is given as an
+    example is left alone. One request can only suggest this; `diff --api` on two, or a log, shows it.
+
+    Bad, with `--api anthropic`:
+
+        [{"name": "note", "description": "Save a note. It is now 2027-01-04T09:41:27Z.",
+          "input_schema": {"type": "object"}}]
+
+    Good, with `--api anthropic`:
+
+        [{"name": "note", "description": "Save a note, with the time.", "input_schema": {"type": "object"}}]
+    """
+    for function in payload.functions:
+        texts = [(function.at("description"), function.description)]
+        if function.schema:
+            texts += [
+                ((*function.schema_path, *at, "description"), text) for at, text in descriptions_in(function.schema)
+            ]
+        for location, text in texts:
+            if found := volatile_text(text):
+                yield Violation(
+                    f"{code(function.name)} has {code(found)} in a description, which may change with each request",
+                    location,
+                    "give it in a message, or have the tool look it up",
+                    subject="volatile",
+                )
 
 
 @rules.payload.rule("error")

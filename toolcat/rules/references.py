@@ -8,7 +8,7 @@ from toolcat.findings import InSchema, Location, Violation
 from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.rules.mentions import Missing, Vocabulary, descriptions_in, mentioning_descriptions, mentions_in, named_in
 from toolcat.rules.ruleset import RuleSet
-from toolcat.schema.survey import Survey, survey
+from toolcat.schema.survey import Survey
 from toolcat.util.wording import code
 
 rules = RuleSet()
@@ -100,8 +100,7 @@ def _schemas_of(tool: Tool) -> list[Survey]:
 
 
 def _schemas_in(function: Function) -> list[Survey]:
-    returns = survey(function.returns, is_valid=True) if function.returns else None
-    return [schema for schema in (function.schema, returns) if schema]
+    return [schema for schema, _ in function.schemas]
 
 
 def _builtin_names(payload: Payload) -> set[str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from toolcat.catalog.model import Catalog, Tool
 from toolcat.catalog.words import deleting_verb
 from toolcat.findings import Violation
+from toolcat.providers.payload import Payload
 from toolcat.rules.ruleset import RuleSet
-from toolcat.util.data import KeyPath
+from toolcat.util.data import KeyPath, dig
 from toolcat.util.wording import code, suggest
 
 rules = RuleSet()
@@ -56,6 +57,14 @@ def misdeclared_effect(tool: Tool) -> Iterator[Violation]:
         declared = "is cached as a read" if tool.result_cache else "is `effect: read`"
         help = "declare `effect: destructive`" + (", and remove `result_cache`" if tool.result_cache else "")
         yield Violation(f"{code(tool.name)} {declared}, but its name says {code(verb)}", tool.at("effect"), help)
+
+
+@rules.request.also(misdeclared_effect)
+def _in_a_list(payload: Payload) -> Iterator[Violation]:
+    for function in payload.functions:
+        if dig(function.fields, "annotations", "readOnlyHint") is True and (verb := deleting_verb(function.name)):
+            message = f"{code(function.name)} is said to be read-only, but its name says {code(verb)}"
+            yield Violation(message, function.at("annotations", "readOnlyHint"), "make the hint false")
 
 
 @rules.tool.rule("error")

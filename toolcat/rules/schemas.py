@@ -13,7 +13,7 @@ from toolcat.schema.detection import undefined_required as undeclared_names
 from toolcat.schema.drafts import as_declared
 from toolcat.schema.identifiers import localize
 from toolcat.schema.invalidity import broken_defaults, broken_example, endless_reference, invalidity
-from toolcat.schema.survey import Survey, survey
+from toolcat.schema.survey import Survey
 from toolcat.schema.validate import Mismatch
 from toolcat.schema.walk import types_of
 from toolcat.util.data import Json, KeyPath, as_list, as_object, as_text, dig
@@ -59,14 +59,11 @@ def invalid_schema(catalog: Catalog) -> list[Violation]:
 @rules.request.also(invalid_schema)
 def _invalid_in_a_request(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
-        schemas = [(function.schema, function.schema_path)] if function.schema else []
-        if payload.profile.is_listing:  # A schema there may declare an older draft.
-            if function.returns:
-                schemas.append((survey(function.returns), function.returns_path))
-            schemas = [(as_declared(schema), at) for schema, at in schemas]
-        for schema, path in schemas:
-            for violation in invalidity(schema, path):
-                level = _level(function, "shape:invalid")
+        for schema, path in function.schemas:
+            # A listed schema may declare an older draft. No provider is known to check a result's.
+            is_listed = payload.profile.is_listing
+            for violation in invalidity(as_declared(schema) if is_listed else schema, path):
+                level = _level(function, "shape:invalid") if is_listed or schema is function.schema else "warning"
                 yield replace(
                     violation, message=f"in {code(function.name)}, {violation.message}", severity=level, fix=()
                 )
@@ -115,21 +112,19 @@ def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
 
 
 @rules.request.also(dangling_ref)
-def _dangling_in_a_listed_result(payload: Payload) -> Iterator[Violation]:
-    """An MCP client compiles each result schema, and may refuse the whole list if it cannot."""
-    if not payload.profile.is_listing:
-        return
+def _dangling_in_a_result(payload: Payload) -> Iterator[Violation]:
+    """An MCP client may refuse the whole list for it, and a script cannot know the result's shape."""
     for function in payload.functions:
-        if not function.returns:
+        if not function.result:
             continue
-        schema = localize(survey(function.returns))
+        schema = localize(function.result)
         for path in schema.distant.get("shape:ref-loop", ()):
             yield endless_reference((*function.returns_path, *path, "$ref"))
         for construct in ("shape:dangling-ref", "shape:external-ref"):
             for path in schema.distant.get(construct, ()):
                 ref = dig(schema.root, *path, "$ref")
                 yield Violation(
-                    f"in the result of {code(function.name)}, {code(ref)} leads to no schema in the list",
+                    f"in the result of {code(function.name)}, {code(ref)} leads to no schema",
                     (*function.returns_path, *path, "$ref"),
                     "define it under `$defs`",
                     severity="warning" if "//json-schema.org/" in ref else None,  # Validators have a meta-schema.

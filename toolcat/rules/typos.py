@@ -38,9 +38,9 @@ def _in_tool(tool: Tool, check: SchemaCheck) -> Iterator[Violation]:
 def _in_request(payload: Payload, check: SchemaCheck) -> Iterator[Violation]:
     """Providers accept these, so they are warnings at most."""
     for function in payload.functions:
-        if function.schema:
-            for violation in check(function.schema):
-                yield replace(_located(violation, function.name, function.schema_path), severity="warning", fix=())
+        for schema, path in function.schemas:
+            for violation in check(schema):
+                yield replace(_located(violation, function.name, path), severity="warning", fix=())
 
 
 def _located(violation: Violation, owner: str, at: KeyPath) -> Violation:
@@ -165,8 +165,15 @@ def _contradictory_parts(catalog: Catalog) -> Iterator[Violation]:
 @rules.request.also(unsatisfiable_schema)
 def _unsatisfiable_in_a_request(payload: Payload) -> Iterator[Violation]:
     # Gemini's OpenAPI subset writes the values of a numeric enum as text.
-    functions = tuple(function for function in payload.functions if not function.dialect.openapi)
-    return _in_request(replace(payload, functions=functions), unsatisfiable_keywords)
+    functions = tuple(each for each in payload.functions if not each.dialect.openapi and not each.returns_dialect)
+    for check in (unsatisfiable_keywords, _contradictory_alone):
+        yield from _in_request(replace(payload, functions=functions), check)
+
+
+def _contradictory_alone(schema: Survey) -> Iterator[Violation]:
+    """A request's schema may be in an older draft, or have references that never end."""
+    if not schema.distant and "$schema" not in schema.keywords:
+        yield from contradictory_parts(schema, {})
 
 
 @rules.tool.rule("warning")
