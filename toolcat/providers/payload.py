@@ -1,7 +1,7 @@
 """A request's tools in one shape, whatever the API. Rules and token counts read this, never the catalog."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -111,6 +111,7 @@ class Payload(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     unreadable: tuple[Violation, ...]  # The malformed parts that kept something from being read.
     requirements: tuple[Requirement, ...]  # Those that only this API's reader can see.
     option_errors: tuple[Violation, ...]  # Options that this API's reader found to contradict the request.
+    memo: dict[object, Any] = {}  # Slow results. The requests of a log that have the same tools share one.
 
     def with_role(self, *roles: str) -> list[Entry]:
         return [entry for entry in self.builtins if entry.role in roles]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -31,8 +31,11 @@ _FIELD_TYPES = {
 _ANY_KIND = EntryKind()
 
 
-def _fields_of(spec: EntryKind) -> frozenset[str]:
-    fields = {"type", *spec.needs, *(spec.takes or ())}
+@cache
+def _fields_of(spec: EntryKind) -> frozenset[str] | None:
+    if spec.takes is None:
+        return None
+    fields = {"type", *spec.needs, *spec.takes}
     if spec.name:
         fields.add("name")
     return frozenset(fields)
@@ -45,8 +48,9 @@ class Reader:
         request: Json,
         surveys: Mapping[str, Survey],
         api_of_tool: Callable[[JsonObject], str | None],
+        memo: dict[object, Any],
     ) -> None:
-        """`surveys` holds, by tool, those that a compiler has made already."""
+        """`surveys` holds, by tool, those that were made already. A `memo` serves one profile."""
         self.profile = profile
         self.request = request
         self.body = as_object(request)
@@ -61,12 +65,9 @@ class Reader:
         self.unreadable: list[Violation] = []
         self.requirements: list[Requirement] = []
         self.option_errors: list[Violation] = []
-        self._surveys, self._api_of_tool = surveys, api_of_tool
+        self._surveys, self._api_of_tool, self._memo = surveys, api_of_tool, memo
         self._faultless_shapes: set[tuple[object, ...]] = set()
         self._dialect = cache(profile.dialect)
-        self._known_fields = {
-            kind: _fields_of(spec) for kind, spec in profile.entries.items() if spec.takes is not None
-        }
 
     def payload(self) -> Payload:
         return Payload(
@@ -87,6 +88,7 @@ class Reader:
             unreadable=tuple(self.unreadable),
             requirements=tuple(self.requirements),
             option_errors=tuple(self.option_errors),
+            memo=self._memo,
         )
 
     def refuse(self, path: KeyPath, message: str, help: str) -> None:
@@ -99,9 +101,21 @@ class Reader:
         self.malformed.append(Violation(message, path, help, severity=severity))
 
     def tools(self, *path: str) -> Iterator[tuple[KeyPath, JsonObject]]:
-        """The request's tool list, which may also be the whole file."""
+        """The request's tool list, which may also be the whole file.
+
+        For a list that was read before, this yields nothing, and notes again all that the caller noted then.
+        """
         self.tools_path = () if type(self.request) is list else path
-        return self.objects(dig(self.request, *self.tools_path), self.tools_path)
+        items = dig(self.request, *self.tools_path)
+        notes: list[list[Any]] = [each for each in vars(self).values() if type(each) is list and each is not items]
+        earlier_items, earlier_notes = self._memo.get(("tools", self.tools_path), (None, None))
+        if items and items is earlier_items:
+            for own, earlier in zip(notes, earlier_notes, strict=True):
+                own += earlier
+            return
+        starts = list(map(len, notes))
+        yield from self.objects(items, self.tools_path)
+        self._memo["tools", self.tools_path] = items, [own[start:] for own, start in zip(notes, starts, strict=True)]
 
     def objects(self, items: Json, path: KeyPath) -> Iterator[tuple[KeyPath, JsonObject]]:
         if items is not None and type(items) is not list:
@@ -239,7 +253,7 @@ class Reader:
             self.foreign(path, fields, f"it lacks {names(missing)}", f"add {names(missing)}")
             return False
         is_usable = True
-        known = self._known_fields.get(kind)
+        known = _fields_of(spec)
         for key, value in fields.items():
             if value is None:
                 continue

@@ -1,6 +1,7 @@
 """Reading a request, or a bare tool list, as its provider would."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from toolcat.facts.apis import platforms_of
 from toolcat.facts.layers import profile_for
@@ -22,9 +23,12 @@ def request_profile(request: Json, api: str, model: str | None, platform: str | 
     return profile_for(api, named, platform or "direct")
 
 
-def read_request(request: Json, profile: Profile, surveys: Mapping[str, Survey] | None = None) -> Payload:
+def read_request(
+    request: Json, profile: Profile, surveys: Mapping[str, Survey] | None = None, memo: dict[object, Any] | None = None
+) -> Payload:
+    """With the `memo` of an earlier payload of this profile, the very same tool list is not read again."""
     module = PROVIDERS[profile.api]
-    reader = Reader(profile, request, surveys or {}, api_of_tool)
+    reader = Reader(profile, request, surveys or {}, api_of_tool, {} if memo is None else memo)
     module.read(reader)
     if not reader.entries and not reader.malformed:
         other = api_of_file(request)
