@@ -103,10 +103,18 @@ def pieces(
     *,
     up_front_only: bool = False,
 ) -> Iterator[Piece]:
+    yield from _frame_pieces(payload, conversation, tokenizer)
+    yield from _entry_pieces(payload, tokenizer, progress, up_front_only)
+
+
+def _meter_for(payload: Payload, tokenizer: Tokenizer) -> tuple[MeterSettings, Meter, TokenCounter]:
     settings = fitted_settings(payload.profile.meter)
-    meter = _METERS[settings.family]
-    tokens_in: TokenCounter = partial(tokenizer, settings.vocabulary)
-    defers = any(entry.deferred for entry in payload.entries)
+    return settings, _METERS[settings.family], partial(tokenizer, settings.vocabulary)
+
+
+def _frame_pieces(payload: Payload, conversation: Conversation, tokenizer: Tokenizer) -> Iterator[Piece]:
+    """All but the tool list's entries."""
+    _, meter, tokens_in = _meter_for(payload, tokenizer)
     if hint := payload.system_hint:
         # A prompt file may hold the hint already. It is sent once, and is a cost of the tools either way.
         conversation = conversation.without(hint)
@@ -116,6 +124,11 @@ def pieces(
     if payload.entries:
         frame = meter.tool_frame(payload, conversation, tokens_in)
         yield Piece("overhead", None, frame, {**frame, "deferral_without_search": 0})
+
+
+def _entry_pieces(payload: Payload, tokenizer: Tokenizer, progress: Progress, up_front_only: bool) -> Iterator[Piece]:
+    settings, meter, tokens_in = _meter_for(payload, tokenizer)
+    defers = any(entry.deferred for entry in payload.entries)
     for entry in progress(payload.entries):
         if isinstance(entry, Function) and entry.deferred:
             loaded = {} if up_front_only else meter.definition(entry, payload, tokens_in)
@@ -153,15 +166,15 @@ def count(
     settings = settings or fitted_settings(payload.profile.meter)
     has_no_ctok = isinstance(tokenizer, ExactTokenizer) and not tokenizer.use_ctok
     weigher = _Weigher(payload.profile, settings, is_scaled=settings.family == "claude" and has_no_ctok)
-    parts, uncounted = [], list(conversation.uncounted)
-    for piece in pieces(payload, conversation, tokenizer, progress, up_front_only=up_front_only):
-        name = piece.entry.title if piece.entry else piece.kind
-        if piece.is_counted:
-            parts.append(weigher.part(name, piece))
-        else:
-            uncounted.append(f"the built-in tool {code(name)}")
-    unconfirmed = tuple(dict.fromkeys(weigher.unconfirmed))
-    return Count(tuple(parts), weigher.method, weigher.margin.tokens, unconfirmed, tuple(uncounted))
+    parts = [weigher.part(piece.kind, piece) for piece in _frame_pieces(payload, conversation, tokenizer)]
+    key, inputs = ("count", tokenizer, up_front_only), (payload.entries, payload.profile, progress, settings)
+    earlier_inputs, entries = payload.memo.get(key, (None, None))
+    if inputs != earlier_inputs:
+        entries = weigher.entries(_entry_pieces(payload, tokenizer, progress, up_front_only))
+        payload.memo[key] = inputs, entries
+    unconfirmed = tuple(dict.fromkeys([*weigher.unconfirmed, *entries.unconfirmed]))
+    uncounted = conversation.uncounted + entries.uncounted
+    return Count((*parts, *entries.parts), weigher.method, weigher.margin.tokens, unconfirmed, uncounted)
 
 
 class _Weigher:
@@ -175,6 +188,18 @@ class _Weigher:
         if is_scaled and settings.scaled_band:
             self._doubts += self._facts.doubtful_when_scaled.items()
             self.method, self.margin = settings.scaled_method, settings.scaled_band
+
+    def entries(self, pieces: Iterable[Piece]) -> Count:
+        """The count of the tool list's entries alone."""
+        parts, uncounted, start = [], [], len(self.unconfirmed)
+        for piece in pieces:
+            name = piece.entry.title if piece.entry else piece.kind
+            if piece.is_counted:
+                parts.append(self.part(name, piece))
+            else:
+                uncounted.append(f"the built-in tool {code(name)}")
+        unconfirmed = tuple(dict.fromkeys(self.unconfirmed[start:]))
+        return Count(tuple(parts), self.method, self.margin.tokens, unconfirmed, tuple(uncounted))
 
     def part(self, name: str, piece: Piece) -> Part:
         features = piece.features
