@@ -52,6 +52,7 @@ class Finding(Struct, frozen=True):
     path: KeyPath = ()
     subject: tuple[str, ...] = ()  # What it is about, in terms that survive moved lines, files and list items.
     fix: tuple[Edit, ...] = ()
+    lines: tuple[tuple[int, int], ...] = ()  # In a log: the first and last line of each run of lines that have it.
 
     @property
     def identity(self) -> tuple[str, ...]:

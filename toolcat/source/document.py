@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.util.data import Json, KeyPath, has
+from toolcat.util.data import Json, KeyPath, dig, has
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_NESTING = 100
@@ -48,6 +48,7 @@ class Span(Struct, frozen=True):
     width: int
     text: str
     label: str
+    skipped: int = 0  # How many characters of a very long line stand before `text`.
 
 
 def _no_offsets(_path: KeyPath, _offset: int) -> Mapping[Any, int]:
@@ -76,6 +77,14 @@ class Document:
 
     def renamed(self, name: str) -> "Document":
         return Document(name, self.text, self.data, self.offsets, repeats=self.repeats, has_odd_keys=self.has_odd_keys)
+
+    def inside(self, prefix: KeyPath) -> "Document":
+        """The value at a path as a document of its own, with the positions that it has in this one."""
+
+        def offsets(path: KeyPath, offset: int) -> Mapping[Any, int]:
+            return self.offsets(prefix + path, offset if path else self.position(prefix).offset)
+
+        return Document(self.name, self.text, dig(self.data, *prefix), offsets)
 
     def position(self, path: KeyPath) -> "Position":
         """Where the path leads, as far as it exists."""
