@@ -12,6 +12,7 @@ from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.check import Checked, check_catalog, open_catalog
 from toolcat.facts.apis import apis
 from toolcat.findings import RANK, Finding, Severity
+from toolcat.providers.recognize import AUTO
 from toolcat.report.inert import json_text
 from toolcat.report.text import render_findings, summary
 from toolcat.util.errors import UsageError
@@ -32,10 +33,11 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
 
 
 def request_options(command: Command) -> Command:
+    choices = click.Choice([*apis(), AUTO])
     for option in (
         click.option("--platform", metavar="NAME", help="With --api: who hosts it. The default is the vendor."),
         click.option("--model", metavar="ID", help="With --api: the model, in place of the one in each file."),
-        click.option("--api", type=API, metavar="API", help=f"Read JSON requests for: {', '.join(API.choices)}."),
+        click.option("--api", type=choices, metavar="API", help=f"Read requests for: {', '.join(choices.choices)}."),
         click.argument("paths", nargs=-1, metavar="[CATALOG | FILE...]"),
     ):
         command = option(command)
@@ -54,7 +56,9 @@ def request_files(paths: tuple[str, ...], catalog_only: bool) -> tuple[str, ...]
     if catalog_only:
         raise UsageError("`--target`, `--since`, `--fix` and `--diff` are for a catalog, and do not go with `--api`")
     if not paths:
-        raise UsageError("`--api` needs at least one file")
+        raise UsageError("`--api` needs at least one file, or `-` for standard input")
+    if paths.count("-") > 1:
+        raise UsageError("standard input can be read only once")
     return paths
 
 

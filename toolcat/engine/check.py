@@ -10,10 +10,12 @@ from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding, new_findings
 from toolcat.providers.payload import Payload
+from toolcat.providers.recognize import AUTO, api_of_request, wrapper_path
 from toolcat.providers.request import read_request, request_profile
 from toolcat.rules import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree, read_file
+from toolcat.util.data import as_text, dig
 from toolcat.util.wording import plural
 
 
@@ -38,12 +40,28 @@ def open_catalog(path: Path) -> Catalog:
 
 
 def open_request(file: str, api: str, model: str | None, platform: str | None) -> tuple[Document, Payload | None]:
-    """The payload is None where the file cannot be parsed."""
+    return parse_request(file, read_file(file), api, model, platform)
+
+
+def parse_request(
+    name: str, content: bytes, api: str, model: str | None, platform: str | None
+) -> tuple[Document, Payload | None]:
+    """The payload is None where the content cannot be parsed, or its API cannot be told."""
     from toolcat.source.json_reader import read_json
 
-    document = read_json(file, read_file(file))
-    profile = request_profile(document.data, api, model, platform)
+    document, known_api = find_request(read_json(name, content), api)
+    if known_api is None:
+        return document, None
+    profile = request_profile(document.data, known_api, model, platform)
     return document, None if document.error else read_request(document.data, profile)
+
+
+def find_request(document: Document, api: str) -> tuple[Document, str | None]:
+    """The request, out of any wrapper, and its API. That is None where `auto` cannot tell it."""
+    url = as_text(dig(document.data, "url"))
+    if path := wrapper_path(document.data):
+        document = document.inside(path)
+    return document, api_of_request(document.data, url) if api == AUTO else api
 
 
 def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:

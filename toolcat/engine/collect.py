@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from toolcat.findings import RANK, Finding, Location, Severity, Violation
 from toolcat.rules.ruleset import Rule, Scope, Subject
 from toolcat.source.document import Position
-from toolcat.util.data import KeyPath, as_text, compact, dig
+from toolcat.util.data import Json, KeyPath, as_text, compact, dig
 
 Locate: TypeAlias = Callable[[Location], Position]
 
@@ -91,7 +91,7 @@ def _finding(reports: list[Report], secret_lines: set[tuple[str, int]]) -> Findi
         targets=tuple(dict.fromkeys(each.source.target for each in affected if each.source.target)),
         notes=tuple(dict.fromkeys(notes)),
         path=position.path,
-        subject=(*_named_steps(position), violation.subject),
+        subject=(*named_steps(position.document.data, position.path), violation.subject),
         fix=violation.fix if is_exact else (),
     )
 
@@ -104,15 +104,15 @@ def _spellings(path: KeyPath) -> list[KeyPath]:
     return [path]
 
 
-def _named_steps(position: Position) -> Iterator[str]:
+def named_steps(data: Json, path: KeyPath) -> Iterator[str]:
     """The key path, with a list's item named by its value or its name, since its index changes with its neighbours."""
-    value = position.document.data
-    for step in position.path:
+    value = data
+    for step in path:
         value = dig(value, step)
         if isinstance(step, str):
             yield step
         elif type(value) is dict:
-            names = (dig(value, *path) for path in _NAME_PATHS)
+            names = (dig(value, *steps) for steps in _NAME_PATHS)
             yield next(filter(as_text, names), "")
         else:
             yield compact(value)

@@ -42,16 +42,22 @@ def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RU
 
 
 def lint_request(document: Document, payload: Payload | None, rules: RuleSet = RULES) -> list[Finding]:
-    """`payload` is None for a document that could not be parsed."""
-    collector, locate = Collector({}), partial(_in_request, document)
+    """`payload` is None for a document that could not be parsed, or whose API could not be told."""
+    collector, source = Collector({}), request_source(document, payload)
     if error := document.error:
         violation = Violation(error.message, Position(document, error.offset), error.help)
-        collector.add(RULES["invalid-syntax"], violation, Source(locate))
+        collector.add(RULES["invalid-syntax"], violation, source)
     elif payload:
-        source = Source(locate, title=_title(payload.profile.api, payload.profile))
         collector.run(rules.payload, [payload], source)
         collector.run(rules.request, [payload], source)
+    else:
+        help = "give a request body or a list of tools; if it is one, name its API with `--api`"
+        collector.add(RULES["malformed-request"], Violation("this is in the shape of no API", (), help), source)
     return collector.findings()
+
+
+def request_source(document: Document, payload: Payload | None) -> Source:
+    return Source(partial(_in_request, document), title=_title(payload.profile.api, payload.profile) if payload else "")
 
 
 def fails(findings: Iterable[Finding], level: Severity = "error") -> bool:
