@@ -1,16 +1,14 @@
 """What a change does to a target's tokens, its bill and its prompt cache."""
 
-from itertools import zip_longest
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.providers.payload import Entry, Function, Namespace, Payload
+from toolcat.diff.prefix import cached_entries, digests, first_difference, is_cached
+from toolcat.providers.payload import Payload
 from toolcat.tokens.bounds import exact, exact_loading, short_prefix
 from toolcat.tokens.messages import system_only
 from toolcat.tokens.prices import prices_for
-from toolcat.util.data import JsonObject, canonical, compact, without
-from toolcat.util.wording import code
 
 CacheEffect: TypeAlias = Literal["kept", "invalidated", "not used"]
 
@@ -88,43 +86,29 @@ def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
     was, now = old.payload, new.payload
     if was.profile.is_listing:
         return "not used", "that is up to the client"
-    if not _is_cached(was):
-        return "not used", "it starts with this change" if _is_cached(now) else "nothing asks for it"
+    if not is_cached(was):
+        return "not used", "it starts with this change" if is_cached(now) else "nothing asks for it"
     if all(marker.on == "tools" for marker in was.markers) and _is_too_short(old):
         return "not used", "the marked prefix was under the model's minimum"
-    if not _is_cached(now):
+    if not is_cached(now):
         return "invalidated", "it no longer asks for caching"
     for key in ("api", "platform", "model"):
         if getattr(was.profile, key) != getattr(now.profile, key):
             return "invalidated", f"its `{key}` changed"
-    if reason := _first_difference(_cached_entries(was), _cached_entries(now)):
-        return "invalidated", reason
+    if difference := first_difference(digests(cached_entries(was)), digests(cached_entries(now))):
+        return "invalidated", difference.reason
     if reason := _after_the_tools(old, new):
         if was.markers and all(marker.on == "tools" for marker in was.markers):
             return "kept", f"{reason}, but the cache marker stands before that"
         return "invalidated", reason
-    is_same = _first_difference(list(was.entries), list(now.entries)) is None
+    is_same = first_difference(digests(was.entries), digests(now.entries)) is None
     return "kept", "nothing in the prefix changed" if is_same else "only tools outside the cached prefix changed"
-
-
-def _is_cached(payload: Payload) -> bool:
-    """An API that has markers caches nothing without one."""
-    profile = payload.profile
-    return bool(payload.markers) if profile.cache_marker != "absent" else profile.auto_cache != "absent"
 
 
 def _is_too_short(request: Request) -> bool:
     payload = request.payload
     prefix = short_prefix(payload, request.system_prompt) if payload.markers else None
     return prefix is not None and prefix.most < payload.profile.least_cached
-
-
-def _cached_entries(payload: Payload) -> list[Entry]:
-    """Only Anthropic documents that deferred tools are outside the prefix."""
-    entries = list(payload.entries)
-    if payload.markers and all(marker.on == "tools" for marker in payload.markers):
-        entries = entries[: payload.markers[-1].entries_before]
-    return [entry for entry in entries if not (entry.deferred and payload.profile.cache_skips_deferred)]
 
 
 def _after_the_tools(old: Request, new: Request) -> str | None:
@@ -136,39 +120,3 @@ def _after_the_tools(old: Request, new: Request) -> str | None:
     if was != now and old.payload.profile.choice_outdates_cache:
         return "the tool choice changed, which outdates cached messages"
     return None
-
-
-def _first_difference(old: list[Entry], new: list[Entry]) -> str | None:
-    before, after = (set(map(_identity, entries)) for entries in (old, new))
-    for was, now in zip_longest(old, new):
-        if was is not None and _identity(was) not in after:
-            return f"{_title(was)} left the prefix"
-        if was is None or now is None or _identity(now) not in before:
-            return f"{_title(now or was)} {'joined' if now else 'left'} the prefix"
-        if _identity(was) != _identity(now):
-            return f"the tools are in another order: {_title(now)} stands where {_title(was)} did"
-        if compact(_sent(was)) != compact(_sent(now)):
-            is_reordered = canonical(_sent(was)) == canonical(_sent(now))
-            return f"{_title(now)} has its keys in another order" if is_reordered else f"{_title(now)} changed"
-    return None
-
-
-def _sent(entry: Entry) -> JsonObject:
-    """A namespace's members are entries of their own."""
-    if isinstance(entry, Namespace):
-        return without(entry.fields, "cache_control", "tools")
-    return without(entry.fields, "cache_control")
-
-
-def _identity(entry: Entry) -> tuple[type[Entry], str]:
-    return type(entry), entry.title
-
-
-def _title(entry: Entry) -> str:
-    if isinstance(entry, Namespace):
-        noun = "namespace"
-    elif isinstance(entry, Function):
-        noun = "tool"
-    else:
-        noun = "built-in tool"
-    return f"the {noun} {code(entry.title, 200)}"

@@ -28,6 +28,11 @@ class Entry(Struct, frozen=True, eq=False):
     def title(self) -> str:
         return self.name or self.kind
 
+    @property
+    def is_inline(self) -> bool:
+        """Whether a turn of the conversation defines it."""
+        return self.path[0] in ("messages", "input")
+
     def at(self, *rest: str | int) -> KeyPath:
         return self.path + rest
 

@@ -1,0 +1,85 @@
+"""The tools in a cached prefix, and the first way in which two lists of them differ."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Literal
+
+from msgspec import Struct
+
+from toolcat.providers.payload import Entry, Function, Namespace, Payload
+from toolcat.util.data import JsonObject, canonical, compact, without
+from toolcat.util.wording import code
+
+
+class Digest(Struct, frozen=True):
+    """Enough of an entry to compare it with another in this process. A log has too many to keep them whole."""
+
+    noun: str
+    name: str
+    as_sent: int
+    with_keys_sorted: int
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.noun, self.name
+
+    @property
+    def title(self) -> str:
+        return f"the {self.noun} {code(self.name, 200)}"
+
+
+class Difference(Struct, frozen=True):
+    kind: Literal["membership", "order", "key order", "wording"]
+    index: int  # In the new list. It is just past the end if the last tool left.
+    reason: str
+
+
+def is_cached(payload: Payload) -> bool:
+    """An API that has markers caches nothing without one."""
+    profile = payload.profile
+    return bool(payload.markers) if profile.cache_marker != "absent" else profile.auto_cache != "absent"
+
+
+def cached_entries(payload: Payload) -> list[Entry]:
+    """Only Anthropic documents that deferred tools are outside the prefix."""
+    entries = [entry for entry in payload.entries if not entry.is_inline]
+    if payload.markers and all(marker.on == "tools" for marker in payload.markers):
+        entries = entries[: payload.markers[-1].entries_before]
+    return [entry for entry in entries if not (entry.deferred and payload.profile.cache_skips_deferred)]
+
+
+def digests(entries: Iterable[Entry]) -> tuple[Digest, ...]:
+    return tuple(
+        Digest(_noun(entry), entry.title, hash(compact(_sent(entry))), hash(canonical(_sent(entry))))
+        for entry in entries
+    )
+
+
+def first_difference(old: Sequence[Digest], new: Sequence[Digest]) -> Difference | None:
+    before, after = ({each.identity for each in side} for side in (old, new))
+    for index, (was, now) in enumerate(zip_longest(old, new)):
+        if was is not None and was.identity not in after:
+            return Difference("membership", index, f"{was.title} left the prefix")
+        if was is None or now is None or now.identity not in before:
+            return Difference("membership", index, f"{(now or was).title} {'joined' if now else 'left'} the prefix")
+        if was.identity != now.identity:
+            reason = f"the tools are in another order: {now.title} stands where {was.title} did"
+            return Difference("order", index, reason)
+        if was.with_keys_sorted != now.with_keys_sorted:
+            return Difference("wording", index, f"{now.title} changed")
+        if was.as_sent != now.as_sent:
+            return Difference("key order", index, f"{now.title} has its keys in another order")
+    return None
+
+
+def _sent(entry: Entry) -> JsonObject:
+    """A namespace's members are entries of their own."""
+    if isinstance(entry, Namespace):
+        return without(entry.fields, "cache_control", "tools")
+    return without(entry.fields, "cache_control")
+
+
+def _noun(entry: Entry) -> str:
+    if isinstance(entry, Namespace):
+        return "namespace"
+    return "tool" if isinstance(entry, Function) else "built-in tool"
