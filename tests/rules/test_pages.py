@@ -12,7 +12,7 @@ from toolcat.rules import RULES
 from toolcat.source.yaml_reader import parse_yaml
 
 EXAMPLE = re.compile(r"^(Bad|Good)(?:, with `--api (\S+)`)?:\n\n((?:    .*\n?)+)", re.MULTILINE)
-NEED_MORE_THAN_A_FILE = {"unread-file", "stale-lock", "provider-rejection"}  # Each has a test of its own.
+NEED_MORE_THAN_A_FILE = {"unread-file", "stale-lock", "provider-rejection", "unstable-tools"}  # Each has its own test.
 
 
 def findings_of(text, api):

@@ -10,7 +10,7 @@ from toolcat.cli import common
 from toolcat.cli.common import print_findings
 from toolcat.cli.console import say, tell
 from toolcat.compiler.compile import compile_targets
-from toolcat.engine.check import Checked, check_catalog, findings_since, open_catalog, open_request
+from toolcat.engine.check import Checked, check_catalog, findings_since, open_catalog, parse_request
 from toolcat.engine.lint import fails, lint_request
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.report.inert import printable
@@ -43,12 +43,11 @@ def check_command(
     fail_on: Severity,
     form: str,
 ) -> None:
-    """Lint a catalog for every target, or JSON requests with --api."""
+    """Lint a catalog for every target, or requests and logs with --api."""
     findings: list[Finding]
     if api:
         files = common.request_files(paths, bool(targets or fix or preview) or since is not None)
-        findings = [finding for file in files for finding in lint_request(*open_request(file, api, model, platform))]
-        subject = plural(len(files), "file")
+        findings, subject = _check_requests(files, api, model, platform)
     else:
         path = common.catalog_path(paths, model, platform)
         checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
@@ -57,6 +56,27 @@ def check_command(
             findings, subject = _since(checked, since), f"{subject}, since {printable(since)}"
     print_findings(findings, form, min(show, fail_on, key=RANK.__getitem__), subject)
     sys.exit(int(fails(findings, fail_on)))
+
+
+def _check_requests(
+    files: tuple[str, ...], api: str, model: str | None, platform: str | None
+) -> tuple[list[Finding], str]:
+    from toolcat.source.json_lines import Whole, open_json
+
+    findings, requests, has_log = [], 0, False
+    for file in files:
+        with open_json(file) as opened:
+            if isinstance(opened, Whole):
+                findings += lint_request(*parse_request(opened.name, opened.content, api, model, platform))
+                requests += 1
+                continue
+            from toolcat.logs.lint import lint_log
+            from toolcat.logs.reading import read_log
+
+            log = lint_log(read_log(opened, api, model, platform))
+            findings += log.findings
+            requests, has_log = requests + log.requests, True
+    return findings, plural(requests, "request" if has_log else "file")
 
 
 def _since(checked: Checked, since: str) -> list[Finding]:

@@ -1,22 +1,30 @@
 """`tokens`."""
 
 import sys
+from collections.abc import Iterator
 from functools import partial
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from toolcat.cli import common
 from toolcat.cli.console import has_colour, say
-from toolcat.engine.check import open_request
+from toolcat.engine.check import parse_request
 from toolcat.engine.lint import lint_request
+from toolcat.logs.bill import PricedLog, price_log
+from toolcat.logs.reading import read_log
 from toolcat.providers.payload import Payload
 from toolcat.report.bills import bills_markdown, bills_text
 from toolcat.report.inert import json_text
+from toolcat.report.logs import log_markdown, log_text, logs_json
 from toolcat.savings.catalogs import catalog_bills
 from toolcat.savings.requests import request_bill
 from toolcat.source.document import Document
-from toolcat.tokens.bill import Traffic
+from toolcat.source.json_lines import Whole, open_json
+from toolcat.tokens.bill import Bill, Traffic
+
+_counting = partial(common.progress, description="Counting", least=200)
 
 
 @click.command("tokens")
@@ -41,24 +49,49 @@ def tokens_command(
     top: int,
     form: str,
 ) -> None:
-    """Predict billed tokens and cost. With --api, read JSON requests."""
-
-    traffic, counting = (Traffic(requests, other_tokens), partial(common.progress, description="Counting", least=200))
+    """Predict billed tokens and cost. With --api, read requests and logs."""
+    traffic = Traffic(requests, other_tokens)
+    logs: list[PricedLog] = []
     if api:
-        files = common.request_files(paths, bool(targets))
-        bills = [request_bill(*_request(file, api, model, platform, form), traffic, counting) for file in files]
+        bills, logs = _of_files(common.request_files(paths, bool(targets)), api, model, platform, form, traffic)
     else:
         compiled = common.compile_or_stop(common.catalog_path(paths, model, platform), targets, form)
-        bills = catalog_bills(compiled, traffic, counting)
+        bills = catalog_bills(compiled, traffic, _counting)
     if form == "json":
-        say(json_text({"reports": msgspec.to_builtins(bills)}))
-        return
+        say(json_text({"reports": msgspec.to_builtins(bills)} | (logs_json(logs) if logs else {})))
+    else:
+        say("\n\n".join(_sections(bills, logs, top, form)))
+    if any(log.unread for log in logs):
+        sys.exit(1)
 
-    say(bills_markdown(bills, top) if form == "markdown" else bills_text(bills, top, has_colour()))
+
+def _sections(bills: list[Bill], logs: list[PricedLog], top: int, form: str) -> Iterator[str]:
+    for log in logs:
+        yield log_markdown(log, top) if form == "markdown" else log_text(log, top, has_colour())
+    if bills:
+        yield bills_markdown(bills, top) if form == "markdown" else bills_text(bills, top, has_colour())
 
 
-def _request(file: str, api: str, model: str | None, platform: str | None, form: str) -> tuple[Document, Payload]:
-    document, payload = open_request(file, api, model, platform)
+def _of_files(
+    files: tuple[str, ...], api: str, model: str | None, platform: str | None, form: str, traffic: Traffic
+) -> tuple[list[Bill], list[PricedLog]]:
+    """A log's bill is that of a request with its commonest tools."""
+    bills, logs = [], []
+    for file in files:
+        with open_json(file) as opened:
+            if isinstance(opened, Whole):
+                bills.append(request_bill(*_request(opened, api, model, platform, form), traffic, _counting))
+                continue
+            log = price_log(opened.name, read_log(opened, api, model, platform))
+        logs.append(log)
+        if (typical := log.typical) and typical.payload:
+            bill = request_bill(typical.document, typical.payload, traffic, _counting)
+            bills.append(replace(bill, name=f"{bill.name}:{typical.line}"))
+    return bills, logs
+
+
+def _request(file: Whole, api: str, model: str | None, platform: str | None, form: str) -> tuple[Document, Payload]:
+    document, payload = parse_request(file.name, file.content, api, model, platform)
     if payload is None or not payload.is_legible:
         common.print_findings(lint_request(document, payload), "json" if form == "json" else "text", "error", "1 file")
         sys.exit(1)

@@ -60,8 +60,10 @@ def first_difference(old: Sequence[Digest], new: Sequence[Digest]) -> Difference
     for index, (was, now) in enumerate(zip_longest(old, new)):
         if was is not None and was.identity not in after:
             return Difference("membership", index, f"{was.title} left the prefix")
-        if was is None or now is None or now.identity not in before:
-            return Difference("membership", index, f"{(now or was).title} {'joined' if now else 'left'} the prefix")
+        if now is None:  # It stood twice.
+            return Difference("membership", index, f"{old[index].title} left the prefix")
+        if was is None or now.identity not in before:
+            return Difference("membership", index, f"{now.title} joined the prefix")
         if was.identity != now.identity:
             reason = f"the tools are in another order: {now.title} stands where {was.title} did"
             return Difference("order", index, reason)

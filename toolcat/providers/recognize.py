@@ -6,7 +6,7 @@ from toolcat.facts.apis import apis
 from toolcat.providers.table import PROVIDERS, ClaimsFiles
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text, compact, dig
 
-_TOOL_LISTS = (("tools",), ("toolConfig", "tools"), ("result", "tools"), ("config", "tools"), ("functions",))
+TOOL_LISTS = (("tools",), ("toolConfig", "tools"), ("result", "tools"), ("config", "tools"), ("functions",))
 
 AUTO = "auto"  # In place of an API's name: tell it from each request.
 TURN_KEYS = ("messages", "input", "contents")
@@ -74,7 +74,9 @@ def api_of_request(request: Json, url: str = "") -> str | None:
     model = as_text(body.get("model")).lower()
     if "messages" not in body:
         is_google = model.removeprefix("models/").startswith(("gemini", "gemma")) or "agent" in body
-        return "gemini-interactions" if is_google or _api_of_tools(body) == "gemini-interactions" else "openai-responses"
+        return (
+            "gemini-interactions" if is_google or _api_of_tools(body) == "gemini-interactions" else "openai-responses"
+        )
     if "toolConfig" in body or _has_untyped_blocks(body):
         return "bedrock"
     if "system" in body:
@@ -119,7 +121,7 @@ def as_request(data: Json) -> tuple[Json, int]:
 
 
 def _listed_tools(data: Json) -> list[JsonObject]:
-    found = next(filter(None, (dig(data, *path) for path in _TOOL_LISTS)), data if type(data) is list else [])
+    found = next(filter(None, (dig(data, *path) for path in TOOL_LISTS)), data if type(data) is list else [])
     if type(found) is dict:
         return [found]
     return [as_object(tool) for tool in as_list(found)]

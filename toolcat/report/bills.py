@@ -24,26 +24,40 @@ class Row(Struct, frozen=True):
     bar_size: int = 0
 
 
+class Page:
+    def __init__(self, colour: bool) -> None:
+        self._output = io.StringIO()
+        self.console = Console(
+            file=self._output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None
+        )
+
+    def print_list(self, heading: str, lines: list[str]) -> None:
+        grid = Table.grid(padding=(0, 1))
+        for line in lines:
+            grid.add_row(" -", Text(printable(line), overflow="fold"))
+        self.console.print("", Text(heading, "bold"), grid, sep="\n")
+
+    def text(self) -> str:
+        return "\n".join(line.rstrip() for line in self._output.getvalue().split("\n")).rstrip()
+
+
 def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
-    output = io.StringIO()
-    console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
-    console.print(_table(*_answers(bills), has_bars=False))
+    page = Page(colour)
+    console = page.console
+    console.print(text_table(*_answers(bills), has_bars=False))
     for bill in bills:
         console.print("", Text(printable(_title(bill)), "bold"), sep="\n")
         console.print(Text("\n".join(map(printable, _summary(bill)))))
         for headings, rows, hidden in _tables(bill, top):
-            console.print("", _table(headings, rows, has_bars=True))
+            console.print("", text_table(headings, rows, has_bars=True))
             if hidden:
                 console.print(Text(f"and {hidden:,} more; `--top` shows them", "dim"))
         for heading, lines in _lists(bill):
-            grid = Table.grid(padding=(0, 1))
-            for line in lines:
-                grid.add_row(" -", Text(printable(line), overflow="fold"))
-            console.print("", Text(heading, "bold"), grid, sep="\n")
-    return "\n".join(line.rstrip() for line in output.getvalue().split("\n")).rstrip()
+            page.print_list(heading, lines)
+    return page.text()
 
 
-def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
+def text_table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
     columns = zip(headings[1:], *(row.figures for row in rows), strict=True)
     taken = sum(max(map(len, column)) + 2 for column in columns) + (_BAR + 2 if has_bars else 0)
     table = Table(box=None, pad_edge=False)
@@ -60,19 +74,19 @@ def _table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
 
 
 def bills_markdown(bills: Sequence[Bill], top: int) -> str:
-    blocks = [_markdown_table(*_answers(bills))]
+    blocks = [markdown_table(*_answers(bills))]
     for bill in bills:
         title = f"{code(bill.name)}: {bill.api}" + (f", {code(bill.model)}" if bill.model else "")
         blocks.append(f"### {markdown(title)}")
         blocks.append("\n".join(f"- {markdown(line)}" for line in _summary(bill)))
         for headings, rows, hidden in _tables(bill, top):
-            blocks.append(_markdown_table(headings, rows) + (f"\n\nAnd {hidden:,} more." if hidden else ""))
+            blocks.append(markdown_table(headings, rows) + (f"\n\nAnd {hidden:,} more." if hidden else ""))
         for heading, items in _lists(bill):
             blocks.append(f"**{heading}**\n\n" + "\n".join(f"- {markdown(item)}" for item in items))
     return "\n\n".join(blocks)
 
 
-def _markdown_table(headings: list[str], rows: list[Row]) -> str:
+def markdown_table(headings: list[str], rows: list[Row]) -> str:
     lines = [f"| {' | '.join(headings)} |", "|---|" + "--:|" * (len(headings) - 1)]
     for row in rows:
         cells = [markdown(cell, in_table=True) for cell in (code(row.name), *row.figures)]

@@ -32,7 +32,7 @@ def finding_json(finding: Finding) -> JsonObject:
         "notes": finding.notes,
         "related": [location(span) | {"label": span.label} for span in finding.spans[1:]],
         "fixable": bool(finding.fix),
-    }
+    } | ({"lines": finding.lines} if finding.lines else {})
 
 
 def finding_lines(finding: Finding) -> list[str]:

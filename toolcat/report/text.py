@@ -55,7 +55,7 @@ def render_finding(finding: Finding, colour: bool = False) -> str:
 
 def _excerpt(span: Span, symbol: str) -> tuple[str, str]:
     """The line, cut to a window around the span, and its underline."""
-    column = span.column - 1
+    column = span.column - 1 - span.skipped
     start = 0 if column + span.width <= _WIDTH or column < _BEFORE else column - _BEFORE
     context = max(0, start - 2000)  # A credential's key may stand before the window.
     text = masked(span.text[context : start + _WIDTH + 200])[start - context :][:_WIDTH].replace("\t", " ")

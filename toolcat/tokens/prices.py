@@ -8,6 +8,8 @@ from functools import cache, partial
 from msgspec import Struct
 
 from toolcat.facts.profiles import Profile
+from toolcat.providers.payload import Payload
+from toolcat.util.data import as_text, dig
 from toolcat.util.memo import Memo, release_of
 
 _USAGES = {
@@ -50,6 +52,24 @@ def prices_for(profile: Profile, own: dict[str, float] | None, input_tokens: int
         writes = {"automatic": write} if "yes" in (profile.auto_cache, profile.cache_marker) else {}
     read = rates.get("cache_read")
     return Prices(rates["input"], read if read is not None and read < rates["input"] else None, writes)
+
+
+class CacheRates(Struct, frozen=True):
+    """US dollars for a million tokens, at the lifetime that a request asks for."""
+
+    input: float
+    read: float
+    write: float
+
+
+def cache_rates(payload: Payload, input_tokens: int) -> CacheRates | None:
+    if not (prices := prices_for(payload.profile, None, input_tokens)):
+        return None
+    if prices.cache_read is None:
+        return CacheRates(prices.input, prices.input, prices.input)
+    asked = payload.markers[-1].ttl if payload.markers else dig(payload.body, "prompt_cache_options", "ttl")
+    shortest = next(iter(prices.cache_writes.values()), prices.input)
+    return CacheRates(prices.input, prices.cache_read, prices.cache_writes.get(as_text(asked), shortest))
 
 
 def costs(prices: Prices, prefix: int, other: int, requests: int) -> list[Cost]:

@@ -1,0 +1,1 @@
+"""Logs of requests: read as a stream, checked and priced."""

@@ -1,0 +1,93 @@
+"""What a request has in common with earlier ones, as a prompt cache sees it: tools, system prompt, then turns."""
+
+from itertools import takewhile
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from toolcat.diff.prefix import Digest, cached_entries, digests, is_cached
+from toolcat.providers.payload import Payload
+from toolcat.providers.recognize import TURN_KEYS
+from toolcat.tokens.bounds import exact
+from toolcat.tokens.messages import Conversation, read_conversation
+from toolcat.tokens.prefix import cached_prefix
+from toolcat.util.data import Json, JsonObject, as_list, dig
+
+Depth: TypeAlias = Literal["tools", "system", "turns"]
+
+# A marker moves from turn to turn, and text is often made a block only to carry one.
+_NOT_CONTENT = frozenset(("cache_control", "cachePoint", "prompt_cache_breakpoint", "type"))
+
+
+class Tools(Struct, frozen=True, eq=False):
+    """The tools in a cached prefix."""
+
+    digests: tuple[Digest, ...]
+    key: int  # The same for the same tools on the same model.
+    names_key: int  # The same for the same names on the same model, in any order.
+
+
+class Prefix(Struct, frozen=True):
+    tools: Tools
+    system: Conversation
+    agent: int  # The same for the same system prompt and cache key on the same model.
+    turns: list[int]  # For each turn, a hash of the agent and the conversation up to there.
+    depth: Depth  # How far the request asks for caching.
+
+
+def prefix_of(payload: Payload) -> Prefix | None:
+    """None for a request that asks for no caching."""
+    profile, body = payload.profile, payload.body
+    if profile.is_listing or not payload.is_legible or not is_cached(payload):
+        return None
+    key, turns = _turns(body)
+    opening = list(takewhile(lambda turn: dig(turn, "role") in ("system", "developer"), turns))
+    system = Conversation(read_conversation(body | {key: opening}).messages)
+    agent = hash((profile.api, profile.model, system, str(body.get("prompt_cache_key"))))
+    hashes = [agent]
+    for turn in turns:
+        hashes.append(hash((hashes[-1], *_texts(turn))))
+    # A system message alone does not make two requests one conversation.
+    hashes[1 : len(opening) + 1] = [0] * len(opening)
+    return Prefix(_tools(payload), system, agent, hashes[1:], _depth(payload))
+
+
+def tokens_up_to(payload: Payload, prefix: Prefix, depth: Depth, turns: int = 0) -> int:
+    """The tokens of the tools, of those and the system prompt, or of all that and the first `turns` turns."""
+    if depth == "tools":
+        return cached_prefix(payload, exact(payload, Conversation())).tokens
+    if depth == "system":
+        return exact(payload, prefix.system).input_tokens
+    key, all_turns = _turns(payload.body)
+    return exact(payload, read_conversation(payload.body | {key: all_turns[:turns]})).input_tokens
+
+
+def _turns(body: JsonObject) -> tuple[str, list[Json]]:
+    key = next((key for key in TURN_KEYS if body.get(key)), TURN_KEYS[0])
+    return key, as_list(body.get(key)) or ([body[key]] if body.get(key) else [])
+
+
+def _texts(value: Json) -> list[str]:
+    if type(value) is str:
+        return [value]
+    if type(value) is dict:
+        return [text for key, item in value.items() if key not in _NOT_CONTENT for text in _texts(item)]
+    return [text for item in as_list(value) for text in _texts(item)]
+
+
+def _tools(payload: Payload) -> Tools:
+    entries = cached_entries(payload)
+    earlier_entries, tools = payload.memo.get("prefix", (None, None))
+    if tools is None or entries != earlier_entries:
+        own, model = digests(entries), (payload.profile.api, payload.profile.model)
+        tools = Tools(own, hash((model, own)), hash((model, frozenset(each.identity for each in own))))
+        payload.memo["prefix"] = entries, tools
+    assert isinstance(tools, Tools)
+    return tools
+
+
+def _depth(payload: Payload) -> Depth:
+    places = {marker.on for marker in payload.markers}
+    if not places or not places.isdisjoint(("messages", "request")):
+        return "turns"
+    return "system" if "system" in places else "tools"
