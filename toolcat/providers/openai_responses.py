@@ -110,6 +110,9 @@ def _read_choice(reader: Reader, choice: Json) -> None:
     elif kind == "allowed_tools" and choice.get("mode") in ("auto", "required"):
         allowed = [tool for tool in as_list(choice.get("tools")) if dig(tool, "type") in ("function", "custom")]
         reader.choice = Choice(choice["mode"], path, tuple(as_text(tool.get("name")) for tool in allowed))
+    elif kind == "computer_use":  # It stands for either computer tool.
+        has_new_tool = any(entry.kind == "computer" for entry in reader.entries)
+        reader.choice = Choice("required", path, builtins=("computer" if has_new_tool else "computer_use_preview",))
     elif as_text(kind) in reader.profile.entries and kind not in ("function", "custom", "namespace"):
         reader.choice = Choice("required", path, builtins=(kind,))
     elif choice is not None:
