@@ -51,7 +51,8 @@ def read(reader: Reader) -> None:
             reader.builtin(raw.get("type"), path, raw)
     path = ("generation_config", "tool_choice")
     choice = dig(reader.body, *path)
-    mode = dig(choice, "allowed_tools", "mode") or ("auto" if dig(choice, "allowed_tools") else choice)
+    is_config = choice == {} or type(dig(choice, "allowed_tools")) is dict  # Each of its fields is optional.
+    mode = dig(choice, "allowed_tools", "mode") or ("auto" if is_config else choice)
     allowed = tuple(map(as_text, as_list(dig(choice, "allowed_tools", "tools"))))
     if mode == "any":
         reader.choice = Choice("named" if len(allowed) == 1 else "required", path, allowed)
