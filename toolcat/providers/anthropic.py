@@ -8,7 +8,7 @@ from toolcat.providers.counting import GREETING, TIMEOUT_SECONDS, Count, Countin
 from toolcat.providers.payload import Choice, Payload, RequestEdit
 from toolcat.providers.plan import Plan, Planned, Sourced
 from toolcat.providers.reader import Reader
-from toolcat.util.data import Json, JsonObject, as_list, as_text, dig, present, without
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig, present, without
 from toolcat.util.wording import code
 
 REQUEST_KEYS = ("messages", "system", "max_tokens")
@@ -70,15 +70,11 @@ def owns(tool: JsonObject) -> bool:
 
 def read(reader: Reader) -> None:
     for path, raw in reader.tools("tools"):
-        if raw.get("type") in (None, "custom"):
-            reader.function(path, raw, raw.get("input_schema"), ("input_schema",))
-        elif raw["type"] == "function":
-            reader.foreign(path, raw, "there is no tool type `function`", "give `name` and `input_schema`")
-        else:
-            reader.builtin(raw["type"], path, raw)
+        _read_tool(reader, path, raw)
         if "cache_control" in raw:
             reader.marker((*path, "cache_control"), raw["cache_control"], "tools", "ephemeral")
     reader.later_markers("cache_control", "ephemeral")
+    _read_inline_tools(reader)
     reader.marker(("cache_control",), reader.body.get("cache_control"), "request", "ephemeral")
     _read_choice(reader, reader.body.get("tool_choice"))
     reader.note_thinking("thinking", "type")
@@ -87,6 +83,31 @@ def read(reader: Reader) -> None:
         reader.complain(("disable_parallel_tool_use",), message, "move it into `tool_choice`", "error")
     _check_references(reader)
     reader.option_errors += _mcp_server_errors(reader)
+
+
+def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
+    if raw.get("type") in (None, "custom"):
+        reader.function(path, raw, raw.get("input_schema"), ("input_schema",))
+    elif raw["type"] == "function":
+        reader.foreign(path, raw, "there is no tool type `function`", "give `name` and `input_schema`")
+    else:
+        reader.builtin(raw["type"], path, raw)
+
+
+def _read_inline_tools(reader: Reader) -> None:
+    """A `tool_addition` block may define a tool, and a compaction block keeps those of the turns that it replaces."""
+    for start, block in reader.message_blocks():
+        kept = enumerate(as_list(dig(block, "tool_changes")))
+        for at, change in [(start, block), *(((*start, "tool_changes", index), each) for index, each in kept)]:
+            if dig(change, "type") != "tool_addition" or dig(change, "tool", "type") != "tool_definition":
+                continue
+            path, raw = (*at, "tool", "definition"), change["tool"].get("definition")
+            if type(raw) is not dict:
+                reader.refuse(path, "a `tool_definition` lacks its `definition`", "give an element of `tools` there")
+                continue
+            _read_tool(reader, path, raw)
+            reader.marker((*path, "cache_control"), raw.get("cache_control"), "messages", "ephemeral")
+    reader.markers.sort(key=lambda marker: marker.path[:4] if marker.on == "messages" else ())
 
 
 def _check_references(reader: Reader) -> None:
@@ -105,7 +126,7 @@ def _mcp_server_errors(reader: Reader) -> Iterator[Violation]:
     toolsets = [entry for entry in reader.entries if entry.kind == "mcp_toolset"]
     used = [entry.fields["mcp_server_name"] for entry in toolsets]
     for index, (entry, name) in enumerate(zip(toolsets, used, strict=True)):
-        if name not in servers or name in used[:index]:
+        if name not in servers or (name in used[:index] and not entry.may_redefine):
             problem = "has a toolset already" if name in servers else "is not in `mcp_servers`"
             yield Violation(
                 f"the server {code(name)} {problem}", entry.at("mcp_server_name"), "give each server one toolset"

@@ -33,6 +33,11 @@ class Entry(Struct, frozen=True, eq=False):
         """Whether a turn of the conversation defines it."""
         return self.path[0] in ("messages", "input")
 
+    @property
+    def may_redefine(self) -> bool:
+        """A tool that a message adds takes the place of any earlier one of its name."""
+        return self.path[0] == "messages"
+
     def at(self, *rest: str | int) -> KeyPath:
         return self.path + rest
 

@@ -105,7 +105,8 @@ def _repeated_built_ins(payload: Payload) -> Iterator[Violation]:
     level, seen = payload.profile.conflicts.get("repeated-builtin"), set()
     for entry in payload.builtins:
         kind = payload.profile.entries.get(entry.kind)
-        if level and kind and entry.kind in seen and not (kind.repeats or entry.name or entry.role == "search"):
+        is_repeat = entry.kind in seen and not entry.may_redefine
+        if level and kind and is_repeat and not (kind.repeats or entry.name or entry.role == "search"):
             yield Violation(f"{code(entry.kind)} is given twice", entry.path, "keep one", severity=level)
         seen.add(entry.kind)
 

@@ -98,7 +98,7 @@ def duplicate_name(payload: Payload) -> Iterator[Violation]:
         if not name:
             continue
         first = seen.setdefault((scope, name), entry)
-        if first is not entry:
+        if first is not entry and not entry.may_redefine:
             yield Violation(
                 f"two tools are named {code(name)}",
                 entry.at("name"),
