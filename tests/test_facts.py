@@ -46,6 +46,8 @@ def load_all():
         ("apis", "date: 2026-12", "date: soon"),
         ("apis", "{defer_loading: tool-search", "{defer_loding: tool-search"),
         ("models", "retires: 2027-01-22", "retires: soon"),
+        ("models", "o1-mini: 2025-10-27", "o1-mini: soon"),
+        ("models", "o1-mini: 2025-10-27", "o3-mini: 2025-10-27"),
         ("models", "claude-haiku-5-5:", "claude-haiku-latest:"),
         ("dialects", "open-object", "open-objet"),
         ("dialects", "extends: openai", "extends: opnai"),

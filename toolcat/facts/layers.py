@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from typing import get_args
 
 from toolcat.facts.apis import apis
-from toolcat.facts.models import Model, bare_id, models_of
+from toolcat.facts.models import Model, bare_id, find_variant, models_of
 from toolcat.facts.profiles import Profile, Support
 from toolcat.facts.tables import typed
 from toolcat.util.data import JsonObject
@@ -14,7 +14,9 @@ _USUALLY_SUPPORTED = ("function_tools", "tool_choice", "forced_choice", "mixed_t
 
 
 def model_ids(api: str) -> list[str]:
-    return [id for id, model in models_of(api).items() if not model.matches]
+    models = models_of(api)
+    variants = [id for model in models.values() for id in model.variants]
+    return [id for id, model in models.items() if not model.matches] + variants
 
 
 def profile_for(
@@ -60,6 +62,8 @@ def _overlay(key: str, facts: JsonObject, value: object) -> object:
 
 def _find_model(api: str, name: str) -> tuple[str | None, Model | None]:
     """The id is None for a model that only a fallback claims."""
+    if variant := find_variant(api, name):
+        return variant
     bare, models = bare_id(name), models_of(api)
     for id, model in models.items():
         if bare == id or bare in model.aliases:

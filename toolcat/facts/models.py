@@ -12,7 +12,7 @@ from toolcat.facts.tables import FactError, require, require_date, table, typed
 from toolcat.util.data import JsonObject, without
 
 # What is known of one model is no evidence for another, and its names are its own.
-_NOT_INHERITED = ("source", "certainty", "aliases", "matches", "fallback")
+_NOT_INHERITED = ("source", "certainty", "aliases", "matches", "fallback", "variants")
 _PLATFORM_PREFIX = r"^(?:.*/)?(?:(?:us|eu|apac|jp|au|ca|in|global|us-gov)\.)?(?:(?:anthropic|amazon|openai)\.)?"
 _VERSION_SUFFIX = r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+)?(?::\d+)?$"
 
@@ -30,11 +30,25 @@ class Model(Struct, frozen=True, forbid_unknown_fields=True):
     matches: tuple[str, ...] = ()
     fallback: bool = False
     on: dict[str, JsonObject] = {}  # By API or platform.
+    variants: dict[str, str | None] = {}  # Each with its own shutdown date.
 
 
 def bare_id(model: str) -> str:
     """A model id less its platform's prefix and its date."""
-    return re.sub(_VERSION_SUFFIX, "", re.sub(_PLATFORM_PREFIX, "", model.strip()), count=1)
+    return re.sub(_VERSION_SUFFIX, "", _unprefixed(model), count=1)
+
+
+def _unprefixed(model: str) -> str:
+    return re.sub(_PLATFORM_PREFIX, "", model.strip())
+
+
+def find_variant(api: str, name: str) -> tuple[str, Model] | None:
+    """A variant is made a model only when it is asked for, so that listing many does not slow the start."""
+    for id in (_unprefixed(name), bare_id(name)):
+        for model in models_of(api).values():
+            if id in model.variants:
+                return id, replace(model, facts=model.facts | {"retires": model.variants[id], "measured": False})
+    return None
 
 
 @cache
@@ -72,6 +86,12 @@ def _require_own_names(models: dict[str, Model]) -> None:
                 raise FactError(f"models.yaml: {id}: `{name}` names two models")
             if bare_id(name) != name and not model.matches:
                 raise FactError(f"models.yaml: {id}: `{name}` would never match; write `{bare_id(name)}`")
+            seen.add(name)
+    for id, model in models.items():
+        for name, retires in model.variants.items():
+            if name in seen:
+                raise FactError(f"models.yaml: {id}: `{name}` names two models")
+            require_date(retires, f"models.yaml: {id}")
             seen.add(name)
 
 

@@ -2,7 +2,9 @@
 #
 # A feature is `yes`, `no`, `disputed` (sources disagree, or none confirms it) or `unknown`.
 # `extends` starts from a model above it. Each key that the entry gives replaces that model's whole. `source` and
-# `certainty` are never inherited, nor are `aliases`, `matches` and `fallback`.
+# `certainty` are never inherited, nor are `aliases`, `variants`, `matches` and `fallback`.
+# `variants` are ids with the entry's facts, each with its own shutdown date or null, and none `measured`. One that is
+# written with a date or `-latest` matches only so, and comes before the model that it would otherwise be taken for.
 # `on` holds what differs on one API or platform. `matches` claims ids by pattern, after exact ids fail;
 # with `fallback`, such an id still counts as unknown.
 # `certainty` is `documented` by the vendor, read from an `sdk` or library, or seen in `recorded` traffic.
@@ -205,16 +207,52 @@ vendors:
       long_cache_write: 2
       async_tools: no
       on: {openai-chat: {tools_need: effort-none}}
-    gpt-5.6-sol: {extends: gpt-5.6-terra, source: openai-docs, certainty: documented, aliases: [gpt-5.6]}
+    gpt-5.6-sol:
+      extends: gpt-5.6-terra
+      source: openai-docs
+      certainty: documented
+      aliases: [gpt-5.6]
+      variants: {gpt-5.6-cyber: null}
     gpt-5.6-luna: {extends: gpt-5.6-terra, source: openai-docs, certainty: documented}
-    gpt-6-luna: {extends: gpt-5.6-terra, source: openai-docs, certainty: sdk, async_tools: disputed, measured: false}
+    gpt-6-luna:
+      extends: gpt-5.6-terra
+      source: openai-docs
+      certainty: sdk
+      async_tools: disputed
+      measured: false
+      variants: {gpt-6-luna-healthcare: null}
     gpt-6-sol: {extends: gpt-6-luna, source: openai-docs, certainty: sdk, async_tools: yes, programmatic: disputed}
-    gpt-6.1-terra: {extends: gpt-6-sol, source: openai-docs, certainty: sdk}
-    gpt-6-astra: {extends: gpt-6-sol, source: openai-docs, certainty: sdk, on: {openai-chat: {function_tools: no}}}
-    gpt-6.1-sol: {extends: gpt-6-astra, source: openai-docs, certainty: sdk}
-    gpt-6.2-sol: {extends: gpt-6-astra, source: openai-docs, certainty: sdk}
-    gpt-6.2-astra: {extends: gpt-6-astra, source: openai-docs, certainty: sdk}
-    gpt-6.3-astra: {extends: gpt-6-astra, source: openai-docs, certainty: sdk}
+    gpt-6.1-terra:
+      extends: gpt-6-sol
+      source: openai-docs
+      certainty: sdk
+      variants: {gpt-6.1-terra-healthcare: null}
+    gpt-6-astra:
+      extends: gpt-6-sol
+      source: openai-docs
+      certainty: sdk
+      on: {openai-chat: {function_tools: no}}
+      variants: {gpt-6-astra-healthcare: null}
+    gpt-6.1-sol:
+      extends: gpt-6-astra
+      source: openai-docs
+      certainty: sdk
+      variants: {gpt-6.1-sol-healthcare: null}
+    gpt-6.2-sol:
+      extends: gpt-6-astra
+      source: openai-docs
+      certainty: sdk
+      variants: {gpt-6.2-sol-healthcare: null}
+    gpt-6.2-astra:
+      extends: gpt-6-astra
+      source: openai-docs
+      certainty: sdk
+      variants: {gpt-6.2-astra-healthcare: null, gpt-6.2-astra-law: null}
+    gpt-6.3-astra:
+      extends: gpt-6-astra
+      source: openai-docs
+      certainty: sdk
+      variants: {gpt-6.3-astra-healthcare: null, gpt-6.3-astra-law: null}
     gpt-5.4:
       extends: gpt-5.6-terra
       source: openai-docs
@@ -237,7 +275,13 @@ vendors:
       certainty: documented
       tool_search: disputed
       retires: 2027-04-01
-    gpt-5.2: {extends: gpt-5.4, source: openai-docs, certainty: documented, on: {}, tool_search: disputed}
+    gpt-5.2:
+      extends: gpt-5.4
+      source: openai-docs
+      certainty: documented
+      on: {}
+      tool_search: disputed
+      variants: {gpt-5.2-pro: null, gpt-5.2-chat-latest: 2026-08-10, gpt-5.3-chat-latest: 2026-08-10}
     gpt-5.1:
       extends: gpt-5.4
       source: openai-docs
@@ -245,7 +289,13 @@ vendors:
       on: {}
       tool_search: no
       retires: 2027-04-01
-    gpt-5: {extends: gpt-5.1, source: openai-docs, certainty: documented, retires: 2026-12-11}
+      variants: {gpt-5.1-codex: 2026-07-23, gpt-5.1-codex-max: null, gpt-5.1-chat-latest: 2026-07-23}
+    gpt-5:
+      extends: gpt-5.1
+      source: openai-docs
+      certainty: documented
+      retires: 2026-12-11
+      variants: {gpt-5-pro: null, gpt-5-codex: null, gpt-5-chat-latest: 2026-07-23}
     gpt-5-mini: {extends: gpt-5, source: openai-docs, certainty: documented}
     gpt-5-nano: {extends: gpt-5, source: openai-docs, certainty: documented}
     gpt-4o:
@@ -255,17 +305,91 @@ vendors:
       meter: gpt-4o
       retires: 2027-01-14
       refuses: [custom]
-    gpt-4o-mini: {extends: gpt-4o, source: openai-docs, certainty: documented}
+      variants:
+        gpt-4o-2024-05-13: 2026-10-23
+        chatgpt-4o-latest: 2026-02-17
+        gpt-4o-search-preview: 2026-07-23
+        gpt-4o-audio-preview: 2026-05-07
+        gpt-4o-audio-preview-2024-10-01: 2025-10-10
+    gpt-4o-mini:
+      extends: gpt-4o
+      source: openai-docs
+      certainty: documented
+      variants:
+        gpt-4o-mini-search-preview: 2026-07-23
+        gpt-4o-mini-audio-preview: 2026-05-07
+        gpt-audio-mini: 2027-01-20
     gpt-4.1: {extends: gpt-4o, source: openai-docs, certainty: documented}
     gpt-4.1-mini: {extends: gpt-4o, source: openai-docs, certainty: documented}
     gpt-4.1-nano: {extends: gpt-4o, source: openai-docs, certainty: documented, retires: 2026-10-23}
-    o3: {extends: gpt-5, source: openai-docs, certainty: documented, meter: o-series}
-    o4-mini: {extends: gpt-5.1, source: openai-docs, certainty: documented, meter: o-series, retires: 2026-10-23}
+    o3:
+      extends: gpt-5
+      source: openai-docs
+      certainty: documented
+      meter: o-series
+      variants: {o3-pro: null, o3-deep-research: null}
+    o4-mini:
+      extends: gpt-5.1
+      source: openai-docs
+      certainty: documented
+      meter: o-series
+      retires: 2026-10-23
+      variants: {o4-mini-deep-research: null, codex-mini-latest: 2026-02-12}
     o3-mini: {extends: o4-mini, source: openai-docs, certainty: documented}
-    o1: {extends: o4-mini, source: openai-docs, certainty: documented}
-    gpt-4-turbo: {extends: gpt-4o, source: openai-docs, certainty: documented, retires: 2026-10-23, measured: false}
-    gpt-4: {extends: gpt-4-turbo, source: openai-docs, certainty: documented}
-    gpt-3.5-turbo: {extends: gpt-4-turbo, source: openai-docs, certainty: documented}
+    o1:
+      extends: o4-mini
+      source: openai-docs
+      certainty: documented
+      variants: {o1-pro: null, o1-preview: 2025-07-28, o1-mini: 2025-10-27}
+    gpt-4-turbo:
+      extends: gpt-4o
+      source: openai-docs
+      certainty: documented
+      retires: 2026-10-23
+      measured: false
+      variants:
+        gpt-4-turbo-preview: 2026-03-26
+        gpt-4-0125-preview: 2026-03-26
+        gpt-4-1106-preview: 2026-10-23
+        gpt-4-vision-preview: 2024-12-06
+    gpt-4:
+      extends: gpt-4-turbo
+      source: openai-docs
+      certainty: documented
+      variants:
+        gpt-4-0314: 2026-03-26
+        gpt-4-0613: 2026-10-23
+        gpt-4-32k: 2025-06-06
+        gpt-4-32k-0314: 2025-06-06
+        gpt-4-32k-0613: 2025-06-06
+    gpt-3.5-turbo:
+      extends: gpt-4-turbo
+      source: openai-docs
+      certainty: documented
+      variants:
+        gpt-3.5-turbo-0125: 2026-10-23
+        gpt-3.5-turbo-0301: 2024-09-13
+        gpt-3.5-turbo-0613: 2024-09-13
+        gpt-3.5-turbo-1106: 2026-09-28
+        gpt-3.5-turbo-16k: 2024-09-13
+        gpt-3.5-turbo-16k-0613: 2024-09-13
+    gpt-rosalind-research:
+      source: openai-docs
+      certainty: sdk
+      meter: gpt-5
+      measured: false
+      tool_search: unknown
+      programmatic: unknown
+      # Nothing but the id is known of these either.
+      variants:
+        gpt-6-rosalind: null
+        gpt-6-cyber: null
+        gpt-6.2-cyber: null
+        gpt-daybreak-blue-latest: null
+        gpt-daybreak-red-latest: null
+        computer-use-preview: null
+    # The SDK lists it, and says that it is not a supported id.
+    gpt-5.1-mini: {extends: gpt-rosalind-research, source: openai-docs, certainty: sdk, function_tools: disputed}
     gpt-oss:
       source: pydantic-ai
       certainty: sdk
@@ -325,6 +449,15 @@ vendors:
       certainty: sdk
       cache_minimum: null
       tool_search: unknown
+      # Nothing says what these can do either. Each `-latest` moves from model to model.
+      variants:
+        gemini-flash-latest: null
+        gemini-flash-lite-latest: null
+        gemini-pro-latest: null
+        gemma-4-26b-a4b-it: null
+        gemma-4-31b-it: null
+        gemini-robotics-er-1.6-preview: null
+        gemini-robotics-er-2-preview: null
     gemini-3.5-flash: {extends: gemini-3.8-flash, source: gemini-docs, certainty: documented, tool_search: no}
     gemini-3.5-flash-lite:
       extends: gemini-3.5-flash
@@ -342,6 +475,7 @@ vendors:
       source: gemini-docs
       certainty: documented
       on: {vertex: {cache_minimum: 6144}}
+      variants: {gemini-3.1-pro-preview-customtools: null}
     gemini-3-pro-preview: {extends: gemini-3.5-flash, source: gemini-docs, certainty: recorded}
     gemini-3-flash-preview:
       extends: gemini-3.5-flash
@@ -369,8 +503,26 @@ vendors:
       source: gemini-docs
       certainty: documented
       mixed_tools: yes
-      matches: ["gemini-*-image*", "gemini-nano-banana*"]
+      matches: ["gemini-*-image*", "*nano-banana*"]
       function_tools: no
+    # These make or transcribe sound and video. No source confirms that they take tools.
+    gemini-3.8-flash-tts:
+      extends: gemini-helium
+      source: gemini-docs
+      certainty: sdk
+      function_tools: disputed
+      variants:
+        gemini-3.8-flash-lite-tts: null
+        gemini-3.1-flash-tts-preview: null
+        gemini-3.5-transcribe: null
+        gemini-transcribe-1: null
+        gemini-omni-1.1-flash: null
+        gemini-omni-1.2-flash: null
+        gemini-omni-flash-preview: null
+        lyria-3-clip-preview: null
+        lyria-3-pro-preview: null
+        lyria-3.5: null
+        lyria-4: null
     other-gemini-2.5:
       extends: gemini-2.5-flash-lite
       source: gemini-docs
