@@ -16,27 +16,27 @@ def validate(api, payload):
     elif api == "bedrock":
         from botocore.validate import ParamValidator
 
-        report = ParamValidator().validate({"modelId": "m", **payload}, _converse())
+        report = ParamValidator().validate({"modelId": "m", **payload}, converse_shape())
         assert not report.has_errors(), report.generate_report()
     elif api == "mcp":
         from mcp.types import ListToolsResult
 
         ListToolsResult.model_validate(payload)
     else:
-        hints = _hints(_request_type(api))
+        hints = _hints(request_type(api))
         for key, value in payload.items():
             assert key in hints and fits(value, hints[key]), f"`{key}` does not fit the SDK's type"
 
 
 @cache
-def _converse():
+def converse_shape():
     from botocore.session import get_session
 
     return get_session().get_service_model("bedrock-runtime").operation_model("Converse").input_shape
 
 
 @cache
-def _request_type(api):
+def request_type(api):
     if api == "openai-responses":
         from openai.types.responses.response_create_params import ResponseCreateParamsBase as Request
     elif api == "openai-chat":
@@ -53,10 +53,26 @@ def _hints(typed_dict, extras=False):
     return typing_extensions.get_type_hints(typed_dict, include_extras=extras)
 
 
+def is_alias(hint):
+    return isinstance(hint, typing_extensions.TypeAliasType | getattr(typing, "TypeAliasType", types.NoneType))
+
+
+def fields_of(owner):
+    """The type of each field of a TypedDict or a pydantic model, and whether it is required."""
+    if not typing_extensions.is_typeddict(owner):
+        return {own.alias or key: (own.annotation, own.is_required()) for key, own in owner.model_fields.items()}
+    # `__required_keys__` misses what a module with postponed annotations marks.
+    marks = {typing.Required: True, typing.NotRequired: False}
+    return {
+        key: (hint, marks.get(typing.get_origin(hint), key in owner.__required_keys__))
+        for key, hint in _hints(owner, True).items()
+    }
+
+
 def fits(value, hint):
     """Stricter than pydantic, which coerces, ignores unknown keys and does not look inside an Iterable."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if isinstance(hint, typing_extensions.TypeAliasType | getattr(typing, "TypeAliasType", types.NoneType)):
+    if is_alias(hint):
         return fits(value, hint.__value__)
     if hint in (object, typing.Any):
         return True

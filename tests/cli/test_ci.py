@@ -148,7 +148,7 @@ def test_the_action_finds_its_programs_in_either_layout(programs, here):
 
 def test_linters_pass_the_action_its_scripts_and_its_workflow():
     for name, files in [
-        ("actionlint", [".github/workflows/catalog.yml"]),
+        ("actionlint", [".github/workflows/catalog.yml", ".github/workflows/sdk-walk.yml"]),
         ("shellcheck", ["scripts/install.sh", "scripts/review.sh"]),
     ]:
         program = needs(shutil.which(name), f"{name} is not installed")
