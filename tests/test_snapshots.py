@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from tests.logs.support import claude, tool, write_log
 from tests.rules.test_rejections import CASES
 from tests.support import ROOT, obj, snapshot, write
 from toolcat.cli import main
@@ -108,6 +109,18 @@ def test_requests():
     write("loose.json", [{"type": "function", "name": "find", "parameters": obj(author={"type": "string"})}])
     text = transcript(*commands, "check --api openai-responses loose.json", "tokens --api openai-responses loose.json")
     snapshot("requests.txt", re.sub("was retired by its vendor on|retires on", "is retired on", text))
+
+
+def test_logs():
+    find, save = (tool(name) for name in ("find", "save"))
+    lines = [claude([find, save]), claude([save, find], "Go on."), claude([tool("bad name")], system="Other.")]
+    write_log("log.jsonl", *lines, lines[-1], {"event": "start"})
+    forms = [f"check --format {form}" for form in ("text", "json", "github")] + [
+        "tokens --top 1",
+        "tokens --format markdown",
+    ]
+    text = transcript(*(f"{form} --api auto log.jsonl" for form in forms))
+    snapshot("logs.txt", re.sub(r"\$[\d.]+|(?<=\d)\s+(?=\$\d)", "$", text))  # Listed prices change.
 
 
 def test_explain_and_help():
