@@ -120,7 +120,7 @@ def test_logs():
         "tokens --format markdown",
     ]
     text = transcript(*(f"{form} --api auto log.jsonl" for form in forms))
-    snapshot("logs.txt", re.sub(r"\$[\d.]+|(?<=\d)\s+(?=\$\d)", "$", text))  # Listed prices change.
+    snapshot("logs.txt", re.sub(r"(?<=\$)\d+\.\d+", "N", text))  # Listed prices change.
 
 
 def test_explain_and_help():

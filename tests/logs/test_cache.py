@@ -88,6 +88,17 @@ def test_an_automatic_cache_needs_no_marker():
     assert breaks(*requests) == [(2, 1, "order")]
 
 
+def test_a_marker_that_moves_with_the_conversation_counts():
+    requests = [each | {"tools": tools} for each, tools in zip(fresh([], []), [[A, B], [B, A]], strict=True)]
+    assert breaks(*requests) == [(2, 1, "order")]
+
+
+def test_a_long_log_stays_within_the_band_of_its_requests():
+    request = claude([A], "More.")
+    (alone,), (total,) = (log_bill(*[request] * count)["models"] for count in (1, 250))
+    assert alone["least_tokens"] < total["input_tokens"] / 250 < alone["most_tokens"]
+
+
 def test_a_break_costs_what_the_stable_log_saves():
     stable, broken = (log_bill(claude([A, B]), claude(tools, "More.")) for tools in ([A, B], [B, A]))
     (lost,), (kept,), (paid,) = broken["cache_breaks"], stable["models"], broken["models"]

@@ -10,10 +10,9 @@ from toolcat.findings import Finding
 from toolcat.logs.breaks import Break, BreakFinder
 from toolcat.logs.folding import Folder
 from toolcat.logs.lint import fold_unread
-from toolcat.logs.prefixes import Depth, Prefix, prefix_of, tokens_up_to
+from toolcat.logs.prefixes import Depth, Prefix, count_on_line, prefix_of, tokens_up_to
 from toolcat.logs.reading import Request
 from toolcat.providers.payload import Payload
-from toolcat.tokens.bounds import exact
 from toolcat.tokens.count import Count
 from toolcat.tokens.messages import read_conversation
 from toolcat.tokens.prices import cache_rates
@@ -59,7 +58,8 @@ def price_log(name: str, requests: Iterable[Request]) -> PricedLog:
         if payload is None or not payload.is_legible:
             fold_unread(unread, request)
             continue
-        counted, prefix = exact(payload, read_conversation(payload.body)), prefix_of(payload)
+        counted = count_on_line(payload, read_conversation(payload.body), request.line)
+        prefix = prefix_of(payload, request.line)
         read, written = cache.send(payload, prefix, counted.input_tokens) if prefix else (0, 0)
         key = payload.profile.api, payload.profile.model
         _add(totals.setdefault(key, ModelTotal(*key)), payload, counted, read, written)

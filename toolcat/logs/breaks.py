@@ -149,7 +149,7 @@ class BreakFinder:
 
 
 def cost_of(breaks: list[Break]) -> str:
-    text = f"up to {sum(each.tokens for each in breaks):,} tokens that could have been read from the cache"
+    text = f"up to {sum(each.tokens for each in breaks):,} uncached tokens"
     prices = [each.dollars for each in breaks if each.dollars is not None]
     if not prices:
         return text
@@ -163,12 +163,9 @@ def _are_akin(old: Tools, new: Tools) -> bool:
 
 
 def _lost_tokens(payload: Payload, prefix: Prefix, turns: int, *, is_new: bool, is_same_agent: bool) -> int:
-    """What the cache would have held if the tools had been these all along, less what it holds anyway."""
+    """The most that the cache would have held if the tools had been these all along, less what it holds anyway."""
     shared: Depth = "system" if is_same_agent and prefix.depth != "tools" else "tools"
     depth: Depth = "turns" if turns and prefix.depth == "turns" else shared
-    # A cache with markers is read only where one stood.
-    if depth != "turns" and payload.markers and all(marker.on not in ("tools", depth) for marker in payload.markers):
-        return 0
     tokens = tokens_up_to(payload, prefix, depth, turns)
     if tokens < payload.profile.least_cached:
         return 0

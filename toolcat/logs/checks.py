@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Payload
@@ -43,7 +43,7 @@ def run_checks(payload: Payload, rules: RuleSet, convert: Callable[[Rule, Violat
     """Each violation, converted when it was first found for these tools."""
     runs: dict[Check[Payload], _Run[T]]
     previous, runs = payload.memo.get("checks", (None, {}))
-    payload.memo["checks"] = payload, runs
+    payload.memo["checks"] = replace(payload, memo={}), runs  # Without a cycle, it is freed with its tools.
     changed = _changed_fields(previous, payload) if previous else set()
     # A rule for any payload, compiled ones too, reads no turns. One for requests may.
     has_same_settings = previous and _settings(previous) == _settings(payload) and "entries" not in changed

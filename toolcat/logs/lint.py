@@ -34,7 +34,7 @@ def lint_log(requests: Iterable[Request], rules: RuleSet = RULES) -> CheckedLog:
             continue
         has_tools = has_tools or bool(payload.entries)
         folder.note(request.line, run_checks(payload, rules, partial(_number_of, folder, request, payload)))
-        if prefix := prefix_of(payload):
+        if prefix := prefix_of(payload, request.line):
             breaks.add(request, payload, prefix)
     # Most logs have some requests without tools. Only one that has none at all was checked for nothing.
     findings = [each for each in folder.findings() if each.rule != "no-tools" or not has_tools]

@@ -8,15 +8,17 @@ from msgspec import Struct
 from toolcat.diff.prefix import Digest, cached_entries, digests, is_cached
 from toolcat.providers.payload import Payload
 from toolcat.providers.recognize import TURN_KEYS
-from toolcat.tokens.bounds import exact
+from toolcat.tokens.count import Count, count
 from toolcat.tokens.messages import Conversation, read_conversation
 from toolcat.tokens.prefix import cached_prefix
+from toolcat.tokens.tokenizers import bulk_tokenizer, exact_tokenizer
 from toolcat.util.data import Json, JsonObject, as_list, dig
 
 Depth: TypeAlias = Literal["tools", "system", "turns"]
 
 # A marker moves from turn to turn, and text is often made a block only to carry one.
 _NOT_CONTENT = frozenset(("cache_control", "cachePoint", "prompt_cache_breakpoint", "type"))
+_EXACT_LINES = 200
 
 
 class Tools(Struct, frozen=True, eq=False):
@@ -28,6 +30,7 @@ class Tools(Struct, frozen=True, eq=False):
 
 
 class Prefix(Struct, frozen=True):
+    line: int
     tools: Tools
     system: Conversation
     agent: int  # The same for the same system prompt and cache key on the same model.
@@ -35,7 +38,7 @@ class Prefix(Struct, frozen=True):
     depth: Depth  # How far the request asks for caching.
 
 
-def prefix_of(payload: Payload) -> Prefix | None:
+def prefix_of(payload: Payload, line: int) -> Prefix | None:
     """None for a request that asks for no caching."""
     profile, body = payload.profile, payload.body
     if profile.is_listing or not payload.is_legible or not is_cached(payload):
@@ -49,17 +52,23 @@ def prefix_of(payload: Payload) -> Prefix | None:
         hashes.append(hash((hashes[-1], *_texts(turn))))
     # A system message alone does not make two requests one conversation.
     hashes[1 : len(opening) + 1] = [0] * len(opening)
-    return Prefix(_tools(payload), system, agent, hashes[1:], _depth(payload))
+    return Prefix(line, _tools(payload), system, agent, hashes[1:], _depth(payload))
+
+
+def count_on_line(payload: Payload, conversation: Conversation, line: int) -> Count:
+    """A short log is counted as its requests would be alone. Further on, Claude's messages are estimated."""
+    for_messages = bulk_tokenizer() if line > _EXACT_LINES else None
+    return count(payload, conversation, exact_tokenizer(), up_front_only=True, for_messages=for_messages)
 
 
 def tokens_up_to(payload: Payload, prefix: Prefix, depth: Depth, turns: int = 0) -> int:
     """The tokens of the tools, of those and the system prompt, or of all that and the first `turns` turns."""
     if depth == "tools":
-        return cached_prefix(payload, exact(payload, Conversation())).tokens
+        return cached_prefix(payload, count_on_line(payload, Conversation(), prefix.line)).tokens
     if depth == "system":
-        return exact(payload, prefix.system).input_tokens
+        return count_on_line(payload, prefix.system, prefix.line).input_tokens
     key, all_turns = _turns(payload.body)
-    return exact(payload, read_conversation(payload.body | {key: all_turns[:turns]})).input_tokens
+    return count_on_line(payload, read_conversation(payload.body | {key: all_turns[:turns]}), prefix.line).input_tokens
 
 
 def _turns(body: JsonObject) -> tuple[str, list[Json]]:

@@ -28,6 +28,7 @@ _TOOLS_KEY = re.compile(r'"(?:tools|functions)"\s*:\s*(?=\[)')
 # In characters of JSON. What is kept for a list takes about 15 bytes for each.
 _KEPT_SIZE, _LEAST_SIZE = 6_000_000, 20_000
 _KEPT_PROFILES = 32
+_LINES_A_SWEEP, _LINES_A_FULL_SWEEP = 50, 2000
 
 
 class Request(Struct, frozen=True):
@@ -48,10 +49,12 @@ class _ToolList:
 
 
 def read_log(log: Lines, api: str, model: str | None, platform: str | None) -> Iterator[Request]:
-    gc.enable()  # The command line turns it off for runs that end before their garbage matters.
     reader = _LogReader(log.name, api, model, platform)
-    for number, line in log.lines:
+    for count, (number, line) in enumerate(log.lines, 1):
         yield Request(number, *reader.read(line))
+        # The command line turns the collector off, which only a run of bounded length can afford.
+        if count % _LINES_A_SWEEP == 0:
+            gc.collect(0 if count % _LINES_A_FULL_SWEEP else 2)
 
 
 class _LogReader:

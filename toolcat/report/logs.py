@@ -76,7 +76,7 @@ def _summary(log: PricedLog) -> Iterator[str]:
     if breaks := bill.cache_breaks:
         yield f"Changed tools: {plural(len(breaks), 'request')} lost the cache, which cost {cost_of(breaks)}"
     if log.typical:
-        yield f"Commonest tools: those of line {log.typical.line}, in {plural(log.typical_count, 'request')}"
+        yield f"Commonest tools: in {plural(log.typical_count, 'request')}, such as line {log.typical.line}"
 
 
 def _lists(bill: LogBill, top: int) -> Iterator[tuple[str, list[str]]]:

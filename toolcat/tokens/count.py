@@ -162,15 +162,17 @@ def count(
     *,
     settings: MeterSettings | None = None,
     up_front_only: bool = False,
+    for_messages: Tokenizer | None = None,
 ) -> Count:
-    settings = settings or fitted_settings(payload.profile.meter)
-    has_no_ctok = isinstance(tokenizer, ExactTokenizer) and not tokenizer.use_ctok
-    weigher = _Weigher(payload.profile, settings, is_scaled=settings.family == "claude" and has_no_ctok)
-    parts = [weigher.part(piece.kind, piece) for piece in _frame_pieces(payload, conversation, tokenizer)]
+    settings, for_messages = settings or fitted_settings(payload.profile.meter), for_messages or tokenizer
+    weigher = _Weigher(payload.profile, settings, for_messages)
+    parts = [weigher.part(piece.kind, piece) for piece in _frame_pieces(payload, conversation, for_messages)]
     key, inputs = ("count", tokenizer, up_front_only), (payload.entries, payload.profile, progress, settings)
     earlier_inputs, entries = payload.memo.get(key, (None, None))
     if inputs != earlier_inputs:
-        entries = weigher.entries(_entry_pieces(payload, tokenizer, progress, up_front_only))
+        entries = _Weigher(payload.profile, settings, tokenizer).entries(
+            _entry_pieces(payload, tokenizer, progress, up_front_only)
+        )
         payload.memo[key] = inputs, entries
     unconfirmed = tuple(dict.fromkeys([*weigher.unconfirmed, *entries.unconfirmed]))
     uncounted = conversation.uncounted + entries.uncounted
@@ -180,7 +182,8 @@ def count(
 class _Weigher:
     """Weighs the pieces of one request, and notes what no recording confirms about them."""
 
-    def __init__(self, profile: Profile, settings: MeterSettings, *, is_scaled: bool) -> None:
+    def __init__(self, profile: Profile, settings: MeterSettings, tokenizer: Tokenizer) -> None:
+        is_scaled = settings.family == "claude" and isinstance(tokenizer, ExactTokenizer) and not tokenizer.use_ctok
         self._settings, self._weights, self._facts = settings, settings.weights, meter_facts()
         self._model_doubt, self.unconfirmed = _model_doubt(profile)
         self._doubts = list(self._facts.doubtful.items())
@@ -191,14 +194,14 @@ class _Weigher:
 
     def entries(self, pieces: Iterable[Piece]) -> Count:
         """The count of the tool list's entries alone."""
-        parts, uncounted, start = [], [], len(self.unconfirmed)
+        parts, uncounted = [], []
         for piece in pieces:
             name = piece.entry.title if piece.entry else piece.kind
             if piece.is_counted:
                 parts.append(self.part(name, piece))
             else:
                 uncounted.append(f"the built-in tool {code(name)}")
-        unconfirmed = tuple(dict.fromkeys(self.unconfirmed[start:]))
+        unconfirmed = tuple(dict.fromkeys(self.unconfirmed))
         return Count(tuple(parts), self.method, self.margin.tokens, unconfirmed, tuple(uncounted))
 
     def part(self, name: str, piece: Piece) -> Part:

@@ -42,6 +42,7 @@ _SCRIPT_TRAITS = {
     "other_characters": rf"[^\x00-\x7f\u0400-\u04ff{_CJK}]",
 }
 _LANGUAGES = {"cjk": f"[{_CJK}]", "other_language": rf"[^\W\x00-\x7f{_CJK}]"}
+_MOST_BULK_COUNTS = 200_000
 _BYTES_A_TOKEN = {"o200k": 4.2, "claude-3": 3.5, "claude-4.7": 2.7}
 
 
@@ -90,6 +91,27 @@ class ExactTokenizer:
         return max(1.0, float(sum(weights.get(trait, 0) * amount for trait, amount in traits(text).items())))
 
 
+class BulkTokenizer(ExactTokenizer):
+    """For the messages of a long log. ctok is too slow for them, and their counts are of no use to a later run."""
+
+    def __init__(self) -> None:
+        super().__init__(use_ctok=False)
+        self._counts = dict[int, float]()
+
+    def __call__(self, vocabulary: str, text: str) -> float:
+        key = hash((vocabulary, text))
+        if key not in self._counts:
+            if len(self._counts) == _MOST_BULK_COUNTS:
+                self._counts.clear()
+            self._counts[key] = self._count(vocabulary, text) if text else 0
+        return self._counts[key]
+
+
+@cache
+def bulk_tokenizer() -> BulkTokenizer:
+    return BulkTokenizer()
+
+
 @cache
 def exact_tokenizer() -> ExactTokenizer:
     return ExactTokenizer()
@@ -119,8 +141,14 @@ def ctok_count(vocabulary: str, text: str) -> int:
     from ctok import token_count
 
     version = _CTOK_VERSIONS[vocabulary]
-    frame = token_count("a", version) - 1
-    return sum(token_count(piece, version) - frame for piece in _pieces(text))
+    return sum(token_count(piece, version) - _ctok_frame(version) for piece in _pieces(text))
+
+
+@cache
+def _ctok_frame(version: str) -> int:
+    from ctok import token_count
+
+    return int(token_count("a", version)) - 1
 
 
 def _pieces(text: str) -> list[str]:
