@@ -85,13 +85,13 @@ def _texts(value: Json) -> list[str]:
 
 
 def _tools(payload: Payload) -> Tools:
-    entries = cached_entries(payload)
-    earlier_entries, tools = payload.memo.get("prefix", (None, None))
-    if tools is None or entries != earlier_entries:
-        own, model = digests(entries), (payload.profile.api, payload.profile.model)
+    tools: Tools
+    inputs = payload.entries, _depth(payload) == "tools" and payload.markers
+    earlier_inputs, tools = payload.memo.get("prefix", (None, None))
+    if inputs != earlier_inputs:
+        own, model = digests(cached_entries(payload)), (payload.profile.api, payload.profile.model)
         tools = Tools(own, hash((model, own)), hash((model, frozenset(each.identity for each in own))))
-        payload.memo["prefix"] = entries, tools
-    assert isinstance(tools, Tools)
+        payload.memo["prefix"] = inputs, tools
     return tools
 
 

@@ -97,7 +97,9 @@ def _read_tool(reader: Reader, path: KeyPath, raw: JsonObject) -> None:
 def _read_inline_tools(reader: Reader) -> None:
     """A `tool_addition` block may define a tool, and a compaction block keeps those of the turns that it replaces."""
     for start, block in reader.message_blocks():
-        kept = enumerate(as_list(dig(block, "tool_changes")))
+        if type(block) is not dict or block.get("type") not in ("tool_addition", "compaction"):
+            continue
+        kept = enumerate(as_list(block.get("tool_changes")))
         for at, change in [(start, block), *(((*start, "tool_changes", index), each) for index, each in kept)]:
             if dig(change, "type") != "tool_addition" or dig(change, "tool", "type") != "tool_definition":
                 continue

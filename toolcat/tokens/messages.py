@@ -53,7 +53,9 @@ def system_only(prompt: str) -> Conversation:
 
 
 def read_conversation(body: JsonObject) -> Conversation:
-    uncounted = [name for path, name in _OUTSIDE.items() if dig(body, *path) not in (None, "standard", [])]
+    uncounted = [
+        name for path, name in _OUTSIDE.items() if path[0] in body and dig(body, *path) not in (None, "standard", [])
+    ]
 
     def texts(content: Json) -> tuple[str, ...]:
         if type(content) is list:
