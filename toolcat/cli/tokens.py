@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -12,17 +13,18 @@ from toolcat.cli import common
 from toolcat.cli.console import has_colour, say
 from toolcat.engine.check import parse_request
 from toolcat.engine.lint import lint_request
-from toolcat.logs.bill import PricedLog, price_log
-from toolcat.logs.reading import read_log
 from toolcat.providers.payload import Payload
 from toolcat.report.bills import bills_markdown, bills_text
 from toolcat.report.inert import json_text
-from toolcat.report.logs import log_markdown, log_text, logs_json
 from toolcat.savings.catalogs import catalog_bills
 from toolcat.savings.requests import request_bill
 from toolcat.source.document import Document
 from toolcat.source.json_lines import Whole, open_json
 from toolcat.tokens.bill import Bill, Traffic
+from toolcat.util.data import JsonObject
+
+if TYPE_CHECKING:
+    from toolcat.logs.bill import PricedLog
 
 _counting = partial(common.progress, description="Counting", least=200)
 
@@ -58,15 +60,26 @@ def tokens_command(
         compiled = common.compile_or_stop(common.catalog_path(paths, model, platform), targets, form)
         bills = catalog_bills(compiled, traffic, _counting)
     if form == "json":
-        say(json_text({"reports": msgspec.to_builtins(bills)} | (logs_json(logs) if logs else {})))
+        say(json_text(_json(bills, logs)))
     else:
         say("\n\n".join(_sections(bills, logs, top, form)))
     if any(log.unread for log in logs):
         sys.exit(1)
 
 
-def _sections(bills: list[Bill], logs: list[PricedLog], top: int, form: str) -> Iterator[str]:
+def _json(bills: list[Bill], logs: list["PricedLog"]) -> JsonObject:
+    reports = {"reports": msgspec.to_builtins(bills)}
+    if not logs:
+        return reports
+    from toolcat.report.logs import logs_json
+
+    return reports | logs_json(logs)
+
+
+def _sections(bills: list[Bill], logs: list["PricedLog"], top: int, form: str) -> Iterator[str]:
     for log in logs:
+        from toolcat.report.logs import log_markdown, log_text
+
         yield log_markdown(log, top) if form == "markdown" else log_text(log, top, has_colour())
     if bills:
         yield bills_markdown(bills, top) if form == "markdown" else bills_text(bills, top, has_colour())
@@ -74,7 +87,7 @@ def _sections(bills: list[Bill], logs: list[PricedLog], top: int, form: str) -> 
 
 def _of_files(
     files: tuple[str, ...], api: str, model: str | None, platform: str | None, form: str, traffic: Traffic
-) -> tuple[list[Bill], list[PricedLog]]:
+) -> tuple[list[Bill], list["PricedLog"]]:
     """A log's bill is that of a request with its commonest tools."""
     bills, logs = [], []
     for file in files:
@@ -82,6 +95,9 @@ def _of_files(
             if isinstance(opened, Whole):
                 bills.append(request_bill(*_request(opened, api, model, platform, form), traffic, _counting))
                 continue
+            from toolcat.logs.bill import price_log
+            from toolcat.logs.reading import read_log
+
             log = price_log(opened.name, read_log(opened, api, model, platform))
         logs.append(log)
         if (typical := log.typical) and typical.payload:
