@@ -56,7 +56,7 @@ def test_a_variant_has_its_own_date(api, id, entry, retires):
 
 
 def tool(name):
-    return {"name": name, "description": "Does it.", "input_schema": obj()}
+    return {"name": name, "description": f"Does {name}.", "input_schema": obj()}
 
 
 def addition(definition):

@@ -7,7 +7,7 @@ MARKER = {"cache_control": {"type": "ephemeral"}}
 
 def tool(name, note=""):
     """Long enough to be cached on its own."""
-    text = f"{note}Look up the stored record by its key. " + "It answers at once. " * 250
+    text = f"{note}Look up the stored {name} record by its key. " + "It answers at once. " * 250
     return {"name": name, "description": text, "input_schema": obj("key", key=STRING)}
 
 

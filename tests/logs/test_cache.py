@@ -83,7 +83,7 @@ def test_a_deferred_tool_is_outside_claudes_prefix():
 
 
 def test_an_automatic_cache_needs_no_marker():
-    a, b = ({"type": "function", "name": name, "description": A["description"]} for name in "ab")
+    a, b = ({"type": "function", "name": name, "description": tool(name)["description"]} for name in "ab")
     requests = [{"model": "gpt-5.6-terra", "input": f"Task {n}.", "tools": t} for n, t in enumerate([[a, b], [b, a]])]
     assert breaks(*requests) == [(2, 1, "order")]
 
