@@ -60,6 +60,7 @@ def test_one_odd_request_among_stable_ones_is_blamed():
         fresh([A, B], [A, B, C], [A, B], [A, B, C]),
         fresh([A, B], [B, A], [A, B], [B, A]),
         fresh([A, B], [], [A, B]),
+        [claude([C, D], first="Other."), claude([A, B], system=""), claude([C, D], system="")],
         [claude([A, B]), claude([A, B, C]), claude([A, B], "More."), claude([A, B, C], "More.")],
         [claude([A, B]), claude([A, B, C], "More.", system="You take over.")],
         [claude([A, B]), claude([B, A], "More.", model="claude-opus-5")],

@@ -106,6 +106,8 @@ class BreakFinder:
     def _suspect(self, request: Request, payload: Payload, prefix: Prefix, tools: Tools) -> None:
         is_new = tools.key not in self._uses
         continued, turns = self._continued(prefix, tools)
+        if turns == len(prefix.turns) and not is_new:  # An agent that is known was given another's task.
+            return
         earlier, is_same_agent = continued, True
         if not earlier and is_new:
             earlier = next(
