@@ -41,6 +41,10 @@ def with_description(text, *targets, argument=""):
         ("Then call `chart_orders`.", "chart_orders"),
         ("Use `chart_orders` to draw them.", "chart_orders"),
         ('When the "pagesize" parameter is empty, all are listed.', "pagesize"),
+        ("Use `get_order_info` or `get_parcel` first.", "get_parcel"),
+        ("Run `verify_address` first.", "verify_address"),
+        ("Call get_order_inf first.", "get_order_inf"),
+        ("먼저 `lookup_order`를 호출하세요.", "lookup_order"),
         ("Set `limit` to 5 for fewer.", "limit"),
         ("Set `dry_run=true` first.", "dry_run"),
         ("Pass `page_token` for the next page.", "page_token"),
@@ -61,6 +65,8 @@ def test_a_name_that_leads_nowhere(text, name):
         "Use the `nextPage` value from the last response.",
         "Rows have created_by and line_items. Use `git` or `true`.",
         "There is no `dry_run` parameter. Do not use `old_orders`.",
+        "Returns each with its order_info. Use `has_more` to page, and query the `order_info` table.",
+        "Appends the utm_source parameter to the URL. The `timeout` parameter is not supported.",
         "A command-line tool, like the GitHub tool.",
         "List.\n\nArgs:\n    ctx: Context.\n    sort: Has:\n        - field: Its name.\nReturns:\n    rows: All.\n",
     ],
@@ -70,7 +76,7 @@ def test_other_names_are_left_alone(text):
 
 
 def test_an_arguments_description_is_read_too():
-    assert len(messages(with_description("List.", argument="As in order_info."), "dangling-mention")) == 1
+    assert len(messages(with_description("List.", argument="See order_info."), "dangling-mention")) == 1
     assert messages(with_description("List.", argument="Use `updated_at`, or set `x` to 1."), "dangling-mention") == []
 
 
@@ -149,6 +155,17 @@ def test_group_descriptions(case, trading):
 def test_an_acronym_is_a_hint(description, tools):
     catalog = load(spec({name: {"description": "Do it."} for name in tools}))
     assert unhinted_tools(Group("code", description, ()), members(catalog, tools)) == []
+
+
+@pytest.mark.parametrize(
+    ("description", "tools"),
+    [
+        ("Read and send email.", [("send_message", "Send an email.", "write"), ("list_messages", "Lists emails.")]),
+        ("Search and book flights.", [("create_flight_booking", "Book a flight.", "write"), ("get_flight", "Get it.")]),
+    ],
+)
+def test_a_tools_own_first_words_are_a_hint(description, tools):
+    assert unhinted_tools(Group("email", description, ()), tuple(Member(*tool) for tool in tools)) == []
 
 
 @pytest.fixture(scope="module")

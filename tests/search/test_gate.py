@@ -69,4 +69,9 @@ def test_harmless_changes_are_quiet():
     larger = shop()
     larger["tools"]["pay_postage"] = {"description": "Pay the postage that is due on a heavy or oversized parcel."}
     assert changes(shop(), larger, status=0) == {}
-    assert changes(shop(), shop(questions=["Where is my parcel?", "zebra"]), status=0) == {}
+    assert changes(shop(), shop(questions=["Where is my parcel?", "Track it."]), status=0) == {}
+
+
+def test_a_new_question_that_fails_is_worth_a_look():
+    found = changes(shop(), shop(questions=["Where is my parcel?", "zebra"]), status=0)
+    assert "`zebra` is new" in found["question-weakened"]

@@ -103,6 +103,7 @@ def test_a_failure_keeps_the_answers_that_were_paid_for(failure, status, provide
     provider(lambda path, body: failure if "second" in json.dumps(body) else choosing("openai")(path, body))
     write("c.yaml", shop(questions=["first", "second"]))
     result = live("openai", status=status)
+    assert "1 question of 2 got no answer" in result.stdout
     assert ("`first`" in result.stdout, "error: " in result.stderr, KEY in result.output) == (True, True, False)
 
 

@@ -77,7 +77,9 @@ def test_no_questions_is_no_pass():
     assert "has `questions`" in run("test", "c.yaml", status=1).stderr
 
 
-@pytest.mark.parametrize("question", ["", 3, {"within": 2}, {"text": "parcel", "within": 0}, {"text": "a", "top": 1}])
+@pytest.mark.parametrize(
+    "question", ["", " ", 3, {"within": 2}, {"text": "parcel", "within": 0}, {"text": "a", "top": 1}]
+)
 def test_a_malformed_question_is_an_error(question):
     write("c.yaml", shop(questions=["parcel", question]))
     assert "c.yaml:" in run("test", "c.yaml", status=1).stdout

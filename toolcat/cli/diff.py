@@ -12,6 +12,7 @@ from toolcat.cli.console import has_colour, say, tell
 from toolcat.diff.change import KINDS
 from toolcat.diff.review import NEW_FINDINGS, Gate, Review, gate, review
 from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.providers.request import RequestOptions
 from toolcat.report.gitlab import diff_report
 from toolcat.report.inert import json_text
 from toolcat.report.reviews import review_json, review_markdown, review_text, unreadable_markdown
@@ -46,7 +47,7 @@ def diff_command(
     if api and (len(paths) != 2 or base is not None or merge_base):
         raise UsageError("`--api` compares two files, the old and the new one, and takes no `--base`")
     if api:
-        head, result = _of_requests(paths, api, model, platform)
+        head, result = _of_requests(paths, RequestOptions(api, model, platform))
     elif base is None:
         raise UsageError("say what to compare with, as in `--base main`; or give two requests with `--api`")
     else:
@@ -65,10 +66,10 @@ def _kinds(fail_on: tuple[str, ...]) -> list[str]:
     return kinds
 
 
-def _of_requests(files: tuple[str, ...], api: str, model: str | None, platform: str | None) -> tuple[Catalog, Review]:
+def _of_requests(files: tuple[str, ...], options: RequestOptions) -> tuple[Catalog, Review]:
     from toolcat.diff.requests import read_side, review_requests
 
-    old, new = (read_side(file, api, model, platform) for file in files)
+    old, new = (read_side(file, options) for file in files)
     return new.catalog, review_requests(old, new)
 
 

@@ -42,10 +42,16 @@ def run_live(compiled: Compiled, dry_run: bool, form: str) -> int:
     except Rejected as rejection:
         raise InputError(f"the provider rejected the request: {code(str(rejection), 500)}") from None
     finally:  # What was answered before a failure was paid for.
-        _print(trials, judged, form)
+        _print(trials, judged, len(questions), form)
     return int(not all(each.replies[judged].passed for each in trials))
 
 
-def _print(trials: list[Trial], judged: Loading, form: str) -> None:
-    if trials:
-        say(json_text(trials_json(trials, judged)) if form == "json" else "\n".join(trials_text(trials, judged)))
+def _print(trials: list[Trial], judged: Loading, total: int, form: str) -> None:
+    unasked = total - len(trials)
+    if form == "json":
+        say(json_text(trials_json(trials, judged) | {"unasked": unasked}))
+    elif trials:
+        stopped = (
+            [f"The run stopped early: {plural(unasked, 'question')} of {total:,} got no answer."] if unasked else []
+        )
+        say("\n".join([*trials_text(trials, judged), *stopped]))

@@ -23,6 +23,8 @@ def search_changes(base: dict[str, Compiled], head: dict[str, Compiled]) -> Iter
         for tool, question in _questions(base[name], head[name]):
             before, after = old.ask(question, tool), new.ask(question, tool)
             changes = _fall(before, after, old, new, of_group=False), _fall(before, after, old, new, of_group=True)
+            if after.passed is False and not any(changes) and question not in base[name].planned[tool].tool.questions:
+                changes = _failing_addition(after), None
             for is_of_group, change in enumerate(changes):
                 key = tool, question.text, bool(is_of_group)
                 if change and (key not in worst or change.breaking > worst[key].breaking):
@@ -82,6 +84,14 @@ def _fall(before: Outcome, after: Outcome, old: Searchable, new: Searchable, *, 
         breaking=breaks,
         before=_standing(was, text),
         after=_standing(now, text) | {"vanished_words": vanished},
+    )
+
+
+def _failing_addition(outcome: Outcome) -> Change:
+    text = outcome.question.text
+    statement = f"the question {code(text, 200)} is new or stricter, and fails `toolcat test`"
+    return Change(
+        tool=outcome.tool.name, kind="question-weakened", statement=statement, after=_standing(outcome.tool, text)
     )
 
 

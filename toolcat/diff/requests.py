@@ -13,12 +13,13 @@ from toolcat.diff.costs import Request, target_cost
 from toolcat.diff.review import Review
 from toolcat.diff.settings import group_changes, payload_changes
 from toolcat.diff.tools import tool_changes
-from toolcat.engine.check import open_request
+from toolcat.engine.check import parse_request
 from toolcat.engine.lint import lint_request
 from toolcat.findings import Finding, new_findings
 from toolcat.importer.sources import catalog_entry
 from toolcat.providers.payload import Payload
-from toolcat.source.trees import Tree
+from toolcat.providers.request import RequestOptions
+from toolcat.source.trees import Tree, read_file
 from toolcat.tokens.messages import read_conversation
 from toolcat.util.data import JsonObject, compact
 from toolcat.util.errors import UsageError
@@ -32,9 +33,9 @@ class Side(Struct, frozen=True):
     findings: list[Finding]
 
 
-def read_side(file: str, api: str, model: str | None, platform: str | None) -> Side:
+def read_side(file: str, options: RequestOptions) -> Side:
     """Raises UsageError unless all of its tools can be read."""
-    document, payload = open_request(file, api, model, platform)
+    document, payload = parse_request(file, read_file(file), options)
     findings = [finding for finding in lint_request(document, payload) if finding.severity != "info"]
     if payload is None or not payload.is_legible:
         first = next(finding for finding in findings if finding.rule in ("invalid-syntax", "malformed-request"))

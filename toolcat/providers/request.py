@@ -1,8 +1,12 @@
 """Reading a request, or a bare tool list, as its provider would."""
 
 from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
 
 from toolcat.facts.apis import platforms_of
+from toolcat.facts.clients import Audience
 from toolcat.facts.layers import profile_for
 from toolcat.facts.profiles import Profile
 from toolcat.providers.payload import Payload
@@ -15,6 +19,15 @@ from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, names
 
 
+class RequestOptions(Struct, frozen=True):
+    """What the command line says of the requests that it reads."""
+
+    api: str  # Or `auto`.
+    model: str | None = None
+    platform: str | None = None
+    audience: Audience = Audience()
+
+
 def request_profile(request: Json, api: str, model: str | None, platform: str | None) -> Profile:
     if platform and platform not in platforms_of(api):
         raise UsageError(f"{code(api)} has no platform {code(platform)}; use {names(platforms_of(api), 'or')}")
@@ -22,9 +35,12 @@ def request_profile(request: Json, api: str, model: str | None, platform: str | 
     return profile_for(api, named, platform or "direct")
 
 
-def read_request(request: Json, profile: Profile, surveys: Mapping[str, Survey] | None = None) -> Payload:
+def read_request(
+    request: Json, profile: Profile, surveys: Mapping[str, Survey] | None = None, memo: dict[object, Any] | None = None
+) -> Payload:
+    """With the `memo` of an earlier payload of this profile, the very same tool list is not read again."""
     module = PROVIDERS[profile.api]
-    reader = Reader(profile, request, surveys or {}, api_of_tool)
+    reader = Reader(profile, request, surveys or {}, api_of_tool, {} if memo is None else memo)
     module.read(reader)
     if not reader.entries and not reader.malformed:
         other = api_of_file(request)

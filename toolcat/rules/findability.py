@@ -68,6 +68,8 @@ def _unfound(target: Searchable, outcome: Outcome, placing: Placing, index: Inde
         help = (
             f"{'it' if is_tool else 'the group'} lacks {names(lacking)}; put the words that matter in its description"
         )
+    elif not placing.hit:
+        help = "the question has no word that a search can use; name what it is about"
     else:
         help = "it has every word, so ask for what sets it apart" + (", or raise `within`" if is_tool else "")
     return Violation(

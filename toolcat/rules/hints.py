@@ -56,6 +56,9 @@ def _is_named(tool: Member, telling: set[str], known: set[str], group: Group) ->
 
 def _is_described(tool: Member, said: set[str], shared_by_all: set[str]) -> bool:
     """If the name does not match, the tool's description may still share words with the group's."""
+    _, *rest = (tool.description or "")[:_LEAD_CHARACTERS].split() or [""]
+    if next(filter(None, map(_topics, rest)), set()) & said:  # What its opening verb acts on.
+        return True
     shared = (_lead(tool) & said) - shared_by_all
     return len(shared) >= (1 if len(said) >= _FULL_DESCRIPTION_WORDS else 2)
 
@@ -75,8 +78,8 @@ def _offers_only_reading(description: str) -> bool:
 
 
 def _is_unsaid_write(tool: Member, description: str) -> bool:
-    verb = "".join(terms(tool.name)[:1])
-    return tool.effect in ("write", "destructive") and verb not in terms(description)
+    verbs = {*terms(tool.name)[:1], *terms(tool.description or "")[:1]}
+    return tool.effect in ("write", "destructive") and verbs.isdisjoint(terms(description))
 
 
 def _lead(tool: Member) -> set[str]:

@@ -7,26 +7,32 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from toolcat.catalog.words import READING_VERBS, WRITING_VERBS
 from toolcat.schema.survey import Survey
 from toolcat.schema.walk import literals_of
 from toolcat.util.data import KeyPath, as_list, as_object, as_text
 from toolcat.util.wording import closest
 
-# What the words around a name make it, if there are any. `either` may also be a value, or a field of some result.
-Role: TypeAlias = Literal["tool", "argument", "either", "bare"]
+# What the words around a name make it, if there are any. `either` and `cued` may be a value or a field instead.
+Role: TypeAlias = Literal["tool", "argument", "either", "cued", "bare"]
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 _QUOTED = rf"[`'\"]({_NAME})[`'\"]"
+_SNAKE_CASE = r"([a-z][a-z0-9]*_[a-z0-9_-]*[a-z0-9])(?![\w/-])"
 _IDENTIFIER = r"(?<![\w./-])([A-Za-z][A-Za-z0-9-]*(?:_[A-Za-z0-9-]*[A-Za-z0-9])+|[a-z]+(?:[A-Z][a-z0-9]+)+)"
 # These make the name a part of some result or of another system, or deny it.
-_NOT_ELSEWHERE = r"(?! (?:value|field|property|key|header|from|returned|of|in the (?:re|URL|env)|env|var|column|as\b))"
+_NOT_ELSEWHERE = (
+    r"(?! (?:value|field|property|key|header|from|returned|of|env|var|column|table|as\b"
+    r"|(?:in|to) (?:the|its|each) (?:re|URL|link|env)|is (?:not|no longer|ignored)|was removed))"
+)
 _NOT_DENIED = r"(?<!\bno )(?<!not )(?<!n't )(?<!ever )"
 # Each with a text that must be there, since that is far quicker to look for.
 _PATTERNS: tuple[tuple[str, Role, str], ...] = (
     (" tool", "tool", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) tool\b"),
     (" parameter", "argument", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) parameter\b{_NOT_ELSEWHERE}"),
     (" argument", "argument", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) argument\b{_NOT_ELSEWHERE}"),
-    (" `", "tool", rf"{_NOT_DENIED}\b(?:[Cc]all|[Ii]nvok)(?:e|ing)? `+({_NAME})(?:\(\))?`"),
+    (" `", "tool", rf"{_NOT_DENIED}\b(?:[Cc]all|[Ii]nvok|[Pp]refer|[Rr]un|[Tt]ry)(?:e|ing)? `+({_NAME})(?:\(\))?`"),
+    ("all ", "tool", rf"{_NOT_DENIED}(?<!tool )(?<!the )\b[Cc]all ([a-z]+_[a-z0-9_]+)(?= |\.(?!\w)|,)"),
     (" `", "argument", rf"{_NOT_DENIED}\b[Ss]et(?:ting)? (?:the )?`+({_NAME})(?:`+{_NOT_ELSEWHERE}(?!`)|=|: )"),
     (
         " `",
@@ -34,7 +40,9 @@ _PATTERNS: tuple[tuple[str, Role, str], ...] = (
         rf"{_NOT_DENIED}\b(?:[Uu]se|[Uu]sing|[Pp]ass|[Pp]assing|[Pp]rovide|[Ss]pecify|[Ss]upply) (?:the )?"
         rf"`+({_NAME})(?:`+{_NOT_ELSEWHERE}(?!`)|=|: )",
     ),
-    ("_", "bare", r"(?<![\w./-])([a-z][a-z0-9]*_[a-z0-9_-]*[a-z0-9])(?![\w/-])"),
+    ("`", "either", rf"{_NOT_DENIED}`((?:get|list|lookup|fetch|verify|validate)_[a-z0-9_]+)`{_NOT_ELSEWHERE}"),
+    ("_", "cued", rf"\b(?:[Uu]se|[Uu]sing|[Ss]ee|[Rr]un|[Tt]ry|via) [`'\"]*{_SNAKE_CASE}"),
+    ("_", "bare", rf"(?<![\w./-]){_SNAKE_CASE}"),
 )
 _ARGUMENT_LIST = r"(?m)^[ \t]*(?:Args|Arguments|Parameters):[ \t]*\n((?:[ \t]*\S.*\n?)+)"
 _LIST_ITEM = r"([ \t]*(?:[-*] +)?)`?(\w+)`?(?: \(.*?\))?:"
@@ -42,6 +50,8 @@ _LIST_ITEM = r"([ \t]*(?:[-*] +)?)`?(\w+)`?(?: \(.*?\))?:"
 _NEVER_ARGUMENTS = frozenset(
     {"ctx", "context", "tool_context", "run_context", "self", "args", "kwargs", "true", "false", "null", "none"}
 )
+_LIKE_A_FIELD = r"^(?:has|is|next|total|last)(?:_|[A-Z])|(?:_at|At|_id|Id|_url|Url)$"
+_VERBS = READING_VERBS | WRITING_VERBS
 _NEAR_MISS = 0.8
 
 
@@ -114,7 +124,10 @@ class Vocabulary:
             name = mention.name
             if name in self._schemas or name in self._others:
                 continue
-            if mention.role == "bare" and name not in self._endings:
+            if mention.role in ("cued", "bare") and name not in self._endings:
+                continue
+            # `line_items` ends `list_line_items`, and is far more likely the things than the tool.
+            if mention.role == "bare" and {name.split("_")[0], name.split("_")[-1]}.isdisjoint(_VERBS):
                 continue
             # "Pass `job_id` to `get_job`" is about that tool's arguments.
             if any(name in self._names_of(each) for each in (tool, *named_in(text, self._schemas))):
@@ -131,7 +144,7 @@ class Vocabulary:
             # An argument's description may speak of what its value holds, such as the settings in a free-form object.
             meant = closest(name, self._names_of(tool), _NEAR_MISS)
             return Missing(name, "argument", meant) if meant or not is_of_argument else None
-        if mention.role != "tool" and name in self._all_names:
+        if mention.role != "tool" and (re.search(_LIKE_A_FIELD, name) or name in self._all_names):
             return None
         if meant := self._meant_tool(name):
             return Missing(name, "tool", meant)

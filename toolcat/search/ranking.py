@@ -4,12 +4,12 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from toolcat.search.terms import spellings, terms
+from toolcat.search.terms import spellings, stem, terms
 
 Fields: TypeAlias = tuple[tuple[str, float], ...]  # Each text of a document, with its weight.
 
@@ -60,11 +60,20 @@ class Index:
         self._scores: dict[str, dict[str, float]] = {}
 
     def ranking(self, text: str) -> Ranking:
-        parts = sorted(map(self._scores_for, dict.fromkeys(terms(text))), key=len, reverse=True)
+        """Where a text has a topic, the verbs that ask for it only order the documents that share that topic."""
+        asked = dict.fromkeys(terms(text))
+        verbs = [term for term in asked if term in _asking_verbs()]
+        if len(verbs) == len(asked):
+            verbs = []
+        parts = sorted((self._scores_for(term) for term in asked if term not in verbs), key=len, reverse=True)
         totals = dict(parts[0]) if parts else {}
         for part in parts[1:]:
             for name, score in part.items():
                 totals[name] = totals.get(name, 0) + score
+        for verb in verbs:
+            scores, weight = self._scores_for(verb), _asking_verbs()[verb]
+            for name in totals.keys() & scores.keys():
+                totals[name] += weight * scores[name]
         return Ranking(totals)
 
     def matching_words(self, text: str, name: str) -> list[str]:
@@ -72,7 +81,10 @@ class Index:
         return [word for term, word in spellings(text).items() if name in self._counts.get(term, ())]
 
     def lacking_words(self, text: str, name: str) -> list[str]:
-        return [word for term, word in spellings(text).items() if name not in self._counts.get(term, ())]
+        """Less the verbs that ask, and the pieces of a longer word that is listed."""
+        lacking = {term: word for term, word in spellings(text).items() if name not in self._counts.get(term, ())}
+        listed = [word for term, word in lacking.items() if term not in _asking_verbs()]
+        return [word for word in listed if len(word) > 1 or not any(word in other for other in listed if other != word)]
 
     def _scores_for(self, term: str) -> dict[str, float]:
         if term not in self._scores:
@@ -80,6 +92,14 @@ class Index:
             most = rarity(len(counts), len(dampers)) * (_SATURATION + 1)
             self._scores[term] = {name: most * count / (count + dampers[name]) for name, count in counts.items()}
         return self._scores[term]
+
+
+@cache
+def _asking_verbs() -> dict[str, float]:
+    """With their weights. Users say `show` for any reading, but `list` tells one tool from another."""
+    telling = dict.fromkeys(("get", "list", "find", "check", "fetch", "retrieve", "look"), 1.0)
+    idle = dict.fromkeys(("show", "give", "tell", "see", "display", "want", "need", "like", "know", "let"), 0.2)
+    return {stem(verb): weight for verb, weight in (telling | idle).items()}
 
 
 def rarity(having: int, total: int) -> float:

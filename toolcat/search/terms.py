@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
+
+from toolcat.search.unspaced import SPLITTERS
 
 if TYPE_CHECKING:
     from Stemmer import Stemmer
@@ -15,12 +18,16 @@ STOP_WORDS = frozenset(
     should so some such t than that the their them then there these they this those to us ve very was we were what
     when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
 )
-# Thai, Hangul, kana and Han. They have no spaces between words, or join particles to them, so they are searched by
-# overlapping pairs of characters.
-_PAIRED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
-# `\w` leaves out combining marks, which are the vowels of the Indic scripts. This pattern is slow to compile.
-_ANY_WORD = f"([{_PAIRED}]+)|((?:[^\\W_{_PAIRED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+)"
-_ASCII_WORD = "()([A-Za-z0-9]+)"
+# Hiragana after Han or katakana is an ending or a particle. `\w` leaves out combining marks, which are the vowels of
+# the Indic scripts. This pattern is slow to compile.
+_HAN, _KATAKANA = "\u3005\u3400-\u9fff\U00020000-\U0003134f", "\u30a1-\u30fa\u30fc-\u30ff"
+_HANGUL, _HIRAGANA, _THAI = "\uac00-\ud7a3", "\u3041-\u309f", "\u0e01-\u0e4e"
+_ANY_WORD = (
+    f"(?P<korean>[{_HANGUL}]+)|(?P<han>[{_HAN}]+)[{_HIRAGANA}]*|(?P<paired>[{_KATAKANA}{_THAI}]+)[{_HIRAGANA}]*"
+    f"|(?P<hiragana>[{_HIRAGANA}]+)"
+    f"|(?P<other>(?:[^\\W_{_HAN}{_KATAKANA}{_HANGUL}{_HIRAGANA}{_THAI}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+)"
+)
+_ASCII_WORD = "(?P<other>[A-Za-z0-9]+)"
 # The last capital of a run starts the next word, as in `HTTPServer`, unless a plural follows, as in `URLs`.
 _CASE_CHANGE = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))"
 
@@ -41,14 +48,16 @@ def spellings(text: str) -> dict[str, str]:
 def words(text: str) -> list[str]:
     """The words that are not stop words, in small letters. Identifiers are split into theirs."""
     found: list[str] = []
-    for paired, run in re.findall(_ASCII_WORD if text.isascii() else _ANY_WORD, unicodedata.normalize("NFKC", text)):
-        if paired:
-            found += [paired[index : index + 2] for index in range(max(len(paired) - 1, 1))]
-            continue
-        parts = [run] if run[1:].islower() else re.split(_CASE_CHANGE, run)
-        # `GitHub` is also written `github`.
-        found += map(str.casefold, parts if len(parts) == 1 else [*parts, run])
+    for match in re.finditer(_ASCII_WORD if text.isascii() else _ANY_WORD, unicodedata.normalize("NFKC", text)):
+        kind = str(match.lastgroup)
+        found += _identifier_parts(match[kind]) if kind == "other" else SPLITTERS[kind](match[kind])
     return [word for word in found if word not in STOP_WORDS]
+
+
+def _identifier_parts(run: str) -> Iterable[str]:
+    parts = [run] if run[1:].islower() else re.split(_CASE_CHANGE, run)
+    # `GitHub` is also written `github`.
+    return map(str.casefold, parts if len(parts) == 1 else [*parts, run])
 
 
 def stem(word: str) -> str:

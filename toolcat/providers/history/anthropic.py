@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from toolcat.findings import Violation
+from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
 from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig
 from toolcat.util.wording import code
@@ -34,13 +34,16 @@ def _blocks(value: Json, path: KeyPath) -> Iterator[Block]:
 
 
 def _references(payload: Payload, blocks: list[Block]) -> Iterator[Violation]:
-    references = [(path, _referred(block)) for path, block in blocks if block.get("type") == "tool_reference"]
+    found = [(path, block) for path, block in blocks if block.get("type") == "tool_reference"]
+    references = [(path, as_text(block.get("tool_name") or block.get("name"))) for path, block in found]
     known = {entry.name for entry in payload.entries} if references else set()
     if all(known):  # A toolset's members are not listed.
         for path, name in references:
             if name not in known:
                 message = f"a message refers to {code(name)}, which is not among the tools"
-                yield Violation(message, path, "go on sending that tool, deferred if you like")
+                # Only a search result's is known to be rejected, and not that of a tool's addition or removal.
+                level: Severity = "warning" if path[-1] == "tool" else "error"
+                yield Violation(message, path, "go on sending that tool, deferred if you like", severity=level)
     if not payload.defers or any(block.get("type") == "compaction" for _, block in blocks):
         return
     unloaded = {each.name for each in payload.functions if each.deferred} - {name for _, name in references}
@@ -53,10 +56,6 @@ def _references(payload: Payload, blocks: list[Block]) -> Iterator[Violation]:
                 "send the assistant's content back whole, or the model must search for the tool again",
                 severity="warning",
             )
-
-
-def _referred(reference: JsonObject) -> str:
-    return as_text(reference.get("tool_name") or reference.get("name"))
 
 
 def _container(payload: Payload, messages: list[Json]) -> Iterator[Violation]:

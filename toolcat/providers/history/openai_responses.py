@@ -93,6 +93,6 @@ def _lost_searches(calls: list[Item], deferred: set[Name], loaded: set[Name]) ->
             yield Violation(
                 f"{code(name)} is deferred and was called, but the search that loaded it is not sent back",
                 path,
-                "keep the `tool_search_call` and `tool_search_output` items in `input`, or the tool is no longer loaded",
+                "keep the `tool_search_call` and `tool_search_output` items in `input`, or the tool is unloaded",
                 severity="warning",
             )
