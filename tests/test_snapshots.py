@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.logs.support import claude, tool, write_log
-from tests.rules.test_rejections import CASES
+from tests.rules.test_rejections import CASES, MORE_CASES, options_of
 from tests.support import ROOT, obj, snapshot, write
 from toolcat.cli import main
 from toolcat.rules import RULES
@@ -113,6 +113,12 @@ def test_requests():
         write(f"{case['id']}.json", case["request"])
         model = f"--model {case['model']} " if case["model"] else ""
         commands.append(f"check --api {case['api']} {model}--show info {case['id']}.json")
+    for case in MORE_CASES:
+        write(f"{case['id']}.json", case["request"])
+        commands.append(f"check {' '.join(options_of(case))} {case['id']}.json")
+    marked = {"name": "a", "input_schema": obj(), "cache_control": {"type": "ephemeral"}}
+    write("early.json", [marked, {"name": "b", "input_schema": obj()}])
+    commands.append("check --api anthropic early.json")
     write("loose.json", [{"type": "function", "name": "find", "parameters": obj(author={"type": "string"})}])
     text = transcript(*commands, "check --api openai-responses loose.json", "tokens --api openai-responses loose.json")
     snapshot("requests.txt", re.sub("was retired by its vendor on|retires on", "is retired on", text))

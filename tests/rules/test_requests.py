@@ -228,7 +228,7 @@ CASES = [
     ),
     ("openai-responses", None, [{"type": "web_search", "filtres": {}}], [("malformed-request", W)]),
     ("openai-responses", "gpt-5.6-terra", [function(**{"async": True})], [("unsupported-feature", E)]),
-    ("openai-chat", "grok-4", [chat(name=f"t{i}") for i in range(129)], []),
+    ("openai-chat", "grok-4", [chat(name=f"t{i}") for i in range(128)], [("unknown-model", W)]),
     (
         "openai-chat",
         None,
@@ -252,7 +252,7 @@ CASES = [
         "anthropic",
         None,
         {"tools": [claude()], "messages": [{"content": [{"content": [{"type": "tool_reference", "tool_name": "u"}]}]}]},
-        [("malformed-request", E)],
+        [("broken-history", E)],
     ),
     (
         "anthropic",
@@ -263,7 +263,12 @@ CASES = [
         },
         [("limit-exceeded", E)],
     ),
-    ("bedrock", None, {"messages": [{"content": [{"toolUse": {"name": "t"}}]}]}, [("malformed-request", E)]),
+    (
+        "bedrock",
+        None,
+        {"messages": [{"content": [{"toolUse": {"name": "t"}}]}]},
+        [("broken-history", E), ("no-tools", W)],
+    ),
     ("mcp", None, [{"name": "a b", "inputSchema": obj()}], [("invalid-name", W)]),
 ]
 

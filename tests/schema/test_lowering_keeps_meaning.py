@@ -29,6 +29,7 @@ DIALECTS = {
     "gemini-openapi": (("gemini", {"schema_dialect": "openapi"}), False),
     "vertex-openapi": (("gemini", {"schema_dialect": "openapi", "platform": "vertex"}), False),
     "ollama": (("chat", {"platform": "ollama"}), False),
+    **{host: (("chat", {"platform": host}), False) for host in ("groq", "moonshot", "llama-cpp")},
     "nova": (("bedrock", {"model": "amazon.nova-pro-v1:0"}), False),
 }
 SIMPLE_CONSTRAINTS = {*LOWER_BOUNDS, *UPPER_BOUNDS, "multipleOf", "pattern", "uniqueItems", "not"}

@@ -68,8 +68,8 @@ def test_scripts(question, description, expected):
 
 
 def test_a_rare_word_and_a_heavy_field_count_for_more():
-    index = Index({"a": (("list refunds", 1),), "b": (("list orders", 1),), "c": (("list", 1), ("orders", 2))})
-    assert [hit.name for hit in index.ranking("list orders").best(3)] == ["c", "b", "a"]
+    index = Index({"a": (("open refunds", 1),), "b": (("open orders", 1),), "c": (("open", 1), ("orders", 2))})
+    assert [hit.name for hit in index.ranking("open orders").best(3)] == ["c", "b", "a"]
     assert index.ranking("orders refunds").best(1)[0].name == "a"
     assert index.ranking("orders").hit("a") is None
 

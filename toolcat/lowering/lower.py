@@ -30,7 +30,7 @@ _INLINED = frozenset(
     {"keyword:$ref", "keyword:allOf", "root:$ref", "root:allOf", "shape:ref-constraints", "shape:twice-described-ref"}
 )
 _MERGED = frozenset({"root:anyOf", "root:oneOf", "shape:mixed-union"})
-_REWRITTEN = frozenset({"shape:optional-property"}).union(*(constructs for _, constructs in REWRITES))
+_REWRITTEN = frozenset({"shape:optional-property"}).union(_INLINED, *(constructs for _, constructs in REWRITES))
 _MOST_ROUNDS = 6
 # Loosening what stands under one of these would tighten the whole.
 _CONDITIONS = frozenset({"not", "if"})

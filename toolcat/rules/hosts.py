@@ -30,7 +30,7 @@ def refused_by_host(payload: Payload) -> Iterator[Violation]:
     Good:
 
         targets:
-          deepseek: {api: openai-chat, platform: deepseek, model: deepseek-chat, strict: true}
+          deepseek: {api: openai-chat, platform: deepseek, model: deepseek-chat}
         tools:
           ping: {description: Check the line.}
           pong: {description: Answer a check.}

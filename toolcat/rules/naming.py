@@ -232,7 +232,6 @@ def _over(
         verbs = {
             "error": "takes at most",
             "warning": "is reported to take at most",
-            "info": "has clients that keep only",
         }
         yield Violation(
             message, location, help, because=f"{verbs[over.severity]} {over.bound:,}", severity=over.severity
