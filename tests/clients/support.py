@@ -5,7 +5,7 @@ HINTS = {"readOnlyHint": True, "destructiveHint": False, "openWorldHint": False}
 
 def tool(name="list_hives", **fields):
     """As a server lists it, with nothing that any client minds."""
-    usual = {"title": "Hives", "description": "List the hives.", "inputSchema": obj(yard=STRING), "annotations": HINTS}
+    usual = {"title": "Hives", "description": f"Run {name}.", "inputSchema": obj(yard=STRING), "annotations": HINTS}
     return {"name": name} | usual | fields
 
 
@@ -22,7 +22,7 @@ def levels(tools, *clients, server=None):
 
 def built(entry, **target):
     """A catalog's one tool as it is listed, and the findings above info."""
-    tools = {"list_hives": {"description": "List the hives."} | entry}
+    tools = {"list_hives": {"description": f"Run {name}."} | entry}
     groups = {"hives": {"description": "List hives.", "tools": ["list_hives"]}}
     result = checked({"targets": {"server": {"api": "mcp"} | target}, "groups": groups, "tools": tools})
     return result.compiled[0].payload.body["tools"][0], [each for each in result.findings if each.severity != "info"]

@@ -16,7 +16,8 @@ def of(rule, request, api):
 
 
 FUNCTION = {"type": "function", "name": "find", "parameters": obj(), "strict": False, "defer_loading": True}
-NAMESPACE = {"type": "namespace", "name": "hives", "description": "Hives.", "tools": [FUNCTION]}
+CUSTOM = {"type": "custom", "name": "note"}
+NAMESPACE = {"type": "namespace", "name": "hives", "description": "Hives.", "tools": [FUNCTION, CUSTOM]}
 FOUND = {"type": "tool_search_output", "execution": "server", "tools": [NAMESPACE]}
 OTHER = FOUND | {"tools": [NAMESPACE | {"name": "bees"}]}
 CALL = {"type": "function_call", "call_id": "c", "name": "find", "arguments": "{}"}
@@ -33,7 +34,9 @@ WHOLE_CALL = CALL | {"namespace": "hives"}
         ([WHOLE_CALL, WHOLE_CALL], {"store": False}, [W]),
         ([WHOLE_CALL], {"previous_response_id": "r"}, []),
         ([{"type": "item_reference", "id": "s"}, WHOLE_CALL], {}, []),
-        ([OTHER], {}, [W]),
+        ([OTHER], {}, [W, W]),
+        ([FOUND | {"execution": "client", "tools": [FUNCTION | {"name": "a b"}]}], {}, [E]),
+        ([{"type": "custom_tool_call", "call_id": "c", "name": "note", "input": ""}], {}, [E]),
         ([OTHER | {"execution": "client"}], {}, []),
         (
             [3, None, {"type": "tool_search_output", "tools": [1, {"type": "namespace"}]}, {"type": "function_call"}],

@@ -23,7 +23,7 @@ from tests.support import (
     write,
 )
 from toolcat.facts.hosts import hosts
-from toolcat.schema.patterns import features, without_shorthands
+from toolcat.schema.patterns import features, for_a_grammar
 
 E, W = "error", "warning"
 CHAT, RESPONSES = "openai-chat", "openai-responses"
@@ -138,10 +138,27 @@ def test_lowering_mends_what_a_host_refuses():
     assert "required" not in sent("groq", obj() | {"required": []})
     assert sent("groq", obj(a={"type": "object", "required": ["b"]}))["properties"]["a"]["properties"] == {"b": {}}
     pattern = sent("llama-cpp", obj(a=STRING | {"pattern": r"^\d[\w-]\D$"}))["properties"]["a"]["pattern"]
-    assert pattern == r"^[0-9][A-Za-z0-9_\-][^0-9]$"
+    assert pattern == r"^[0-9][A-Za-z0-9_\x2d][^0-9]$"
     node = obj(next={"$ref": "#/$defs/N", "description": "Next."}) | {"description": "A node."}
     recursive = obj(head={"$ref": "#/$defs/N", "description": "First."}) | {"$defs": {"N": node}}
     assert request_levels([chat(sent("moonshot", recursive))], CHAT, None, "moonshot") == []
+    described_later = obj(a={"$ref": "#/$defs/A", "description": "A."}) | {"$defs": {"A": INTEGER | {"maximum": 2**64}}}
+    assert "$ref" not in sent("moonshot", described_later)["properties"]["a"]
+    assert "const" not in sent("xai", obj(a={"const": "a/b"}), "openai")["properties"]["a"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "level"),
+    [({"anthropic_version": "bedrock-2023-05-31"}, E), ({"model": "us.anthropic.claude-haiku-4-5-20251001-v1:0"}, W)],
+)
+def test_a_request_shows_that_it_is_for_bedrock(settings, level):
+    request = {"tools": [{"name": "f", "input_schema": obj(), "eager_input_streaming": True}]} | settings
+    assert ("malformed-request", level) in request_levels(request, "anthropic", None)
+
+
+@pytest.mark.parametrize(("model", "level"), [("openai/gpt-oss-120b", W), ("gpt-5.2", E)])
+def test_a_hosts_tool_type_is_an_error_only_for_openais_own_model(model, level):
+    assert request_levels([{"type": "browser_search"}], CHAT, model) == [("malformed-request", level)]
 
 
 @pytest.mark.parametrize(
@@ -163,14 +180,32 @@ def test_a_number_beyond_64_bits(bounds, openai, claude):
 
 @given(
     st.lists(
-        st.sampled_from([r"\d", r"\w", r"\s", r"\D", r"\W", r"\S", r"[\d.]", r"[^\w-]", r"[a\s]", "+", r"\\", "d"])
+        st.sampled_from(
+            [
+                r"\d",
+                r"\w",
+                r"\s",
+                r"\D",
+                r"\W",
+                r"\S",
+                r"[\d.]",
+                r"[^\w-]",
+                r"[a\s]",
+                r"[\w\-\.]",
+                r"\-",
+                r"\.",
+                "+",
+                r"\\",
+                "d",
+            ]
+        )
     ),
     st.text("a1_ -.\\d\t\n", max_size=4),
 )
 def test_writing_out_classes_keeps_a_patterns_meaning(pieces, text):
     pattern = "a?" + re.sub(r"\++", "+", "".join(pieces)).lstrip("+")
-    written_out = without_shorthands(pattern)
-    assert "shorthand-class" not in features(written_out)
+    written_out = for_a_grammar(pattern)
+    assert features(written_out).isdisjoint(("shorthand-class", "loose-escape"))
     assert bool(re.fullmatch(written_out, text)) == bool(re.fullmatch(pattern, text))
 
 

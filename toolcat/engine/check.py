@@ -12,7 +12,7 @@ from toolcat.engine.lint import lint_catalog
 from toolcat.findings import Finding, new_findings
 from toolcat.providers.payload import Payload
 from toolcat.providers.recognize import AUTO, api_of_request, wrapper_path
-from toolcat.providers.request import RequestOptions, read_request, request_profile
+from toolcat.providers.request import RequestOptions, read_request
 from toolcat.rules import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree
@@ -47,7 +47,7 @@ def parse_request(name: str, content: bytes, options: RequestOptions) -> tuple[D
     document, api = find_request(read_json(name, content), options.api)
     if api is None:
         return document, None
-    profile = request_profile(document.data, api, options.model, options.platform)
+    profile = options.profile(document.data, api)
     if document.error:
         return document, None
     return document, replace(read_request(document.data, profile), audience=options.audience)

@@ -19,11 +19,19 @@ class Starter(Struct, frozen=True, forbid_unknown_fields=True):
     model: str | None = None
 
 
+class Signs(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a request shows its platform."""
+
+    own_models: str  # A pattern for the ids that suggest it.
+    version: str  # The start of an `anthropic_version`, which proves it.
+
+
 class Api(Struct, frozen=True, forbid_unknown_fields=True):
     facts: JsonObject
     vendors: tuple[str, ...] = ()  # The sections of `models.yaml` whose models it serves.
     features: tuple[str, ...] = ()
     platforms: dict[str, JsonObject] = {}
+    signs: dict[str, Signs] = {}  # By platform.
     unknown_model: JsonObject = {}
     starter: Starter | None = None
 
@@ -52,6 +60,8 @@ def _check(api: Api, where: str) -> None:
     features = [field.name for field in msgspec.structs.fields(Profile) if field.type == Support]
     for feature in api.features:
         require(feature, features, where)
+    for platform in api.signs:
+        require(platform, api.platforms, where)
     for vendor in api.vendors:
         require(vendor, table("models")["vendors"], where)
     for layer in (api.facts, api.unknown_model, *api.platforms.values()):

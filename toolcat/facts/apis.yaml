@@ -155,6 +155,9 @@ anthropic:
     programmatic-recursive: error
     repeated-builtin: error
   unknown_model: {tool_search: unknown, programmatic: unknown}
+  signs:
+    bedrock: {own_models: '(?:[\w-]+\.)?anthropic\.claude.*', version: bedrock-}
+    vertex: {own_models: 'claude[\w.-]*@\d{8}', version: vertex-}
   platforms:
     aws: {price_lists: [anthropic]}
     bedrock:

@@ -94,7 +94,7 @@ llama-cpp:
   extends: compatible
   keyword: {info: [uniqueItems, contains, not, if, then, else, patternProperties], warning: [prefixItems], lower: [$ref]}
   format: {info: [uri, email]}
-  pattern: {error: [shorthand-class], warning: [unanchored, lookaround]}
+  pattern: {error: [shorthand-class], warning: [unanchored, lookaround, loose-escape]}
   shape: {lower: [mixed-union]}
 
 anthropic:

@@ -122,6 +122,7 @@ openrouter:
     "openrouter:web_fetch": {}
     "openrouter:web_search": {}
   models:
+    anthropic/.*: {auto_cache: disputed}  # It caches only where the request has `cache_control`.
     (?:google/)?gemini-3.*: {conflicts: {calls-without-reasoning: error}}
 
 llama-cpp:

@@ -1,5 +1,6 @@
 """Laying an API's, a model's, a platform's and a host's facts over each other, with the user's corrections on top."""
 
+import re
 from fnmatch import fnmatchcase
 from typing import get_args
 
@@ -37,8 +38,8 @@ def profile_for(
         layers = [{**base.unknown_model, "measured": False}, on_platform] if like else [on_platform]
     if host := hosts_of(api).get(platform):
         layers += host.layers(api, like)
-    elif like and platform == "direct" and not (id and id == bare_id(like)):
-        layers += _presumed_layers(api, like)
+    elif like and platform == "direct":
+        layers += _presumed_layers(api, like, known)
     for layer in layers:
         for key, value in layer.items():
             facts[key] = _overlay(key, facts, value)
@@ -53,11 +54,15 @@ def profile_for(
     return typed(facts, Profile, f"the facts of {api}")
 
 
-def _presumed_layers(api: str, model: str) -> list[JsonObject]:
+def _presumed_layers(api: str, model: str, known: Model | None) -> list[JsonObject]:
     """The facts of the host whose own model this plainly is. Others serve such models too, so none gives an error."""
     for name, host in hosts_of(api).items():
         if host.owns(model):
             return [*(_unconfirmed(layer, api) for layer in host.layers(api, model)), {"presumed_host": name}]
+    for name, signs in apis()[api].signs.items():
+        if re.fullmatch(signs.own_models, model):
+            own = known.on.get(name, {}) if known else {}
+            return [apis()[api].platforms[name], own, {"presumed_host": name, "names_deployments": True}]
     return []
 
 

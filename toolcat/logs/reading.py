@@ -15,7 +15,7 @@ from toolcat.facts.profiles import Profile
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
 from toolcat.providers.recognize import TOOL_LISTS
-from toolcat.providers.request import RequestOptions, read_request, request_profile
+from toolcat.providers.request import RequestOptions, read_request
 from toolcat.providers.table import PROVIDERS
 from toolcat.schema.survey import Survey
 from toolcat.source.document import Document, Unreadable, read_document
@@ -28,6 +28,7 @@ _TOOLS_KEY = re.compile(r'"(?:tools|functions)"\s*:\s*(?=\[)')
 # In characters of JSON. What is kept for a list takes about 15 bytes for each.
 _KEPT_SIZE, _LEAST_SIZE = 6_000_000, 20_000
 _KEPT_PROFILES = 32
+_PROFILE_KEYS = ("model", "modelId", "anthropic_version")
 _LINES_A_SWEEP, _LINES_A_FULL_SWEEP = 50, 2000
 
 
@@ -73,16 +74,16 @@ class _LogReader:
         if document.error or api is None:
             return document, None
         request = document.data
-        profile = self._profile(api, as_text(dig(request, "model")), as_text(dig(request, "modelId")))
+        profile = self._profile(api, *(as_text(dig(request, key)) for key in _PROFILE_KEYS))
         tool_list = self._list_of(document)
-        memo = tool_list.memo_for(api, profile.model)
+        memo = tool_list.memo_for(api, (profile.model, profile.platform))
         payload = replace(read_request(request, profile, tool_list.surveys, memo), audience=self._options.audience)
         if not tool_list.surveys:
             tool_list.surveys = {each.name: each.schema for each in payload.functions if each.schema}
         return document, payload if payload.entries or payload.malformed else _unless_no_request(payload)
 
-    def _new_profile(self, api: str, model: str, model_id: str) -> Profile:
-        return request_profile({"model": model, "modelId": model_id}, api, self._options.model, self._options.platform)
+    def _new_profile(self, api: str, *values: str) -> Profile:
+        return self._options.profile(dict(zip(_PROFILE_KEYS, values, strict=True)), api)
 
     def _parse(self, name: str, text: str) -> Document:
         known, position = [], 0

@@ -179,6 +179,7 @@ _TABLE = (
     _pattern("nested-class", "an unescaped `[` inside a class", rewrite=rewrites.respell_pattern),
     _pattern("nul", "the escape `\\0`", rewrite=rewrites.respell_pattern),
     _pattern("shorthand-class", "`\\d`, `\\w` or `\\s`", rewrite=rewrites.spell_out_classes),
+    _pattern("loose-escape", "a needless escape", rewrite=rewrites.spell_out_classes),
     Construct(
         "shape:misplaced-keyword",
         "a keyword of another type",

@@ -4,6 +4,7 @@ A construct is rewritten exactly, or moved into the description, or left for the
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 
 from msgspec import Struct
@@ -89,6 +90,9 @@ def _rewritten(schema: Survey, dialect: Dialect, name: str, objected: Collection
         except TooLarge:
             return Lowered(survey({"type": "object", "properties": {}, "additionalProperties": False}), too_large=True)
     root = _apply(_lower_node, root, dialect, losses)
+    if losses.moved and dialect.verdict("shape:twice-described-ref") != "ok":  # Moving gives a target a description.
+        with suppress(TooLarge):
+            root = _flatten(root, dialect, losses.moved)
     if losses.moved and "keyword:oneOf" in schema.constructs:
         root = _apply(_loosen_one_of, root, dialect, losses)
     if dialect.openapi and not root.get("properties"):

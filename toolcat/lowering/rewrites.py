@@ -217,7 +217,7 @@ def respell_pattern(node: JsonObject, _context: Context) -> JsonObject:
 
 
 def spell_out_classes(node: JsonObject, _context: Context) -> JsonObject:
-    pattern = patterns.without_shorthands(node["pattern"])
+    pattern = patterns.for_a_grammar(node["pattern"])
     return node if pattern == node["pattern"] else {**node, "pattern": pattern}
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from toolcat.facts.hosts import hosts_of
 from toolcat.facts.profiles import EntryKind, Mode, Profile
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Choice, Entry, Function, Marker, Namespace, Payload, Requirement, Thinking
@@ -176,7 +177,10 @@ class Reader:
         if type(kind) is not str:
             self.foreign(path, fields, "it has no `type`", 'add `"type": "function"`')
             return
-        if kind not in known:
+        if kind not in known and (host := _host_with(kind, self.profile)):
+            help = f"if the request goes there, name that platform: `--platform {host}`"
+            self.complain((*path, "type"), f"the tool type {code(kind)} is {host}'s own", help, "warning")
+        elif kind not in known:
             is_foreign = kind == "function" or self._api_of_tool(fields) not in (None, self.profile.api)
             if is_foreign or self.profile.unknown_entries == "error":
                 self.foreign(path, fields, f"there is no tool type {code(kind)}", _other_type(kind, known))
@@ -246,6 +250,13 @@ class Reader:
             self._faultless_shapes.add(shape)
         return is_usable
 
+    def _refuse_field(self, kind: str, path: KeyPath) -> None:
+        message = f"{code(kind)} takes no {code(path[-1])}"
+        if self.profile.presumed_host:
+            self.complain(path, f"{message} on {self.profile.presumed_host}", "remove it", "warning")
+        else:
+            self.refuse(path, message, "remove it")
+
     def _check_fields(self, kind: str, path: KeyPath, fields: JsonObject) -> bool:
         spec = self.profile.entries.get(kind, _ANY_KIND)
         if None in map(fields.get, spec.needs):
@@ -263,7 +274,7 @@ class Reader:
                 self.refuse((*path, key), message, "write it as the API defines it")
                 is_usable = False
             elif key in spec.refuses:
-                self.refuse((*path, key), f"{code(kind)} takes no {code(key)}", "remove it")
+                self._refuse_field(kind, (*path, key))
             elif known is not None and key not in known and key not in spec.needs_one:
                 # A built-in tool may have gained the field since this release.
                 level = self.profile.unknown_fields if kind == "function" or spec.role == "toolset" else "warning"
@@ -274,6 +285,13 @@ class Reader:
         if spec.needs_one and not any(fields.get(key) for key in spec.needs_one):
             self.refuse(path, f"{code(kind)} needs {names(spec.needs_one, 'or')}", "add one of them")
         return is_usable
+
+
+def _host_with(kind: str, profile: Profile) -> str | None:
+    """A host that has this kind of tool, unless the platform is given or the model is the vendor's own."""
+    if profile.platform != "direct" or not profile.model or (profile.entry and "/" not in profile.model):
+        return None
+    return next((name for name, host in hosts_of(profile.api).items() if kind in host.facts.get("entries", ())), None)
 
 
 def _other_type(kind: str, known: Iterable[str]) -> str:

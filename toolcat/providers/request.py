@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from toolcat.facts.apis import platforms_of
+from toolcat.facts.apis import apis, platforms_of
 from toolcat.facts.clients import Audience
 from toolcat.facts.layers import profile_for
 from toolcat.facts.profiles import Profile
@@ -27,12 +27,20 @@ class RequestOptions(Struct, frozen=True):
     platform: str | None = None
     audience: Audience = Audience()
 
+    def profile(self, request: Json, api: str) -> Profile:
+        """With `auto`, a platform is for those of the requests whose API has it."""
+        is_foreign = api != self.api and self.platform not in platforms_of(api)
+        is_known = any(self.platform in platforms_of(other) for other in apis())
+        return request_profile(request, api, self.model, None if is_foreign and is_known else self.platform)
+
 
 def request_profile(request: Json, api: str, model: str | None, platform: str | None) -> Profile:
     if platform and platform not in platforms_of(api):
         raise UsageError(f"{code(api)} has no platform {code(platform)}; use {names(platforms_of(api), 'or')}")
     named = model or as_text(dig(request, "model")) or as_text(dig(request, "modelId")) or None
-    return profile_for(api, named, platform or "direct")
+    version = as_text(dig(request, "anthropic_version"))
+    shown = (name for name, signs in apis()[api].signs.items() if version.startswith(signs.version))
+    return profile_for(api, named, platform or next(shown, "direct"))
 
 
 def read_request(

@@ -133,8 +133,9 @@ def _clashing_code_execution(payload: Payload) -> Iterator[Violation]:
 
 
 def _domains(entry: Entry) -> Iterator[Violation]:
-    if entry.fields.get("allowed_domains") and entry.fields.get("blocked_domains"):
-        yield Violation("domains are both allowed and blocked", entry.at("blocked_domains"), "keep one of the lists")
+    for key in ("blocked_domains", "excluded_domains"):
+        if entry.fields.get("allowed_domains") and entry.fields.get(key):
+            yield Violation("domains are both allowed and blocked", entry.at(key), "keep one of the lists")
     for key in ("allowed_domains", "blocked_domains"):
         for index, domain in enumerate(map(as_text, as_list(entry.fields.get(key)))):
             host, _, path = domain.partition("/")

@@ -62,9 +62,10 @@ def _unknown(profile: Profile, location: KeyPath, *, is_request: bool) -> Iterat
         help = f"did you mean {code(match)}? If not, {remedy}" if match else f"to use more of it, {remedy}"
     # A request cannot be lowered to cautious defaults, so a pass there would promise too much.
     is_doubtful = match or (is_request and profile.platform == "direct")
-    treatment = "none of its own limits are checked" if is_request else "it gets cautious defaults"
+    treatment = "only the limits of its API and host are checked" if is_request else "it gets cautious defaults"
+    standing = f"seems to be served by {host}" if profile.entry else f"is not known, so {treatment}"
     yield Violation(
-        f"the model {code(profile.model)} is not known, so {treatment}",
+        f"the model {code(profile.model)} {standing}",
         location,
         help,
         severity=None if is_doubtful else "info",

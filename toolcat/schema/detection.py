@@ -227,7 +227,7 @@ def _literal_constructs(node: JsonObject, types: list[str]) -> list[str]:
         "shape:enum-with-type-list": "enum" in node and type(node.get("type")) is list,
         "shape:empty-enum-string": "" in texts,
         "shape:quoted-literal": '"' in joined or "\n" in joined,
-        "shape:slash-literal": "enum" in node and "/" in joined,
+        "shape:slash-literal": "/" in joined,
         "shape:case-only-enum": len(set(map(str.lower, texts))) < len(set(texts)),
         "shape:enum-mismatch": len(fitting_literals(node)) < len(values),
     }

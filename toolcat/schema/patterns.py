@@ -15,6 +15,7 @@ _SHORTHANDS = {
 _ESCAPES = {r"\p": "unicode-property", r"\P": "unicode-property", r"\0": "nul"} | {
     token: "shorthand-class" for shorthand in _SHORTHANDS for token in (shorthand, shorthand.upper())
 }
+_PUNCTUATION = "!\"#$%&'()*+,-./:;<=>?@^_`{|}~"
 _OUTSIDE_CLASSES = {r"\b": "word-boundary", r"\B": "word-boundary", r"\k": "backreference"}
 _EXACT_SPELLINGS = {"nested-class": r"\[", "nul": r"\x00"}
 
@@ -23,7 +24,7 @@ def _tokens(pattern: str) -> Iterator[tuple[str, str | None]]:
     """Each piece of a pattern, with the feature that it uses."""
     in_class = False
     for token in re.findall(_TOKEN, pattern):
-        feature = _ESCAPES.get(token)
+        feature = "loose-escape" if _is_loose_escape(token, in_class) else _ESCAPES.get(token)
         if in_class:
             in_class = token != "]"
             feature = "nested-class" if token == "[" else feature
@@ -57,20 +58,35 @@ def respell(pattern: str) -> str:
     return "".join(_EXACT_SPELLINGS.get(feature or "", token) for token, feature in _tokens(pattern))
 
 
-def without_shorthands(pattern: str) -> str:
-    """The same pattern with its classes written out. A negated one inside a class has no such form, and stays."""
-    tokens = [token for token, _ in _tokens(pattern)]
+def for_a_grammar(pattern: str) -> str:
+    """The same pattern with its classes written out, and only the escapes that a grammar has.
+
+    A negated class inside a class has no such form, and stays.
+    """
+    tokens = list(_tokens(pattern))
     pieces, in_class = [], False
-    for before, token in zip(["", *tokens], tokens, strict=False):
+    for (before, _), (token, feature) in zip([("", None), *tokens], tokens, strict=False):
         characters = _SHORTHANDS.get(token.lower())
-        if in_class and token == "-" and before in _SHORTHANDS:  # It would start a range with the last character.
-            pieces.append(r"\-")
+        if feature == "loose-escape":
+            pieces.append(_by_code(token[1]) if in_class and token[1] in "-^" else token[1])
+        elif in_class and token == "-" and before in _SHORTHANDS:  # It would start a range with the last character.
+            pieces.append(_by_code(token))
         elif characters is None or (in_class and (token not in _SHORTHANDS or before == "-")):
             pieces.append(token)
         else:
             pieces.append(characters if in_class else f"[{'' if token in _SHORTHANDS else '^'}{characters}]")
         in_class = token != "]" if in_class else token == "["
     return "".join(pieces)
+
+
+def _by_code(character: str) -> str:
+    return f"\\x{ord(character):02x}"
+
+
+def _is_loose_escape(token: str, in_class: bool) -> bool:
+    """Of a punctuation mark that could do without."""
+    needed = "[]\\" if in_class else "[]\\^$.|()*+?{}"
+    return len(token) == 2 and token[0] == "\\" and token[1] in _PUNCTUATION and token[1] not in needed
 
 
 def compiles_in_python(pattern: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
-from toolcat.util.data import JsonObject, KeyPath, as_list, as_text, dig
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text, dig
 from toolcat.util.wording import code, names
 
 Item = tuple[KeyPath, JsonObject]
@@ -18,18 +18,30 @@ def faults(payload: Payload) -> Iterator[Violation]:
     yield from _state(payload)
     listed = enumerate(as_list(payload.body.get("input")))
     items: list[Item] = [(("input", index), item) for index, item in listed if type(item) is dict]
-    calls = [(path, item) for path, item in items if item.get("type") == "function_call"]
+    calls = [(path, item) for path, item in items if item.get("type") in ("function_call", "custom_tool_call")]
     searches = [(path, item) for path, item in items if item.get("type") == "tool_search_output"]
     if not payload.is_legible or not (searches or (calls and (payload.namespaces or payload.defers))):
         return
     loaded = {name for path, item in searches for _, name in _found(path, item)}
-    sent = {(each.namespace, each.name): each.deferred for each in payload.functions}
+    sent = {(each.namespace, each.name): each.deferred for each in payload.functions} | _custom_tools(payload)
     yield from _lost_namespaces(calls, {*sent, *loaded})
     yield from _stale_results(payload, searches, sent)
     # Otherwise the search may be among what the server keeps.
     is_whole = all(item.get("type") not in ("item_reference", "compaction") for _, item in items)
     if is_whole and not any(map(payload.body.get, _STATE_KEYS)):
         yield from _lost_searches(calls, {name for name, deferred in sent.items() if deferred}, loaded)
+
+
+def _custom_tools(payload: Payload) -> dict[Name, bool]:
+    namespaces = {namespace.path: namespace.name for namespace in payload.namespaces}
+    return {(namespaces.get(each.path[:-2]), each.name): each.deferred for each in payload.builtins if each.name}
+
+
+def client_loaded(payload: Payload) -> Iterator[tuple[KeyPath, list[Json]]]:
+    """The tools that a search of the client's own has put into the input."""
+    for index, item in enumerate(as_list(payload.body.get("input"))):
+        if dig(item, "type") == "tool_search_output" and item.get("execution") == "client":
+            yield ("input", index, "tools"), as_list(item.get("tools"))
 
 
 def _state(payload: Payload) -> Iterator[Violation]:
@@ -45,13 +57,13 @@ def _state(payload: Payload) -> Iterator[Violation]:
 
 
 def _found(path: KeyPath, output: JsonObject) -> Iterator[tuple[KeyPath, Name]]:
-    """The functions in a search's result."""
+    """The tools in a search's result."""
     for index, tool in enumerate(as_list(output.get("tools"))):
         at, name = (*path, "tools", index), as_text(dig(tool, "name"))
-        if dig(tool, "type") == "function":
+        if dig(tool, "type") in ("function", "custom"):
             yield at, (None, name)
         for inner, member in enumerate(as_list(dig(tool, "tools")) if dig(tool, "type") == "namespace" else []):
-            if dig(member, "type") == "function":
+            if dig(member, "type") in ("function", "custom"):
                 yield (*at, "tools", inner), (name, as_text(member.get("name")))
 
 
