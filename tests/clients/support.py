@@ -22,7 +22,7 @@ def levels(tools, *clients, server=None):
 
 def built(entry, **target):
     """A catalog's one tool as it is listed, and the findings above info."""
-    tools = {"list_hives": {"description": f"Run {name}."} | entry}
+    tools = {"list_hives": {"description": "List the hives."} | entry}
     groups = {"hives": {"description": "List hives.", "tools": ["list_hives"]}}
     result = checked({"targets": {"server": {"api": "mcp"} | target}, "groups": groups, "tools": tools})
     return result.compiled[0].payload.body["tools"][0], [each for each in result.findings if each.severity != "info"]
