@@ -1,5 +1,6 @@
 """The comment that marks a group's description as a draft."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from toolcat.catalog.model import Catalog
@@ -9,7 +10,7 @@ _START = REVIEW_MARK.partition(".")[0]
 
 
 @lru_cache(maxsize=1)  # Each target asks.
-def drafted_groups(catalog: Catalog) -> list[str]:
+def drafted_groups(catalog: Catalog) -> Collection[str]:
     """Those that have the mark on the line above their `description`."""
     marked = {document for document in catalog.documents if _START in document.text}
     drafts = []
@@ -20,4 +21,4 @@ def drafted_groups(catalog: Catalog) -> list[str]:
         end = max(text.rfind("\n", 0, offset), 0)
         if text[text.rfind("\n", 0, end) + 1 : end].lstrip().startswith(_START):
             drafts.append(name)
-    return drafts
+    return dict.fromkeys(drafts)

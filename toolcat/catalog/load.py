@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,8 +36,8 @@ _COPIED_TARGET_KEYS = (
 _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
 
-def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
-    """What is unchanged from the catalog `like` is taken from it, not read again."""
+def load_catalog(tree: Tree, *, like: Catalog | None = None, groups: Collection[str] | None = None) -> Catalog:
+    """What is unchanged from the catalog `like` is taken from it. With `groups`, only those and their tools stay."""
     earlier = (*like.documents, *like.locks.values()) if like else ()
     known = {document.text.encode(): document for document in earlier if document.data}
 
@@ -51,6 +51,8 @@ def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
     sources = declared_sources(merged)
     locks = read_locks(sources, read, merged)
     origins = join_locks(merged, locks)
+    if groups is not None:
+        merged.keep_only(groups)
     sections = merged.sections
     schemas = SchemaLoader(sections, merged.violations, "schemas" not in merged.partial)
     shares_schemas = like and like.is_sound and compact(like.written["schemas"]) == compact(sections["schemas"])

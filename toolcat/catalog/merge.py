@@ -1,7 +1,7 @@
 """Many files made into one catalog's sections, less whatever breaks the format."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 
 from toolcat.catalog.cut_text import as_meant, cut_violation
 from toolcat.catalog.format import SECTIONS, UnusablePart, unusable_parts
@@ -29,6 +29,14 @@ class Merged:
     def sort(self) -> None:
         """Nothing may depend on the order or the names of files."""
         self.sections = {section: dict(sorted(entries.items())) for section, entries in self.sections.items()}
+
+    def keep_only(self, groups: Collection[str]) -> None:
+        """Drop the other groups, and the tools that these do not list."""
+        tools = {tool for name in groups for tool in self.sections["groups"].get(name, {}).get("tools", ())}
+        kept = {"groups": groups, "tools": tools}
+        for section, names in kept.items():
+            self.sections[section] = {name: entry for name, entry in self.sections[section].items() if name in names}
+        self.homes = {key: home for key, home in self.homes.items() if key[0] not in kept or key[1] in kept[key[0]]}
 
     def _usable(self, document: Document) -> Json:
         """Its data, less what breaks the format."""

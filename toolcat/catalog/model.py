@@ -173,6 +173,14 @@ class Target(Struct, frozen=True, kw_only=True):
         return ("targets", self.name, *rest)
 
 
+class Extent(Struct, frozen=True):
+    """How many tools a target gets, how many of them are deferred, and how many code may call."""
+
+    tools: int
+    deferred: int
+    scripted: int
+
+
 class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     root: str
     targets: dict[str, Target]
@@ -188,6 +196,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     homes: dict[tuple[str, str], Document]  # The file of each name in each section.
     violations: dict[str, list[Violation]]  # What loading met, by rule.
     partial: frozenset[str]  # Sections of which something may not have been read.
+    extents: dict[str, Extent] = {}  # Where this holds only some groups of a catalog: that catalog's, by target.
 
     def __repr__(self) -> str:
         return f"<Catalog {self.root!r}: {len(self.tools)} tools, {len(self.groups)} groups>"

@@ -12,10 +12,13 @@ from toolcat.cli.console import say, tell
 from toolcat.compiler.compile import compile_targets
 from toolcat.engine.check import Checked, check_catalog, findings_since, open_catalog, parse_request
 from toolcat.engine.lint import fails, lint_request
+from toolcat.engine.stored import check_with_cache
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.providers.request import RequestOptions
 from toolcat.report.inert import printable
 from toolcat.report.text import render_findings
+from toolcat.source.trees import disk_tree
+from toolcat.util.cache import bypassed
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import plural
 
@@ -28,6 +31,7 @@ from toolcat.util.wording import plural
 @click.option("--fix", is_flag=True, help="Mend what has one right answer.")
 @click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option("--since", metavar="REF_OR_DIR", help="Only the findings that this git revision or catalog lacks.")
+@click.option("--no-cache", is_flag=True, help="Read nothing that an earlier run stored, and store nothing.")
 @click.option(
     "--show", type=click.Choice(list(RANK)), default="warning", show_default=True, help="The least level shown."
 )
@@ -44,24 +48,36 @@ def check_command(
     fix: bool,
     preview: bool,
     since: str | None,
+    no_cache: bool,
     show: Severity,
     fail_on: Severity,
     form: str,
 ) -> None:
     """Lint a catalog for every target, or requests and logs with --api."""
     findings: list[Finding]
+    if no_cache:
+        click.get_current_context().with_resource(bypassed())
     audience = common.audience(api, server_name, clients)
     if api:
         files = common.request_files(paths, bool(targets or fix or preview) or since is not None)
         findings, subject = _check_requests(files, RequestOptions(api, model, platform, audience))
     else:
         path = common.catalog_path(paths, model, platform)
-        checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
-        findings, subject = checked.findings, checked.subject
-        if since is not None:
-            findings, subject = _since(checked, since), f"{subject}, since {printable(since)}"
+        findings, subject = _check_catalog(path, targets, fix, preview, since, no_cache)
     print_findings(findings, form, min(show, fail_on, key=RANK.__getitem__), subject)
     sys.exit(int(fails(findings, fail_on)))
+
+
+def _check_catalog(
+    path: Path, targets: tuple[str, ...], fix: bool, preview: bool, since: str | None, no_cache: bool
+) -> tuple[list[Finding], str]:
+    if not (fix or preview or no_cache) and since is None:
+        outcome = check_with_cache(disk_tree(path), targets)
+        return outcome.findings, outcome.subject
+    checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)
+    if since is None:
+        return checked.findings, checked.subject
+    return _since(checked, since), f"{checked.subject}, since {printable(since)}"
 
 
 def _check_requests(files: tuple[str, ...], options: RequestOptions) -> tuple[list[Finding], str]:
@@ -95,7 +111,6 @@ def _since(checked: Checked, since: str) -> list[Finding]:
 
 def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
     from toolcat.engine.fix import fix_tree, unified_diff
-    from toolcat.source.trees import disk_tree
     from toolcat.util.credentials import masked
     from toolcat.util.files import write_files
 

@@ -34,9 +34,16 @@ class Compiled(Struct, frozen=True, eq=False, dict=True):
     def _functions(self) -> dict[KeyPath, Function]:
         return {function.path: function for function in self.payload.functions}
 
+    def owner(self, wire: KeyPath) -> KeyPath:
+        """The path of the tool, group or setting that a path in the payload is a part of."""
+        return self.origins.get(wire[: self._known_steps(wire)], ())
+
+    def _known_steps(self, wire: KeyPath) -> int:
+        return next((size for size in range(len(wire), 0, -1) if wire[:size] in self.origins), 0)
+
     def origin(self, wire: KeyPath) -> KeyPath:
         """The path in the catalog that a path in the payload came from."""
-        size = next((size for size in range(len(wire), 0, -1) if wire[:size] in self.origins), 0)
+        size = self._known_steps(wire)
         if not size:  # A rule may point at a setting that the payload does not carry, by its name in the catalog.
             is_setting = wire in (("model",), ("reasoning_effort",), ("server_name",))
             return self.target.at(*wire) if is_setting else self.target.at()

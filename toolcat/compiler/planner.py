@@ -9,7 +9,7 @@ from toolcat.compiler.deferral import is_deferred
 from toolcat.facts.profiles import is_sent
 from toolcat.lowering.listing import listed_arguments
 from toolcat.lowering.lower import Lowered, lower
-from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.plan import Plan, Planned, extent_of
 
 
 def make_plan(catalog: Catalog, target: Target) -> Plan:
@@ -26,22 +26,21 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
     sends_strict, sends_callers = profile.strict == "yes", is_sent(profile.programmatic)
     loose = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
 
-    planned = []
+    whole, planned = catalog.extents.get(target.name), []
     for tool in tools:
         strict, programmatic = bool(tool.strict) and sends_strict, tool.programmatic and sends_callers
         if profile.is_listing:
             lowered = Lowered(listed_arguments(tool.parameters.written))
         else:
             lowered = lower(tool.parameters.normalized, profile.dialect("strict") if strict else loose, tool.name)
-        deferred = is_deferred(tool, target, len(tools), programmatic=programmatic)
+        deferred = is_deferred(tool, target, whole.tools if whole else len(tools), programmatic=programmatic)
         planned.append(Planned(tool, group_of.get(tool.name), lowered, deferred, strict, programmatic))
     used = {entry.group for entry in planned}
     return Plan(
         target,
         tuple(planned),
         tuple(group for group in catalog.groups.values() if group.name in used),
-        defers=any(entry.deferred for entry in planned),
-        runs_code=any(entry.programmatic for entry in planned),
+        whole or extent_of(planned),
     )
 
 

@@ -27,8 +27,12 @@ class Checked(Struct, frozen=True):
 
     @property
     def subject(self) -> str:
-        kind = "target" if self.catalog.targets else "assumed target"
-        return f"{plural(len(self.catalog.tools), 'tool')} for {plural(len(self.compiled), kind)}"
+        return subject_of(self.catalog, self.compiled)
+
+
+def subject_of(catalog: Catalog, compiled: list[Compiled]) -> str:
+    kind = "target" if catalog.targets else "assumed target"
+    return f"{plural(len(catalog.tools), 'tool')} for {plural(len(compiled), kind)}"
 
 
 def check_catalog(catalog: Catalog, only: tuple[str, ...] = ()) -> Checked:

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled
-from toolcat.engine.collect import Collector, Source
-from toolcat.engine.locked import stand_ins, with_origin
-from toolcat.engine.silence import bad_levels, silence, unused
+from toolcat.engine.collect import Collector, Source, findings_of, merged
+from toolcat.engine.locked import with_origin
+from toolcat.engine.reports import Comment, Report
+from toolcat.engine.silence import bad_levels, comments_in, silence, unused
 from toolcat.facts.profiles import Profile
 from toolcat.findings import RANK, Finding, InSchema, Location, Severity, Violation
 from toolcat.providers.payload import Payload
@@ -17,27 +18,12 @@ from toolcat.rules import RULES
 from toolcat.rules.ruleset import RuleSet
 from toolcat.search.questions import Searchable
 from toolcat.source.document import Document, Position
-from toolcat.source.ignores import read_ignores
 from toolcat.util.wording import code
 
 
 def lint_catalog(catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RULES) -> list[Finding]:
     """All findings, info included, in the order of the files."""
-    collector, source = Collector(catalog.levels), Source(catalog.locate, tool_at=_tool_in_catalog)
-    collector.run(rules.catalog, [catalog], source)
-    collector.run(rules.tool, catalog.variants, source)
-    if catalog.tools:
-        for each in compiled:
-            on_target = _on_target(each)
-            collector.run(rules.target, [each], on_target)
-            in_payload = replace(
-                on_target, locate=partial(_in_payload, each), tool_at=partial(_tool_in_payload, each.payload)
-            )
-            collector.run(rules.payload, [each.payload], in_payload)
-    for violation in bad_levels(catalog, rules):
-        collector.add(RULES["unknown-name"], violation, source)
-    not_run = {rule.name for rule, _ in rules.search.checks if not rule.is_mandatory}
-    return _findings(collector, catalog, len(compiled), rules, lambda name: name not in not_run)
+    return conclude(run_checks(catalog, compiled, rules), comments_of(catalog), catalog, compiled, rules)
 
 
 def lint_search(catalog: Catalog, targets: list[Searchable], rules: RuleSet = RULES) -> list[Finding]:
@@ -46,26 +32,55 @@ def lint_search(catalog: Catalog, targets: list[Searchable], rules: RuleSet = RU
     for target in targets:
         collector.run(rules.search, [target], _on_target(target.compiled))
     run = {rule.name for rule, _ in rules.search.checks}
-    return _findings(collector, catalog, len(targets), rules, run.__contains__)
+    compiled = [target.compiled for target in targets]
+    return conclude(collector.reports, comments_of(catalog), catalog, compiled, rules, run.__contains__)
 
 
-def _findings(
-    collector: Collector, catalog: Catalog, targets: int, rules: RuleSet, was_run: Callable[[str], bool]
+def run_checks(
+    catalog: Catalog, compiled: list[Compiled], rules: RuleSet = RULES, *, local_only: bool = False
+) -> list[Report]:
+    collector = Collector(catalog.levels, local_only=local_only)
+    source = Source(catalog.locate, complete=partial(_complete, catalog))
+    collector.run(rules.catalog, [catalog], source)
+    collector.run(rules.tool, catalog.variants, source)
+    if catalog.tools:
+        for each in compiled:
+            on_target = _on_target(each)
+            collector.run(rules.target, [each], on_target)
+            in_payload = replace(on_target, locate=partial(_in_payload, each), complete=partial(_complete_wire, each))
+            collector.run(rules.payload, [each.payload], in_payload)
+    for violation in bad_levels(catalog, rules):
+        collector.add(RULES["unknown-name"], violation, source)
+    return collector.reports
+
+
+def comments_of(catalog: Catalog) -> list[Comment]:
+    return [comment for document in catalog.documents for comment in comments_in(document)]
+
+
+def conclude(
+    reports: list[Report],
+    comments: list[Comment],
+    catalog: Catalog,
+    compiled: list[Compiled],
+    rules: RuleSet = RULES,
+    was_run: Callable[[str], bool] | None = None,
 ) -> list[Finding]:
-    """Less those that comments ignore, and with one for each comment that ignores nothing."""
-    ignores = [ignore for document in catalog.documents for ignore in read_ignores(document)]
-    idle = silence(collector, ignores, rules, partial(stand_ins, catalog))
+    """The findings, less those that comments ignore, and with one for each comment that ignores nothing."""
+    kept, idle = silence(merged(reports), comments, rules)
+    level = catalog.levels.get("unused-ignore", RULES["unused-ignore"].level)
     # An ignore comment may cover a skipped target or an unread part, so only a full check can call it unused.
-    if catalog.is_sound and targets >= len(catalog.targets or catalog.assumed_targets):
-        for ignore in idle:
-            if was_run(ignore.rule) and catalog.levels.get(ignore.rule) != "ignore":
-                collector.add(RULES["unused-ignore"], unused(ignore, rules), Source(catalog.locate))
-    return [with_origin(catalog, finding) for finding in collector.findings()]
+    if level == "ignore" or not catalog.is_sound or len(compiled) < len(catalog.targets or catalog.assumed_targets):
+        return findings_of(kept)
+    run_by_test = {rule.name for rule, _ in rules.search.checks if not rule.is_mandatory}
+    idle = [each for each in idle if (was_run(each.rule) if was_run else each.rule not in run_by_test)]
+    unused_ones = merged(unused(each, level, rules) for each in idle if catalog.levels.get(each.rule) != "ignore")
+    return findings_of(kept + unused_ones)
 
 
 def _on_target(compiled: Compiled) -> Source:
-    target = compiled.target
-    return Source(compiled.catalog.locate, target.name, _title(target.name, target.profile), _tool_in_catalog)
+    catalog, target = compiled.catalog, compiled.target
+    return Source(catalog.locate, target.name, _title(target.name, target.profile), partial(_complete, catalog))
 
 
 def lint_request(document: Document, payload: Payload | None, rules: RuleSet = RULES) -> list[Finding]:
@@ -95,17 +110,19 @@ def _in_payload(compiled: Compiled, location: Location) -> Position:
     return compiled.catalog.locate(compiled.origin(location) if isinstance(location, tuple) else location)
 
 
-def _tool_in_catalog(location: Location) -> str | None:
-    match location.schema if isinstance(location, InSchema) else location:
+def _complete(catalog: Catalog, report: Report, location: Location) -> Report:
+    """Say which tool or group the report is about."""
+    path = location.schema if isinstance(location, InSchema) else location
+    match path.path if isinstance(path, Position) else path:
         case ("tools", str(name), *_):
-            return name
-    return None
+            report = replace(report, tool=name, group=catalog.group_of.get(name, ""))
+        case ("groups", str(name), *_):
+            report = replace(report, group=name)
+    return with_origin(catalog, report) if catalog.locks else report
 
 
-def _tool_in_payload(payload: Payload, location: Location) -> str | None:
-    if not isinstance(location, tuple):
-        return _tool_in_catalog(location)
-    return next((each.name for each in payload.functions if location[: len(each.path)] == each.path), None)
+def _complete_wire(compiled: Compiled, report: Report, location: Location) -> Report:
+    return _complete(compiled.catalog, report, compiled.owner(location) if isinstance(location, tuple) else location)
 
 
 def _in_request(document: Document, location: Location) -> Position:

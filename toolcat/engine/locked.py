@@ -3,40 +3,26 @@
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog
-from toolcat.engine.collect import Report
-from toolcat.findings import Finding
-from toolcat.source.document import Position
+from toolcat.engine.reports import Report, place_of
 from toolcat.util.wording import code
 
 
-def stand_ins(catalog: Catalog, report: Report) -> list[Position]:
-    """Where a comment covers a violation in a lock: on its source, and on its tool's `from` entry."""
-    position = report.positions[0]
-    source = _source_of(catalog, position.document.name)
+def with_origin(catalog: Catalog, report: Report) -> Report:
+    """A comment covers one in a lock if it stands on the source, or on the tool's `from` entry."""
+    place = report.places[0]
+    source = next((source for source, lock in catalog.locks.items() if lock.name == place.span.file), None)
     if source is None:
-        return []
+        return report
     positions = [catalog.position(("sources", source))]
-    tool = report.source.tool_at(report.violation.location)
-    path = ("tools", tool) if tool else position.path[:2]
-    origin = catalog.origin_at(path)
-    if origin and origin.overlay_home:
-        positions.append(origin.overlay_home.position(path))
-    return positions
-
-
-def with_origin(catalog: Catalog, finding: Finding) -> Finding:
-    source = _source_of(catalog, finding.file)
-    if source is None:
-        return finding
-    origin = catalog.origin_at(finding.path)
+    path = ("tools", report.tool) if report.tool else place.path[:2]
+    if (own := catalog.origin_at(path)) and own.overlay_home:
+        positions.append(own.overlay_home.position(path))
+    origin = catalog.origin_at(place.path)
     where = f"the source {code(source)}"
     if origin and origin.defined_in:
         where = f"{code(origin.defined_in, 300)}, of {where}"
     note = f"it is defined in {where}: mend it there and run `toolcat sync`"
     if origin:
         note += f", or lay a key over it with {code(f'from: {source}')}"
-    return replace(finding, notes=(*finding.notes, note), fix=())
-
-
-def _source_of(catalog: Catalog, file: str) -> str | None:
-    return next((source for source, lock in catalog.locks.items() if lock.name == file), None)
+    stand_ins = tuple(place_of(position, with_children=True) for position in positions)
+    return replace(report, origin=note, stand_ins=stand_ins, fix=())

@@ -6,8 +6,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from toolcat.engine.collect import Collector, named_steps
+from toolcat.engine.collect import Collector
 from toolcat.engine.lint import lint_request, request_source
+from toolcat.engine.reports import named_steps
 from toolcat.findings import Finding, InSchema, Violation
 from toolcat.logs.breaks import BreakFinder
 from toolcat.logs.checks import run_checks

@@ -12,7 +12,7 @@ from toolcat.findings import Finding
 from toolcat.lowering.lower import Lowered
 from toolcat.measure.connection import Rejected
 from toolcat.measure.endpoints import Endpoint
-from toolcat.providers.plan import Plan, Planned
+from toolcat.providers.plan import Plan, Planned, extent_of
 from toolcat.providers.request import read_request
 from toolcat.providers.sdk import GREETING
 from toolcat.providers.table import PROVIDERS, CountsTokens
@@ -151,8 +151,7 @@ def _only(plan: Plan, tools: Sequence[Planned]) -> Plan:
     target = plan.target
     if target.forced_tool not in {None, *(planned.name for planned in tools)}:
         target = replace(target, forced_tool=None, tool_choice=None)
-    defers, runs_code = any(p.deferred for p in tools), any(p.programmatic for p in tools)
-    return replace(plan, target=target, tools=tuple(tools), defers=defers, runs_code=runs_code)
+    return replace(plan, target=target, tools=tuple(tools), extent=extent_of(tools))
 
 
 def _blame(compiled: Compiled, endpoint: Endpoint, body: JsonObject, message: str) -> Finding:

@@ -1,8 +1,10 @@
 """What one target gets of a catalog: which tools, loaded when, with their schemas lowered."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from toolcat.catalog.model import Group, Target, Tool
+from toolcat.catalog.model import Extent, Group, Target, Tool
 from toolcat.lowering.lower import Lowered
 from toolcat.schema.signature import says_something, signature
 from toolcat.util.data import Json, JsonObject, KeyPath, present
@@ -56,8 +58,15 @@ class Plan(Struct, frozen=True, eq=False):
     target: Target
     tools: tuple[Planned, ...]  # By name.
     groups: tuple[Group, ...]  # Those with a tool on this target.
-    defers: bool
-    runs_code: bool
+    extent: Extent
+
+    @property
+    def defers(self) -> bool:
+        return self.extent.deferred > 0
+
+    @property
+    def runs_code(self) -> bool:
+        return self.extent.scripted > 0
 
     def from_setting(self, key: str, value: Json) -> Sourced | None:
         """For what one of the target's keys causes."""
@@ -88,6 +97,14 @@ class Plan(Struct, frozen=True, eq=False):
     @property
     def system_hint(self) -> str:
         """The groups, for the system prompt of a model that cannot see its deferred tools' groups."""
-        lines = [f"- {group.name}: {' '.join(group.description.split())}" for group in self.groups]
+        lines = list(map(hint_line, self.groups))
         lead = "Search for tools in these groups when you need them:" if self.defers else "Your tools cover:"
         return "\n".join([lead, *lines]) if lines else ""
+
+
+def hint_line(group: Group) -> str:
+    return f"- {group.name}: {' '.join(group.description.split())}"
+
+
+def extent_of(tools: Sequence[Planned]) -> Extent:
+    return Extent(len(tools), sum(each.deferred for each in tools), sum(each.programmatic for each in tools))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from toolcat.facts.clients import Audience, Fault, Objection
 from toolcat.findings import Violation
 from toolcat.providers.payload import Function, Payload
+from toolcat.rules.gists import Share
 from toolcat.rules.objections import Occurrence, folded
 from toolcat.rules.ruleset import RuleSet
 from toolcat.util.data import dig
@@ -146,6 +147,15 @@ def client_limit_exceeded(payload: Payload) -> Iterator[Violation]:
     """
     if payload.profile.is_listing:
         yield from folded(_over_limits(payload))
+
+
+@rules.gist()
+def _long_descriptions(share: Share) -> list[int] | None:
+    target = share.compiled.target
+    if not target.profile.is_listing or not (objections := target.audience.objections("long-description")):
+        return None
+    limit = min(each.fact.limit for each in objections)
+    return [len(each.description) if len(each.description) > limit else 0 for each in share.functions]
 
 
 def _over_limits(payload: Payload) -> Iterator[Occurrence]:

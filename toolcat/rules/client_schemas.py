@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from toolcat.compiler.compile import Compiled
 from toolcat.facts.clients import Audience, Fault
-from toolcat.findings import Location, Violation
+from toolcat.findings import InSchema, Location, Violation
 from toolcat.lowering.listing import listed_result
 from toolcat.providers.mcp import FLAGS, is_withheld
 from toolcat.providers.payload import Function, Payload
+from toolcat.rules.gists import Share
 from toolcat.rules.objections import Occurrence, folded
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.drafts import as_declared
 from toolcat.schema.invalidity import invalidity
 from toolcat.schema.portability import Flaw, argument_flaws, result_flaws
 from toolcat.schema.survey import Survey, survey
-from toolcat.util.data import Json, KeyPath, as_list, as_object, dig, has
+from toolcat.util.data import Json, KeyPath, as_list, as_object, dig, digest, has
 from toolcat.util.wording import code, names
 
 rules = RuleSet()
@@ -99,10 +100,22 @@ def _in_results(compiled: Compiled) -> Iterator[Occurrence]:
             continue
         result = listed_result(tool.returns.written)
         for flaw in result_flaws(result):
-            found = _occurrence(flaw, tool.name, compiled.catalog.in_schema(tool, "returns", flaw.path), audience)
+            found = _occurrence(flaw, tool.name, InSchema(tool.at("returns"), flaw.path), audience)
             if is_withheld(result, audience) and all(each.level != "error" for each in found.objections):
                 found = replace(found, help=f"{flaw.help}; until then, `build` lists the tool without `outputSchema`")
             yield found
+
+
+@rules.gist()
+def _flaws(share: Share) -> str | None:
+    if not share.compiled.target.profile.is_listing:
+        return None
+    flaws = []
+    for function in share.functions:
+        returns = share.compiled.planned[function.name].tool.returns
+        flaws.append(list(argument_flaws(function.schema)) if function.schema else [])
+        flaws.append(list(result_flaws(listed_result(returns.written))) if returns else [])
+    return digest(flaws)
 
 
 @rules.payload.rule("warning")

@@ -10,9 +10,10 @@ from toolcat.facts.profiles import Conflict
 from toolcat.findings import Violation
 from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.rules.conflicts import Clash, minded
+from toolcat.rules.gists import Share
 from toolcat.rules.ruleset import RuleSet
 from toolcat.tokens import LARGE_GROUP_TOKENS
-from toolcat.util.data import KeyPath, canonical
+from toolcat.util.data import KeyPath, canonical, digest
 from toolcat.util.wording import code, plural
 
 rules = RuleSet()
@@ -105,7 +106,19 @@ def needless_deferral(payload: Payload) -> Iterator[Violation]:
         )
 
 
-@rules.target.rule("warning")
+def _unless_surely_worth_it(groups: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
+    return None if sum(size for size, _ in groups) > _SURELY_WORTH_DEFERRING_BYTES else groups
+
+
+@rules.gist(_unless_surely_worth_it)
+def _what_deferring_saves(share: Share) -> tuple[int, str] | None:
+    if not 0 < share.compiled.plan.extent.deferred < _SURELY_WORTH_DEFERRING:
+        return None
+    size = sum(len(canonical(function.fields)) for function in share.functions if function.deferred)
+    return size, digest([share.group.description, *(function.fields for function in share.functions)])
+
+
+@rules.target.rule("warning", local=True)
 def oversized_deferred_group(compiled: Compiled) -> Iterator[Violation]:
     """The deferred tools of one group come to more than 20,000 tokens.
 

@@ -1,11 +1,14 @@
 """What a tool tells the model about itself."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from toolcat.catalog.model import Catalog
 from toolcat.findings import Location, Violation
 from toolcat.providers.payload import Function, Payload
+from toolcat.rules.gists import Share, key_of
 from toolcat.rules.ruleset import RuleSet
 from toolcat.util.data import Json, KeyPath, compact
 from toolcat.util.hidden import hidden_runs, may_hide_text, spelt_out, texts_in
@@ -17,7 +20,7 @@ _SAY_WHAT = "say what it does, and when to use it"
 _REMOVE_THEM = "remove them, and find out where the text came from"
 
 
-@rules.catalog.rule("warning")
+@rules.catalog.rule("warning", local=True)
 def missing_description(catalog: Catalog) -> Iterator[Violation]:
     """A tool has no description.
 
@@ -69,9 +72,7 @@ def duplicate_description(payload: Payload) -> Iterator[Violation]:
     """
     sharers: dict[str, dict[str, Function]] = {}
     for function in payload.functions:
-        sharers.setdefault(function.description.strip().removesuffix(".").lower(), {}).setdefault(
-            function.name, function
-        )
+        sharers.setdefault(_comparable(function.description), {}).setdefault(function.name, function)
     for text, functions in sharers.items():
         if text and len(functions) > 1:
             first, second, *_ = functions.values()
@@ -84,7 +85,26 @@ def duplicate_description(payload: Payload) -> Iterator[Violation]:
             )
 
 
-@rules.catalog.rule("warning")
+def _comparable(description: str) -> str:
+    return description.strip().removesuffix(".").lower()
+
+
+def _repeats(groups: list[list[int]]) -> list[list[int]]:
+    """For each description that tools share, their places among all the tools."""
+    keys = list(chain.from_iterable(groups))
+    repeated: dict[int, list[int]] = {key: [] for key, count in Counter(keys).items() if key and count > 1}
+    for index, key in enumerate(keys):
+        if key in repeated:
+            repeated[key].append(index)
+    return list(repeated.values())
+
+
+@rules.gist(_repeats)
+def _description_keys(share: Share) -> list[int]:
+    return [key_of(_comparable(function.description)) for function in share.functions]
+
+
+@rules.catalog.rule("warning", local=True)
 def hidden_text(catalog: Catalog) -> Iterator[Violation]:
     """A text has characters that are invisible, or that change the order in which it is shown.
 

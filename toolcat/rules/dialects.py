@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from toolcat.compiler.compile import Compiled
-from toolcat.findings import Severity, Violation, exceeded
+from toolcat.findings import InSchema, Severity, Violation, exceeded
 from toolcat.lowering.constructs import CONSTRUCTS, construct_in
 from toolcat.lowering.dialect import Dialect, objections
 from toolcat.lowering.lower import Moved
@@ -40,7 +40,7 @@ def _reportable(dialect: Dialect, constructs: frozenset[str]) -> tuple[str, ...]
     )
 
 
-@rules.payload.rule("error")
+@rules.payload.rule("error", local=True)
 def unsupported_schema(payload: Payload) -> Iterator[Violation]:
     """A schema uses something that the provider rejects, ignores or mishandles.
 
@@ -99,7 +99,7 @@ def _constructs(function: Function, constructs: tuple[str, ...], *, is_compiled:
             )
 
 
-@rules.payload.rule("error")
+@rules.payload.rule("error", local=True)
 def schema_too_large(payload: Payload) -> Iterator[Violation]:
     """A schema is past a provider's limit on properties, nesting or enum values.
 
@@ -142,7 +142,7 @@ def schema_too_large(payload: Payload) -> Iterator[Violation]:
                 )
 
 
-@rules.target.rule("error", mandatory=True)
+@rules.target.rule("error", mandatory=True, local=True)
 def reference_explosion(compiled: Compiled) -> Iterator[Violation]:
     """A target needs references written out, and they expand without bound.
 
@@ -180,7 +180,7 @@ def reference_explosion(compiled: Compiled) -> Iterator[Violation]:
             )
 
 
-@rules.target.rule("warning")
+@rules.target.rule("warning", local=True)
 def moved_constraint(compiled: Compiled) -> Iterator[Violation]:
     """A target cannot carry a constraint, so it is sent as words in the description.
 
@@ -219,7 +219,8 @@ def moved_constraint(compiled: Compiled) -> Iterator[Violation]:
 
 def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) -> Violation:
     paths = [(*item.path, item.keyword) for item in items[:4]]
-    first, *others = dict.fromkeys(compiled.catalog.in_schema(planned.tool, "parameters", path) for path in paths)
+    locations = [InSchema(planned.tool.at("parameters"), path) for path in paths]
+    first, *others = {compiled.catalog.locate(each).path: each for each in locations}.values()
     return Violation(
         f"in {code(planned.name)}, {what} will be sent only as words in a description",
         first,
@@ -228,7 +229,7 @@ def _moved(compiled: Compiled, planned: Planned, items: list[Moved], what: str) 
     )
 
 
-@rules.target.rule("warning")
+@rules.target.rule("warning", local=True)
 def narrowed_schema(compiled: Compiled) -> Iterator[Violation]:
     """A target's form of a schema refuses arguments that the schema declares and takes.
 
@@ -261,7 +262,7 @@ def narrowed_schema(compiled: Compiled) -> Iterator[Violation]:
         for loss in planned.lowered.narrowed:
             yield Violation(
                 f"in {code(planned.name)}, {loss.message}",
-                compiled.catalog.in_schema(planned.tool, "parameters", loss.path),
+                InSchema(planned.tool.at("parameters"), loss.path),
                 loss.help,
                 because="takes only what a strict tool declares" if planned.strict else "needs a type on every value",
                 severity=loss.severity,

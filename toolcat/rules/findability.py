@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Function, Payload
+from toolcat.rules.gists import Share, key_of
 from toolcat.rules.ruleset import RuleSet
 from toolcat.search.documents import argument_text
 from toolcat.search.questions import Outcome, Placing, Searchable
@@ -125,7 +126,7 @@ def misplaced_tool(target: Searchable) -> Iterator[Violation]:
             )
 
 
-@rules.payload.rule("warning")
+@rules.payload.rule("warning", local=True)
 def unsearchable_tool(payload: Payload) -> Iterator[Violation]:
     """A deferred tool has nothing to be found by.
 
@@ -148,9 +149,13 @@ def unsearchable_tool(payload: Payload) -> Iterator[Violation]:
     for function in filter(_says_nothing, deferred):
         message = f"{code(function.name)} is deferred, and has no word that a search could find it by"
         yield Violation(message, function.at("name"), "say in its description what it does, in your users' words")
+
+
+@rules.payload.also(unsearchable_tool)
+def _described_without_spaces(payload: Payload) -> Iterator[Violation]:
     if not any(payload.profile.entries[entry.kind].splits_at_spaces for entry in payload.with_role("search")):
         return
-    if unspaced := [function for function in deferred if _is_unspaced(function.description)]:
+    if unspaced := [each for each in payload.functions if each.deferred and _is_unspaced(each.description)]:
         yield Violation(
             f"a search by words cannot split the description of {names((each.name for each in unspaced), limit=4)}",
             unspaced[0].at("description"),
@@ -158,6 +163,11 @@ def unsearchable_tool(payload: Payload) -> Iterator[Violation]:
             because="was reported not to find a tool that is described in Japanese alone",
             subject="unspaced",
         )
+
+
+@rules.gist()
+def _unspaced_tools(share: Share) -> list[int] | None:
+    return [key_of(each.name) for each in share.functions if _is_unspaced(each.description)] or None
 
 
 def _says_nothing(function: Function) -> bool:

@@ -8,6 +8,7 @@ from toolcat.catalog.model import Catalog, Group
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Function, Namespace, Payload
+from toolcat.rules.gists import Share
 from toolcat.rules.hints import Member, unhinted_tools
 from toolcat.rules.ruleset import RuleSet
 from toolcat.source.edits import Remove, Replace
@@ -216,7 +217,7 @@ def empty_group(catalog: Catalog) -> Iterator[Violation]:
             )
 
 
-@rules.target.rule("warning")
+@rules.target.rule("warning", local=True)
 def group_too_large(compiled: Compiled) -> Iterator[Violation]:
     """A group has more than 15 tools.
 
@@ -259,7 +260,7 @@ def _large_namespace(payload: Payload) -> Iterator[Violation]:
             yield Violation(message, namespace.at("name"), _SPLIT_IT, because="loads them all to use one")
 
 
-@rules.target.rule("warning")
+@rules.target.rule("warning", local=True)
 def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description gives no hint of some of its tools.
 
@@ -350,7 +351,7 @@ def unreviewed_draft(compiled: Compiled) -> Iterator[Violation]:
         tools:
           get_mark: {effect: read}
     """
-    if drafts := drafted_groups(compiled.catalog):
+    if drafts := list(drafted_groups(compiled.catalog)):
         deferred = {planned.group for planned in compiled.plan.tools if planned.deferred}
         subject = f"the description of {code(drafts[0])} is a draft"
         if len(drafts) > 1:
@@ -364,7 +365,12 @@ def unreviewed_draft(compiled: Compiled) -> Iterator[Violation]:
         )
 
 
-@rules.target.rule("error")
+@rules.gist(on_each_target=False)
+def _is_a_draft(share: Share) -> bool:
+    return share.group.name in drafted_groups(share.compiled.catalog)
+
+
+@rules.target.rule("error", local=True)
 def non_ascii_group_description(compiled: Compiled) -> Iterator[Violation]:
     """A group's description has characters outside ASCII.
 

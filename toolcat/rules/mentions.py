@@ -74,7 +74,14 @@ def mentions_in(text: str) -> tuple[Mention, ...]:
         if needed in text:
             for match in re.finditer(pattern, text):
                 roles.setdefault(match[match.lastindex or 0], role)
-    return tuple(Mention(name, role) for name, role in roles.items() if name.lower() not in _NEVER_ARGUMENTS)
+    return tuple(Mention(name, role) for name, role in roles.items() if _may_be_meant(name, role))
+
+
+def _may_be_meant(name: str, role: Role) -> bool:
+    """`line_items` ends `list_line_items`, and is far more likely the things than the tool."""
+    if role == "bare":
+        return name.partition("_")[0] in _VERBS or name.rpartition("_")[2] in _VERBS
+    return name.lower() not in _NEVER_ARGUMENTS
 
 
 def descriptions_in(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
@@ -89,10 +96,15 @@ def mentioning_descriptions(schema: Survey) -> list[tuple[KeyPath, str]]:
 
 
 def named_in(text: str, names: Collection[str]) -> list[str]:
-    """Those of the names that a text has. One that is also a plain word counts only in quotes, or before "tool"."""
+    return [name for name in possible_names(text) if name in names]
+
+
+@lru_cache(maxsize=1 << 16)
+def possible_names(text: str) -> tuple[str, ...]:
+    """A name that is also a plain word counts only in quotes, or before "tool"."""
     plain = [*re.findall(_QUOTED, text), *re.findall(rf"\b({_NAME}) tool\b", text)]
-    others = [word for word in re.findall(r"\w+(?:[.-]\w+)*", text) if not is_plain_word(word)]
-    return [name for name in dict.fromkeys(plain + others) if name in names]
+    others = [word for word in re.findall(r"\w+(?:[.-]\w+)*", text) if not is_plain_word(word) and not word.isdigit()]
+    return tuple(dict.fromkeys(plain + others))
 
 
 def is_plain_word(name: str) -> bool:
@@ -125,9 +137,6 @@ class Vocabulary:
             if name in self._schemas or name in self._others:
                 continue
             if mention.role in ("cued", "bare") and name not in self._endings:
-                continue
-            # `line_items` ends `list_line_items`, and is far more likely the things than the tool.
-            if mention.role == "bare" and {name.split("_")[0], name.split("_")[-1]}.isdisjoint(_VERBS):
                 continue
             # "Pass `job_id` to `get_job`" is about that tool's arguments.
             if any(name in self._names_of(each) for each in (tool, *named_in(text, self._schemas))):
@@ -166,7 +175,7 @@ class Vocabulary:
         return closest(name, alike[:200], 0.9)
 
     def _names_of(self, tool: str) -> set[str]:
-        return set().union(*map(_names_in, self._schemas[tool]))
+        return set().union(*map(names_in, self._schemas[tool]))
 
     @cached_property
     def _all_names(self) -> set[str]:
@@ -194,13 +203,13 @@ def _letters(name: str) -> str:
     return re.sub("[_.-]", "", name).lower()
 
 
-def _names_in(schema: Survey) -> set[str]:
+def names_in(schema: Survey) -> set[str]:
     """Its properties, and the values that it lists or shows."""
-    if _names_in not in schema.derived:
+    if names_in not in schema.derived:
         found: set[str] = set()
         for _, node in schema.nodes:
             found.update(as_object(node.get("properties")))
             found.update(map(as_text, [*literals_of(node), node.get("default"), *as_list(node.get("examples"))]))
-        schema.derived[_names_in] = found - {""}
-    names: set[str] = schema.derived[_names_in]
+        schema.derived[names_in] = found - {""}
+    names: set[str] = schema.derived[names_in]
     return names

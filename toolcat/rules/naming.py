@@ -8,10 +8,11 @@ from itertools import filterfalse
 from toolcat.facts.profiles import LimitName
 from toolcat.findings import Violation, exceeded
 from toolcat.providers.payload import Entry, Function, Namespace, Payload
+from toolcat.rules.gists import Share
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.sizes import strict_budget_use
 from toolcat.schema.walk import literals_of
-from toolcat.util.data import KeyPath, as_object, dig
+from toolcat.util.data import KeyPath, as_object, dig, digest
 from toolcat.util.wording import code
 
 rules = RuleSet()
@@ -25,7 +26,7 @@ def _named(payload: Payload) -> list[Entry]:
     return [e for e in payload.entries if type(e) is not Entry or e.kind in ("custom", "systemTool")]
 
 
-@rules.payload.rule("error")
+@rules.payload.rule("error", local=True)
 def invalid_name(payload: Payload) -> Iterator[Violation]:
     """A tool, namespace or argument has a name that the provider refuses.
 
@@ -176,7 +177,7 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
           get_record: {effect: read}
           # ...and 127 more tools
     """
-    limits, loaded = payload.profile.limits, len(payload.loaded)
+    loaded = len(payload.loaded)
     fewer = "give the target fewer `groups`" if payload.target else "send fewer"
     counts: dict[LimitName, int] = {
         "tools": len(payload.functions) + sum(entry.kind == "custom" for entry in payload.builtins),
@@ -187,7 +188,21 @@ def limit_exceeded(payload: Payload) -> Iterator[Violation]:
         yield from _over(payload, key, count, f"there are {count:,} {key.replace('_', ' ')}", payload.tools_path, fewer)
     yield from _strict_limits(payload)
     yield from _forced_enum_values(payload)
-    if "description_length" not in limits:
+
+
+@rules.gist()
+def _schemas_that_are_summed(share: Share) -> str | None:
+    target = share.compiled.target
+    limits = target.profile.limits
+    if "forced_enum_values" in limits and target.tool_choice in ("required", "named"):
+        return digest([function.schema and function.schema.root for function in share.functions])
+    strict = [each.schema and each.schema.root for each in share.functions if each.strict]
+    return digest(strict) if strict and any(map(limits.get, _BUDGETS)) else None
+
+
+@rules.payload.also(limit_exceeded, local=True)
+def _long_descriptions(payload: Payload) -> Iterator[Violation]:
+    if "description_length" not in payload.profile.limits:
         return
     for function in payload.functions:
         size = len(function.description)

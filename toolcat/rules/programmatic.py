@@ -9,9 +9,10 @@ from toolcat.catalog.model import Tool
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Function, Payload
 from toolcat.rules.conflicts import Clash, minded
+from toolcat.rules.gists import Share
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.signature import states_shape
-from toolcat.util.data import Json, KeyPath, as_object
+from toolcat.util.data import Json, KeyPath, as_object, digest
 from toolcat.util.wording import code, names
 
 if TYPE_CHECKING:
@@ -205,6 +206,12 @@ def _conflicts(payload: Payload, scripted: list[Function]) -> Iterator[Clash]:
             location = (*function.schema_path, *function.schema.distant["shape:any-recursion"][0], "$ref")
             message = f"{name} is callable from code, and its schema is recursive"
             yield Clash("programmatic-recursive", message, location, "unroll the recursion, or call the tool directly")
+
+
+@rules.gist()
+def _recursions(share: Share) -> str | None:
+    scripted = [each.schema for each in share.functions if each.programmatic and each.schema]
+    return digest([schema.distant.get("shape:any-recursion") for schema in scripted]) if scripted else None
 
 
 @rules.tool.rule("warning")

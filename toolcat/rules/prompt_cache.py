@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from toolcat.compiler.compile import Compiled
+from toolcat.facts.profiles import Profile
 from toolcat.findings import Violation, exceeded
 from toolcat.providers.payload import Function, Payload
+from toolcat.providers.plan import hint_line
+from toolcat.rules.gists import Share
 from toolcat.rules.mentions import descriptions_in
 from toolcat.rules.ruleset import RuleSet
 from toolcat.rules.volatility import volatile_text
-from toolcat.util.data import KeyPath, canonical, compact
+from toolcat.util.data import KeyPath, canonical, compact, digest
 from toolcat.util.wording import code, plural, series
 
 rules = RuleSet()
@@ -17,6 +20,8 @@ rules = RuleSet()
 # The token counter is imported only where a threshold is set, so that an ordinary check starts fast.
 
 _WORTH_CACHING, _BYTES_A_TOKEN = 2000, 4
+_LONGEST_HINT_LEAD = 200
+_SURE_MULTIPLE = 3  # Of the minimum. No count's band is that wide.
 
 
 @rules.target.rule("error")
@@ -54,6 +59,27 @@ def _in_a_request(payload: Payload) -> Iterator[Violation]:
     on_tools = [marker for marker in payload.markers if marker.on == "tools"]
     if payload.markers and payload.profile.cache_ends_at_marker:
         yield from _short_prefix(payload, "", (on_tools or payload.markers)[-1].path)
+
+
+def _unless_surely_long(groups: list[tuple[float, str]]) -> list[tuple[float, str]] | None:
+    return None if sum(share for share, _ in groups) >= _SURE_MULTIPLE else groups
+
+
+@rules.gist(_unless_surely_long)
+def _share_of_the_minimum(share: Share) -> tuple[float, str] | None:
+    """A word is at least one token."""
+    target = share.compiled.target
+    if target.cache == "none":
+        return None
+    words = sum(len(function.description.split()) for function in share.functions if not function.deferred)
+    return words / max(target.profile.least_cached, 1), _up_front(share)
+
+
+def _up_front(share: Share) -> str:
+    """A deferred tool costs nothing until it is loaded if it is in a namespace, or if the API hides it."""
+    is_hidden = share.compiled.target.profile.hides_groups
+    billed = [each.fields for each in share.functions if not (each.deferred and (each.namespace or is_hidden))]
+    return digest([share.group.description, billed])
 
 
 def _short_prefix(payload: Payload, system_prompt: str, location: KeyPath) -> Iterator[Violation]:
@@ -126,11 +152,32 @@ def _uncached_request(payload: Payload) -> Iterator[Violation]:
         yield Violation(message, payload.tools_path, f"put a cache marker {last}")
 
 
+def _side_of_the_threshold(groups: list[tuple[int, int]]) -> int:
+    """Just below it the size itself is given, since the hint has a few words that are no group's."""
+    missing = groups[0][1] - sum(size for size, _ in groups) if groups else 0
+    return min(max(missing, 0), _LONGEST_HINT_LEAD)
+
+
+@rules.gist(_side_of_the_threshold)
+def _uncached_bytes(share: Share) -> tuple[int, int] | None:
+    """Its own, and how many all the groups need to be worth caching."""
+    target, plan = share.compiled.target, share.compiled.plan
+    if target.profile.cache_marker != "yes":
+        return None
+    size = sum(len(canonical(function.fields)) for function in share.functions if not function.deferred)
+    hint = len(hint_line(share.group).encode()) + 1 if plan.hides_groups else 0
+    return size + hint, _least_bytes(target.profile) - len(target.system_prompt.encode())
+
+
+def _least_bytes(profile: Profile) -> int:
+    return max(profile.least_cached, _WORTH_CACHING) * _BYTES_A_TOKEN
+
+
 def _is_worth_caching(payload: Payload, system_prompt: str) -> bool:
     if payload.profile.cache_marker != "yes" or payload.markers:
         return False
     size = len(system_prompt.encode()) + len(payload.system_hint.encode())
-    least = max(payload.profile.least_cached, _WORTH_CACHING) * _BYTES_A_TOKEN
+    least = _least_bytes(payload.profile)
     return any(total >= least for total in accumulate((len(canonical(f.fields)) for f in payload.loaded), initial=size))
 
 
@@ -276,3 +323,8 @@ def over_budget(compiled: Compiled) -> Iterator[Violation]:
         "trim or defer them, or raise the budget; `toolcat tokens` shows where the tokens go",
         severity=None if is_certain else "warning",
     )
+
+
+@rules.gist()
+def _what_the_budget_covers(share: Share) -> str | None:
+    return None if share.compiled.target.budget is None else _up_front(share)

@@ -1,14 +1,26 @@
 """Descriptions that send a model to something that is not there."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from toolcat.catalog.model import Tool
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import InSchema, Location, Violation
 from toolcat.providers.payload import Entry, Function, Payload
-from toolcat.rules.mentions import Missing, Vocabulary, descriptions_in, mentioning_descriptions, mentions_in, named_in
+from toolcat.rules.gists import Share, key_of
+from toolcat.rules.mentions import (
+    Missing,
+    Vocabulary,
+    descriptions_in,
+    mentioning_descriptions,
+    mentions_in,
+    named_in,
+    names_in,
+    possible_names,
+)
 from toolcat.rules.ruleset import RuleSet
 from toolcat.schema.survey import Survey
+from toolcat.util.data import Json, digest
 from toolcat.util.wording import code
 
 rules = RuleSet()
@@ -55,6 +67,39 @@ def dangling_mention(compiled: Compiled) -> Iterator[Violation]:
             location = InSchema(tool.at("parameters"), (*path, "description"))
             missing = vocabulary.missing(tool.name, text, is_of_argument=True)
             yield from (_violation(tool.name, each, location) for each in missing if each.name not in hidden)
+
+
+def _what_is_mentioned(groups: list[list[tuple[str, list[int], list[int]]]]) -> Json:
+    """What each tool says, and which of the names that any tool mentions it defines."""
+    tools = list(chain.from_iterable(groups))
+    mentioned = set(chain.from_iterable(sought for _, sought, _ in tools))
+    return [(said, sorted(mentioned.intersection(defined))) for said, _, defined in tools]
+
+
+@rules.gist(_what_is_mentioned, on_each_target=False)
+def _mentions_and_names(share: Share) -> list[tuple[str, list[int], list[int]]]:
+    catalog = share.compiled.catalog
+    leaves_out = any(each.groups or each.exclude or each.effects for each in catalog.targets.values())
+    tools = (catalog.tools[name] for name in share.group.tools)
+    return [_said_by(form, leaves_out) for tool in tools for form in (tool, *tool.variants.values())]
+
+
+def _said_by(tool: Tool, leaves_out: bool) -> tuple[str, list[int], list[int]]:
+    """A digest of what may give a finding, the names that it mentions and lacks, and those that it defines."""
+    defined = set[str]().union(*map(names_in, _schemas_of(tool)))
+    schema, hidden = tool.parameters.normalized, tool.origin.hidden if tool.origin else ()
+    texts = descriptions_in(schema) if leaves_out or hidden else mentioning_descriptions(schema)
+    said, sought = [], list[str]()
+    for path, text in ((None, tool.description or ""), *texts):
+        foreign = [mention for mention in mentions_in(text) if mention.name not in defined]
+        sought += (mention.name for mention in foreign)
+        if foreign or leaves_out or hidden:
+            said.append(
+                (path, foreign, [name for name in possible_names(text) if name in hidden or name not in defined])
+            )
+        if foreign:  # A suggestion may be any of its own names, and a mention may be excused by a tool that is named.
+            said.append((path, [], [*sorted(defined), *possible_names(text)]))
+    return digest(said) if said else "", list(map(key_of, sought)), sorted(map(key_of, defined))
 
 
 @rules.request.also(dangling_mention)

@@ -6,8 +6,9 @@ from toolcat.catalog.model import Catalog, Tool
 from toolcat.catalog.words import deleting_verb
 from toolcat.findings import Violation
 from toolcat.providers.payload import Payload
+from toolcat.rules.gists import Share
 from toolcat.rules.ruleset import RuleSet
-from toolcat.util.data import KeyPath, dig
+from toolcat.util.data import KeyPath, dig, digest
 from toolcat.util.wording import code, suggest
 
 rules = RuleSet()
@@ -149,9 +150,18 @@ def invalid_invalidation(catalog: Catalog) -> Iterator[Violation]:
                 yield Violation(
                     f"{says}, which is not cached", location, "remove it, or cache that tool", severity="warning"
                 )
+                continue
             for theirs, ours in entry.match.items():
                 yield from _unknown_argument(catalog.tools[entry.tool], theirs, (*location, "match", theirs))
                 yield from _unknown_argument(tool, ours, (*location, "match", theirs))
+
+
+@rules.gist(on_each_target=False)
+def _matchable_arguments(share: Share) -> str | None:
+    tools = (share.compiled.catalog.tools[name] for name in share.group.tools)
+    forms = [[tool, *tool.variants.values()] for tool in tools]
+    involved = [each for own in forms if any(form.result_cache or form.invalidates for form in own) for each in own]
+    return digest([tool.parameters.arguments for tool in involved]) if involved else None
 
 
 def _unknown_argument(tool: Tool, argument: str, location: KeyPath) -> Iterator[Violation]:

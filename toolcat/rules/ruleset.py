@@ -9,6 +9,7 @@ from toolcat.catalog.model import Catalog, Tool
 from toolcat.compiler.compile import Compiled
 from toolcat.findings import Severity, Violation
 from toolcat.providers.payload import Payload
+from toolcat.rules.gists import Gist, Overall, Summarize
 from toolcat.search.questions import Searchable
 
 Subject = TypeVar("Subject")
@@ -34,26 +35,34 @@ class Rule(Struct, frozen=True):
 
 
 class Scope(Generic[Subject]):
-    """The checks that are run on one kind of subject."""
+    """The checks that are run on one kind of subject.
 
-    def __init__(self, owner: "RuleSet") -> None:
-        self._owner = owner
+    After an edit, a `local` check is run on the edited groups alone. So each of its violations must be located in a
+    tool or group, and depend on nothing but that group, its tools and the catalog's other sections. Any other check is
+    not run again until a tool's outline changes; if it reads more of a tool than that, it needs a `Gist`.
+    """
+
+    def __init__(self, owner: "RuleSet", *, is_local: bool = False) -> None:
+        self._owner, self._is_local = owner, is_local
         self.checks: list[tuple[Rule, Check[Subject]]] = []
+        self.local: set[Check[Subject]] = set()
 
     def rule(
-        self, level: Severity, *, mandatory: bool = False, needs_reason: bool = False
+        self, level: Severity, *, mandatory: bool = False, needs_reason: bool = False, local: bool = False
     ) -> Callable[[Check[Subject]], Check[Subject]]:
         def define(check: Check[Subject]) -> Check[Subject]:
             self._owner.add(Rule(_name_of(check), level, check.__doc__ or "", mandatory, needs_reason))
-            return self.also(check)(check)
+            return self.also(check, local=local)(check)
 
         return define
 
-    def also(self, first: Check[Any]) -> Callable[[Check[Subject]], Check[Subject]]:
+    def also(self, first: Check[Any], *, local: bool = False) -> Callable[[Check[Subject]], Check[Subject]]:
         """Give the rule that `first` defines a further check."""
 
         def add(check: Check[Subject]) -> Check[Subject]:
             self.checks.append((self._owner[_name_of(first)], check))
+            if local or self._is_local:
+                self.local.add(check)
             return check
 
         return add
@@ -66,11 +75,19 @@ class RuleSet(Mapping[str, Rule]):
         self._rules: dict[str, Rule] = {}
         self.catalog = Scope[Catalog](self)
         # These rules run on each tool and on each overridden variant of it. They may look at that tool alone.
-        self.tool = Scope[Tool](self)
+        self.tool = Scope[Tool](self, is_local=True)
         self.target = Scope[Compiled](self)
         self.payload = Scope[Payload](self)  # Whether it was compiled, or read from a request.
         self.request = Scope[Payload](self)
         self.search = Scope[Searchable](self)  # Too costly for `check`, so `test` runs them.
+        self.gists: list[Gist] = []
+
+    def gist(self, overall: Overall = list, *, on_each_target: bool = True) -> Callable[[Summarize], Summarize]:
+        def add(summarize: Summarize) -> Summarize:
+            self.gists.append(Gist(summarize, overall, on_each_target))
+            return summarize
+
+        return add
 
     @classmethod
     def union(cls, *parts: "RuleSet") -> Self:
@@ -80,6 +97,8 @@ class RuleSet(Mapping[str, Rule]):
                 whole.add(rule)
             for ours, theirs in zip(whole._scopes(), part._scopes(), strict=True):
                 ours.checks += theirs.checks
+                ours.local |= theirs.local
+            whole.gists += part.gists
         return whole
 
     def add(self, rule: Rule) -> None:

@@ -93,7 +93,7 @@ def dangling_ref(catalog: Catalog) -> list[Violation]:
     return catalog.violations["dangling-ref"]
 
 
-@rules.payload.also(dangling_ref)
+@rules.payload.also(dangling_ref, local=True)
 def _dangling_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if not function.schema or not function.schema.distant:
@@ -154,7 +154,7 @@ def undefined_required(tool: Tool) -> Iterator[Violation]:
         yield replace(violation, location=InSchema(tool.at("parameters"), path))
 
 
-@rules.payload.also(undefined_required)
+@rules.payload.also(undefined_required, local=True)
 def _undefined_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         if not function.schema:
@@ -207,7 +207,7 @@ def invalid_example(tool: Tool) -> Iterator[Violation]:
             yield violation
 
 
-@rules.payload.also(invalid_example)
+@rules.payload.also(invalid_example, local=True)
 def _examples_in_a_payload(payload: Payload) -> Iterator[Violation]:
     for function in payload.functions:
         examples = as_list(function.fields.get("input_examples"))
@@ -266,7 +266,7 @@ def _bad_defaults(name: str, schema: Survey) -> Iterator[tuple[KeyPath, Violatio
         yield path, Violation(message, (), "mend it, or remove it", severity=level, subject="default")
 
 
-@rules.payload.rule("error")
+@rules.payload.rule("error", local=True)
 def invalid_mcp_header(payload: Payload) -> Iterator[Violation]:
     """An `x-mcp-header` breaks MCP's rules, so HTTP clients silently drop the tool.
 

@@ -151,7 +151,7 @@ def _unsatisfiable_in_a_shared_schema(catalog: Catalog) -> Iterator[Violation]:
     return _in_shared(catalog, unsatisfiable_keywords)
 
 
-@rules.catalog.also(unsatisfiable_schema)
+@rules.catalog.also(unsatisfiable_schema, local=True)
 def _contradictory_parts(catalog: Catalog) -> Iterator[Violation]:
     """A tool's parts may be shared schemas, so this needs more than the tool."""
     if not catalog.is_sound:

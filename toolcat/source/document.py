@@ -39,7 +39,7 @@ def too_deep(offset: int) -> Unreadable:
     )
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, array_like=True):
     """A stretch of one line. Lines and columns count from 1, in characters."""
 
     file: str
@@ -101,6 +101,13 @@ class Document:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     @cached_property
+    def names_toolcat(self) -> bool:
+        return "toolcat:" in self.text
+
+    def line(self, number: int) -> str:
+        return self._lines[number - 1].removesuffix("\r")
+
+    @cached_property
     def _lines(self) -> list[str]:
         return self.text.split("\n")
 
@@ -109,7 +116,7 @@ class Document:
 
     def span(self, offset: int, label: str = "") -> Span:
         line = self.line_at(offset)
-        text = self._lines[line - 1].removesuffix("\r")
+        text = self.line(line)
         start = offset - self._line_starts[line - 1]
         entry = re.match(_ENTRY, text[start : start + _TOKEN_WINDOW])
         return Span(self.name, line, start + 1, len(entry[0].rstrip()) if entry else 1, text, label)

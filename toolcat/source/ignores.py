@@ -21,9 +21,13 @@ class Ignore(Struct, frozen=True):
     line: int  # Of the key or item that the comment stands on, or above.
 
 
+def may_have_ignores(document: Document) -> bool:
+    return not document.error and document.names_toolcat
+
+
 def read_ignores(document: Document) -> list[Ignore]:
     text = document.text
-    if document.error or "toolcat:" not in text or not (comments := list(re.finditer(_COMMENT, text))):
+    if not may_have_ignores(document) or not (comments := list(re.finditer(_COMMENT, text))):
         return []
     nodes: list[Any] = [e for e in events(text) if isinstance(e, ScalarEvent | AliasEvent | CollectionStartEvent)]
     starts = [node.start_mark.index for node in nodes]

@@ -70,6 +70,13 @@ def canonical(value: Json) -> bytes:
     return msgspec.json.encode(value, order="sorted")
 
 
+def digest(value: Json) -> str:
+    """Stands for a value, key order included, or for the bytes of a file."""
+    from hashlib import sha256
+
+    return sha256(value if type(value) is bytes else msgspec.json.encode(value)).hexdigest()[:24]
+
+
 def json_equal(first: Json, second: Json) -> bool:
     """As JSON Schema compares: `1` equals `1.0`, and not `true`."""
     if type(first) is dict and type(second) is dict:

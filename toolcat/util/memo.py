@@ -1,14 +1,12 @@
 """Slow results, kept on disk by a hash of their input. Losing the file costs only time."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from toolcat.util.errors import UsageError
+from toolcat.util.cache import is_bypassed, read_entry, write_entry
 
 _MOST_ENTRIES = 100_000
 
@@ -20,23 +18,17 @@ class Memo:
         self._name = name
 
     @cached_property
-    def _path(self) -> Path:
-        if folder := os.environ.get("TOOLCAT_CACHE_DIR"):
-            return Path(folder, f"{self._name}.json")
-        from platformdirs import user_cache_path
-
-        return user_cache_path("toolcat") / f"{self._name}.json"
-
-    @cached_property
     def _values(self) -> dict[str, float]:
         try:
-            return msgspec.json.decode(self._path.read_bytes(), type=dict[str, float])
-        except (OSError, ValueError):
+            return msgspec.json.decode(read_entry(self._name) or b"{}", type=dict[str, float])
+        except ValueError:
             return {}
 
     def get(self, key: str, compute: Callable[[], float]) -> float:
         from hashlib import blake2b
 
+        if is_bypassed():
+            return compute()
         digest = blake2b(key.encode(), digest_size=12).hexdigest()
         if (value := self._values.get(digest)) is None:
             value = self._values[digest] = compute()
@@ -44,11 +36,7 @@ class Memo:
         return value
 
     def save(self) -> None:
-        from toolcat.util.files import write_files
-
-        newest = dict(list(self._values.items())[-_MOST_ENTRIES:])
-        with suppress(UsageError):
-            write_files({self._path: msgspec.json.encode(newest)})
+        write_entry(self._name, msgspec.json.encode(dict(list(self._values.items())[-_MOST_ENTRIES:])))
 
 
 def save_memos() -> None:

@@ -1,0 +1,168 @@
+"""A check that uses an earlier one's work gives what a first check gives."""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.engine.editing import Editor
+from tests.support import ROOT, STRING, environment, obj, process, run, write
+from toolcat.engine import reuse, stored
+from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.source.trees import disk_tree
+from toolcat.util import cache
+
+SEEDS = int(os.environ.get("TOOLCAT_EXAMPLES", "100")) // 5
+EDITS = 20
+
+
+@pytest.fixture(autouse=True)
+def folder(here, monkeypatch):
+    monkeypatch.setenv("TOOLCAT_CACHE_DIR", str(here / "cache"))
+    return here / "cache"
+
+
+def warm():
+    return stored.check_with_cache(disk_tree(Path("catalog")), ())
+
+
+def cold():
+    return check_catalog(open_catalog(Path("catalog")))
+
+
+def printed(*options):
+    return [
+        run("check", "--show", "info", "--format", form, *options, status=None).output for form in ("text", "sarif")
+    ]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_after_any_edit_the_warm_output_is_the_cold_one(seed):
+    editor = Editor(Random(seed))
+    warm()
+    for _ in range(EDITS):
+        before = editor.state()
+        editor.edit()
+        outcome, expected = warm(), cold()
+        assert (outcome.findings, outcome.subject) == (expected.findings, expected.subject)
+        if outcome.snapshot is None:
+            editor.restore(before)
+    assert printed() == printed("--no-cache")
+
+
+def test_most_small_edits_load_only_their_groups():
+    editor = Editor(Random(0))
+    editor.files["shared"]["targets"] = {"a": {"api": "gemini", "model": "gemini-3.8-flash"}}
+    editor.save()
+    warm()
+    tool = editor.files["user"]["tools"]["get_user"] = {"description": "Get one.", "parameters": obj(id=STRING)}
+    editor.save()
+    warm()
+    for change in ({"description": "Get a user."}, {"parameters": obj(name=STRING | {"default": 1})}):
+        tool.update(change)
+        editor.save()
+        outcome = warm()
+        assert (outcome.catalog, outcome.findings) == (None, cold().findings)
+    assert "invalid-default" in [finding.rule for finding in outcome.findings]
+
+
+def shop(**tool):
+    tools = {"ping": {"description": "Ping.", "parameters": obj(key=STRING | {"default": 1})} | tool}
+    write("catalog/tools.yaml", {"groups": {"pings": {"description": "Pings.", "tools": ["ping"]}}, "tools": tools})
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[:-9], lambda old: old.replace(b"ping", b"pong")])
+def test_a_damaged_entry_is_not_used(damage, folder):
+    shop()
+    expected = printed()
+    for path in folder.iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    assert warm().catalog is not None
+    assert printed() == expected
+
+
+def test_a_folder_that_cannot_be_written_costs_only_time(folder):
+    shop()
+    folder.write_text("A file stands where the folder would.")
+    assert printed() == printed() == printed("--no-cache")
+
+
+def test_runs_at_the_same_time_agree(folder):
+    shop()
+    with ThreadPoolExecutor(4) as pool:
+        outputs = set(pool.map(lambda _: process("check").stdout, range(4)))
+    assert outputs == {process("check", "--no-cache").stdout}
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_no_cache_neither_reads_nor_writes(folder, monkeypatch):
+    shop()
+    write("catalog/targets.yaml", {"targets": {"a": {"api": "openai-chat", "budget": 1}}})
+    run("check", "--no-cache", status=1)
+    assert not folder.exists()
+    run("check", status=1)
+    monkeypatch.setattr(cache, "_folder", None)
+    run("check", "--no-cache", status=1)
+
+
+TOKEN = "ghp_" + "a1B2c3D4e5" * 4
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"description": f"Send {TOKEN} with it.\u202e"},
+        {"parameters": obj(key={"type": "integer", "default": TOKEN})},
+        {"targets": {"a": {"api": "openai-responses", "builtin_tools": [{"type": "mcp", "authorization": TOKEN}]}}},
+    ],
+)
+def test_no_credential_is_stored(files, folder):
+    shop(**files) if "targets" not in files else (shop(), write("catalog/targets.yaml", files))
+    assert printed() == printed()
+    assert [path for path in folder.glob("*") if TOKEN.encode() in path.read_bytes()] == []
+
+
+def test_the_folder_is_bounded_and_its_other_files_are_left_alone(folder):
+    write(folder / "mine.txt", "")
+    for index in range(100):
+        cache.write_entry(f"e{index}", b"x")
+    assert (len(list(folder.iterdir())), (folder / "mine.txt").exists()) == (65, True)
+
+
+def test_the_next_day_starts_afresh(monkeypatch):
+    shop()
+    warm()
+    assert warm().catalog is None
+    monkeypatch.setattr(stored, "date", type("Later", (), {"today": lambda: date(2031, 1, 1)}))
+    assert warm().catalog is not None
+
+
+def test_a_change_to_the_installed_code_starts_afresh(here):
+    shop()
+    for name in ("toolcat", "schemas"):
+        shutil.copytree(ROOT / name, here / "site" / name)
+
+    def output():
+        command = [sys.executable, "-P", "-m", "toolcat", "check"]
+        return subprocess.run(command, env=environment(PYTHONPATH=str(here / "site")), capture_output=True).stdout
+
+    assert b"does not fit" in output()
+    rules = here / "site/toolcat/rules/schemas.py"
+    rules.write_text(rules.read_text().replace("does not fit", "will not fit"))
+    assert b"will not fit" in output()
+
+
+def test_an_edit_that_is_undone_while_it_is_checked_is_not_stored_as_the_old_text(monkeypatch):
+    shop()
+    run_checks = reuse.run_checks
+    monkeypatch.setattr(
+        reuse, "run_checks", lambda *given, **options: (shop(parameters=obj()), run_checks(*given, **options))[1]
+    )
+    assert warm().findings
+    assert warm().findings == cold().findings == []

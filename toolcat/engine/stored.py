@@ -1,0 +1,74 @@
+"""`check` with its snapshot kept in the cache folder."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from toolcat.catalog.format import schema_text
+from toolcat.engine.reuse import Outcome, check_tree
+from toolcat.engine.snapshot import Snapshot
+from toolcat.source.trees import Tree
+from toolcat.util.cache import read_entry, write_entry
+from toolcat.util.credentials import masked
+from toolcat.util.data import digest
+
+_PACKAGE = str(Path(__file__).parents[1])
+_LIBRARIES = ("jsonschema_rs", "msgspec", "yaml")
+
+
+def check_with_cache(tree: Tree, only: tuple[str, ...]) -> Outcome:
+    name = f"check-{digest(ascii([_PACKAGE, str(Path.cwd()), tree.root, only]))}"
+    earlier = None
+    with suppress(ValueError):
+        earlier = msgspec.msgpack.decode(read_entry(name) or b"", type=Snapshot)
+    outcome = check_tree(tree, only, _key(), earlier)
+    snapshot = outcome.snapshot
+    if snapshot and snapshot is not earlier and not _quotes_a_credential(snapshot, earlier):
+        with suppress(ValueError):  # A file's name may not be UTF-8.
+            write_entry(name, msgspec.msgpack.encode(snapshot))
+    return outcome
+
+
+def _quotes_a_credential(snapshot: Snapshot, earlier: Snapshot | None) -> bool:
+    """A message may quote a default or an enum value."""
+    text = "\n".join(sorted(_quotations(snapshot) - (_quotations(earlier) if earlier else set())))
+    return bool(text) and masked(text) != text
+
+
+def _quotations(snapshot: Snapshot) -> set[str]:
+    texts = {text for each in snapshot.reports for text in (each.message, each.help, each.subject)}
+    texts.update(step for each in snapshot.reports for place in each.places for step in place.steps)
+    texts.update(str(each.fix) for each in snapshot.reports if each.fix)
+    return texts
+
+
+def _key() -> str:
+    """Hooks that are pinned to different commits share a version number, so the installed files stand for the program.
+
+    Installing, upgrading or removing a library changes the folder that it is in.
+    """
+    modules = [str(sys.modules[name].__file__) for name in _LIBRARIES]
+    folders = {str(Path(module).parents[1]) for module in modules} | {each for each in sys.path if "-packages" in each}
+    stamps = [_stamp(path) for path in (*modules, *sorted(folders), *_files_below(_PACKAGE))]
+    return digest(ascii([sys.version, date.today(), digest(schema_text()), stamps]))
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    for entry in os.scandir(folder):
+        if not entry.is_dir():
+            yield entry.path
+        elif entry.name != "__pycache__":
+            yield from _files_below(entry.path)
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    """An image's layers may give every file the same time of modification, and cannot set the other."""
+    with suppress(OSError):
+        status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
