@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
-from tests.adapters.frameworks import FRAMEWORKS, PAIRS, box_of, echo, functions, reply, results
+from tests.adapters.frameworks import FRAMEWORKS, PAIRS, WHO, box_of, echo, functions, model_server, reply, results
 from tests.support import INTEGER, STRING, TARGETS, obj, run, spec, write
 from toolcat.runtime import Toolbox, ToolboxError
 
@@ -157,6 +158,9 @@ TREE = obj(root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": obj(name=STRING, 
     ("name", "target", "schema"),
     [
         ("langchain", "chat", TREE),
+        ("langchain", "chat", obj(book={"type": "object", "default": {"title": "x"}})),
+        ("langchain", "openai", obj(book={"const": {"cover": {"title": "x"}}})),
+        ("langchain", "chat", obj(title=STRING, by=STRING) | {"dependentRequired": {"title": ["by"]}}),
         ("langchain", "gemini", obj(filter=obj(name=STRING))),
         ("langchain", "gemini", obj(title=STRING)),
         ("langchain", "gemini", obj(a=STRING, b=STRING) | {"dependentRequired": {"a": ["b"]}}),
@@ -190,11 +194,64 @@ def test_a_warning_names_the_tools_the_remedy_and_the_users_line():
     )
 
 
+def test_a_title_that_langchain_keeps_or_that_says_nothing_is_no_loss():
+    schema = obj(title=STRING | {"title": "Name"}, kind={"enum": [{"title": "a"}, {"title": "b"}]})
+    assert FRAMEWORKS["langchain"].adapt(box_of({"get": {"parameters": schema}}, "chat"))[1] == {}
+
+
+def loaded_for(*targets):
+    get = {"effect": "read", "result_cache": {"ttl": "1h"}, "parameters": obj(n=STRING)}
+    run(
+        "build",
+        write("catalog.yaml", spec({"get": get | {"overrides": {"chat": {"parameters": obj(n=INTEGER)}}}}, *targets)),
+    )
+    return Toolbox.load("payloads", {"get": echo})
+
+
 @pytest.mark.parametrize("name", FRAMEWORKS)
-def test_a_toolbox_needs_a_target(name, here):
-    run("build", write("catalog.yaml", spec({"get": {}}, "chat")))
-    with pytest.raises(ToolboxError, match="loaded with `target=`"):
-        FRAMEWORKS[name].adapt(Toolbox.load("payloads", {"get": echo}))
+def test_the_only_target_or_a_named_one_is_taken_with_its_overrides(name, here):
+    for targets, options in ((["chat"], {}), (["openai", "chat"], {"target": "chat"})):
+        box = loaded_for(*targets)
+        made, _ = FRAMEWORKS[name].adapt(box, **options)
+        with model_server("chat", [("get", {"n": 1})], [("get", {"n": 1})]) as (url, received):
+            FRAMEWORKS[name].run(made, "chat", url, WHO, False)
+        assert results("chat", received[-1]) == ['{"n":1}'] * 2
+        assert box.stats()["get"] == {"hits": 1, "misses": 1, "skips": 0}
+
+
+@pytest.mark.parametrize("name", FRAMEWORKS)
+def test_several_targets_are_listed(name, here):
+    with pytest.raises(ToolboxError, match=r"name a target with `target=`.* the build has (chat, openai|openai, chat)"):
+        FRAMEWORKS[name].adapt(loaded_for("chat", "openai"))
+    with pytest.raises(ToolboxError, match="loaded for the target 'chat', not 'openai'"):
+        FRAMEWORKS[name].adapt(loaded_for("chat", "openai").for_target("chat"), target="openai")
+
+
+def test_the_agents_sdk_takes_the_only_openai_target(here):
+    (tool,), _ = FRAMEWORKS["agents"].adapt(loaded_for("claude", "chat"))
+    assert tool.params_json_schema == obj(n=INTEGER)
+
+
+@pytest.mark.filterwarnings("ignore::toolcat.adapters.NotCarriedWarning")
+@pytest.mark.parametrize("name", ["agents", "langchain"])
+def test_two_toolboxes_share_their_built_in_tools(name):
+    boxes = [box_of({tool: KEYED}, "openai", defer="always", builtin_tools=[SEARCH["openai"]]) for tool in "ab"]
+    made = import_module(f"toolcat.adapters.{FRAMEWORKS[name].module}").tools(*boxes)
+    with model_server("openai") as (url, received):
+        FRAMEWORKS[name].run(made, "openai", url, WHO, False)
+    assert functions(received[0]).keys() == {"a", "b"}
+    assert sorted(t["type"] for t in received[0]["tools"] if "search" in t["type"]) == ["tool_search", "web_search"]
+
+
+def test_the_name_that_pydantic_ai_keeps_is_named_with_a_remedy_that_works():
+    framework = FRAMEWORKS["pydantic"]
+    assert framework.adapt(box_of({"search_tools": KEYED}, "openai"))[1] == {}
+    made, said = framework.adapt(box_of({"search_tools": KEYED}, "openai", defer="always"))
+    names = {"my_search_tools": "search_tools"}
+    assert f"`.renamed({names})`" in str(said["name"])
+    with model_server("openai") as (url, received):
+        framework.run(made.renamed(names), "openai", url, WHO, False)
+    assert functions(received[0]).keys() == names.keys()
 
 
 def test_a_missing_framework_gives_the_install_command():

@@ -17,6 +17,7 @@ _CONSEQUENCES = {
     "container": "a script that calls them cannot go on",
     "defer_loading": "they are loaded up front",
     "input_examples": "the model sees no examples",
+    "name": "the framework keeps that name for itself, and refuses to run",
     "namespace": "the model does not see their groups' descriptions",
     "output_schema": "the model does not see the shape of their results",
     "parameters": "the framework loosens, changes or refuses their schemas, though calls are still checked",

@@ -51,8 +51,7 @@ class _Parts(Struct, frozen=True):
 
 
 def offer_of(box: Toolbox) -> Offer:
-    if box.target is None:
-        raise ToolboxError("an adapter needs a toolbox that was loaded with `target=`")
+    """The toolbox is one that `for_target` gave."""
     api = box.about().api
     if api not in _READERS:
         raise ToolboxError(f"there is no adapter for a target of {api}; load another target")

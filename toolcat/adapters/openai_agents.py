@@ -8,7 +8,7 @@ import msgspec
 
 from toolcat.adapters.calls import Calls, FromContext, text_only
 from toolcat.adapters.extras import needs_extra
-from toolcat.adapters.losses import builtins_loss, loss_of, losses_of, warn
+from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of, warn
 from toolcat.adapters.offer import Function, Offer, kind_of, offer_of
 from toolcat.runtime.errors import ToolCallError, failure_words
 from toolcat.runtime.results import Output
@@ -36,12 +36,41 @@ _HOSTED: dict[str, Callable[[Any], agents.Tool]] = {
 
 
 def tools(
-    box: Toolbox, *, user: FromContext[Context] = None, session: FromContext[Context] = None, approval: bool = True
+    box: Toolbox,
+    *more: Toolbox,
+    target: str | None = None,
+    user: FromContext[Context] = None,
+    session: FromContext[Context] = None,
+    approval: bool = True,
 ) -> list[agents.Tool]:
     """A list for `Agent(tools=...)`. `user` and `session` get each call's `ToolContext`.
 
-    A destructive tool interrupts the run for approval, unless `approval` is false.
+    Give all of an agent's toolboxes in one call, since it takes only one tool search. A destructive tool interrupts
+    the run for approval, unless `approval` is false.
     """
+    joined: list[agents.Tool] = []
+    for each in (box, *more):
+        made, losses = _tools_of(each.for_target(target or _openai_target(each)), user, session, approval)
+        warn("the OpenAI Agents SDK", losses)
+        joined += [tool for tool in made if not _is_repeated(tool, joined)]
+    return joined
+
+
+def _openai_target(box: Toolbox) -> str | None:
+    """The only one, if there is just one."""
+    names = [name for name, entry in box.targets.items() if entry.api in ("openai-responses", "openai-chat")]
+    return names[0] if len(names) == 1 else None
+
+
+def _is_repeated(tool: agents.Tool, earlier: list[agents.Tool]) -> bool:
+    if isinstance(tool, agents.ToolSearchTool):
+        return any(isinstance(each, agents.ToolSearchTool) for each in earlier)
+    return not isinstance(tool, agents.FunctionTool) and tool in earlier
+
+
+def _tools_of(
+    box: Toolbox, user: FromContext[Context], session: FromContext[Context], approval: bool
+) -> tuple[list[agents.Tool], list[Loss]]:
     offer = offer_of(box)
     calls = Calls(box, offer, user, session)
     is_responses = offer.api == "openai-responses"
@@ -59,11 +88,10 @@ def tools(
         losses += loss_of("namespace", bare, "give the group a description, and a name that none of its tools has")
         untyped = [f.name for f, tool in pairs if "output_schema" in f.options and not tool.output_json_schema]
         losses += loss_of("output_schema", untyped, "make `returns` an object that lists all its properties")
-    warn("the OpenAI Agents SDK", losses)
 
     if any(tool.defer_loading for tool in made) and not any(isinstance(t, agents.ToolSearchTool) for t in hosted):
         hosted.append(agents.ToolSearchTool())  # In place of a search that the client was to run.
-    return [*made, *filter(None, hosted)]
+    return [*made, *filter(None, hosted)], losses
 
 
 def _tool(function: Function, calls: Calls[Context], api: str, *, asks: bool) -> agents.FunctionTool:

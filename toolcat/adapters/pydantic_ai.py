@@ -11,13 +11,14 @@ from toolcat.adapters.calls import Calls, FromContext
 from toolcat.adapters.extras import needs_extra
 from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of, warn
 from toolcat.adapters.offer import Function, Offer, kind_of, offer_of
+from toolcat.adapters.stops import stop_refusal
 from toolcat.runtime.errors import InvalidArgumentsError, ToolCallError, failure_words
 from toolcat.runtime.toolbox import Toolbox
 from toolcat.schema.walk import ANNOTATIONS, walk
 from toolcat.util.data import JsonObject
 
 with needs_extra("pydantic-ai"):
-    from pydantic_ai import BinaryContent, ModelRetry, RunContext
+    from pydantic_ai import BinaryContent, ModelResponse, ModelRetry, RunContext
     from pydantic_ai.exceptions import ToolFailed
     from pydantic_ai.tools import ToolAnnotations, ToolDefinition
     from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
@@ -25,6 +26,7 @@ with needs_extra("pydantic-ai"):
 Context: TypeAlias = RunContext[Any]
 
 _ANY_OBJECT = SchemaValidator(core_schema.dict_schema())  # The toolbox does the validating.
+_SEARCH_NAME = "search_tools"
 # What Pydantic AI passes every schema through on its way to an API.
 _TRANSFORMERS = {
     "openai-responses": ("pydantic_ai.profiles.openai", "OpenAIJsonSchemaTransformer"),
@@ -46,7 +48,13 @@ class _Toolset(AbstractToolset[Any]):
 
     async def get_tools(self, ctx: Context) -> dict[str, ToolsetTool[Any]]:
         return {
-            each.name: ToolsetTool(toolset=self, tool_def=each, max_retries=ctx.max_retries, args_validator=_ANY_OBJECT)
+            each.name: ToolsetTool(
+                toolset=self,
+                tool_def=each,
+                max_retries=ctx.max_retries,
+                args_validator=_ANY_OBJECT,
+                args_validator_func=_require_whole_response,
+            )
             for each in self._definitions
         }
 
@@ -67,9 +75,21 @@ class _Toolset(AbstractToolset[Any]):
         ]
 
 
+def _require_whole_response(ctx: Context, /, **_: Any) -> None:
+    """As a validator, it runs before anyone is asked for approval."""
+    responses = (message for message in reversed(ctx.messages) if isinstance(message, ModelResponse))
+    response = next((r for r in responses if any(c.tool_call_id == ctx.tool_call_id for c in r.tool_calls)), None)
+    if response is None:
+        return
+    reasons = (response.provider_details or {}).get("finish_reason"), response.finish_reason, response.state
+    if refusal := stop_refusal(ctx.tool_name or "the tool", reasons):
+        raise ModelRetry(refusal)
+
+
 def toolset(
     box: Toolbox,
     *,
+    target: str | None = None,
     user: FromContext[Context] = None,
     session: FromContext[Context] = None,
     approval: bool = True,
@@ -79,11 +99,12 @@ def toolset(
 
     A destructive tool is deferred for approval, unless `approval` is false. Durable execution needs an `id`.
     """
+    box = box.for_target(target)
     offer = offer_of(box)
     calls = Calls(box, offer, user, session)
     losses = losses_of(offer, ("strict", "defer_loading"), _remedies(offer)) + _builtin_losses(offer)
     rewritten = loss_of("parameters", _rewritten(offer), "say such constraints in the arguments' descriptions too")
-    warn("Pydantic AI", losses + rewritten)
+    warn("Pydantic AI", losses + rewritten + _name_losses(offer))
     return _Toolset(id, [_definition(f, asks=approval and f.is_destructive) for f in offer.functions], calls)
 
 
@@ -112,6 +133,14 @@ def _builtin_losses(offer: Offer) -> list[Loss]:
         *builtins_loss(others, "give the agent Pydantic AI's own native tool, if it has one, in `capabilities=[...]`"),
         *builtins_loss(special, "choose the search with `capabilities=[ToolSearch(strategy=...)]`"),
     ]
+
+
+def _name_losses(offer: Offer) -> list[Loss]:
+    """Not an error, since the toolset can still be renamed."""
+    if not offer.names_with("defer_loading"):
+        return []
+    remedy = f"rename the tool, or call `.renamed({ {'my_' + _SEARCH_NAME: _SEARCH_NAME} })` on the toolset"
+    return loss_of("name", [function.name for function in offer.functions if function.name == _SEARCH_NAME], remedy)
 
 
 def _rewritten(offer: Offer) -> list[str]:

@@ -78,7 +78,7 @@ class Router:
 
     def _refusal(self, call: ToolCall, *, is_available: bool) -> str | None:
         if not is_available:
-            return f"The tool {call.name} is not available here. Use one of the tools that you were given."
+            return unavailable(call.name)
         return caller_refusal(self._built[call.name], is_from_code=call.is_from_code)
 
     def _unreadable(self, response: Any, data: Any) -> ToolboxError:
@@ -88,6 +88,11 @@ class Router:
             f"this {type(response).__name__} is not a whole response of {self._api_name}; "
             "from a stream, pass the final response that the SDK puts together, or Gemini's chunks as a list"
         )
+
+
+def unavailable(name: str | None) -> str:
+    """For a call that the request's tools or its tool choice rule out."""
+    return f"The tool {name} is not available here. Use one of the tools that you were given."
 
 
 def caller_refusal(declaration: Body, *, is_from_code: bool) -> str | None:

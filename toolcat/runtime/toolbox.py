@@ -34,7 +34,7 @@ class Toolbox:
     ) -> None:
         self.target = target
         self._manifest, self._payloads, self._handlers = manifest, payloads, handlers
-        self._cache = ResultCache(store)
+        self._store, self._cache = store, ResultCache(store)
         self._invalidation = Invalidation(manifest)
         catalog = keys.catalog_digest(manifest)
         cached = [handler for handler in handlers.values() if handler.entry.result_cache]
@@ -56,24 +56,28 @@ class Toolbox:
         """Raises ToolboxError if the built files are missing or damaged, or the handlers do not fit them."""
         manifest = read_manifest(Path(folder))
         targets = manifest.targets if target is None else {target: _target_in(manifest, target)}
-        tools = manifest.tools
-        if target is not None:
-            tools = {name: tools[name] for name in targets[target].tools} | targets[target].overrides
-        lowered = {name for entry in targets.values() for name in entry.null_means_omitted}
-        bound = {
-            name: Handler(name, entry, handlers[name], null_means_omitted=name in lowered)
-            for name, entry in tools.items()
-            if name in handlers
-        }
-        problems = [f"{name} has no handler" for name in tools if name not in handlers]
-        problems += [f"the handler {name} has no tool" for name in handlers if name not in manifest.tools]
-        problems += [problem for handler in bound.values() for problem in handler.disagreements()]
-        if problems:
-            raise ToolboxError("the handlers and the catalog disagree: " + "; ".join(problems))
+        bound = _bound(manifest, handlers, target)
         if isinstance(store, str):
             store = RedisStore(store)
         payloads = {name: read_payload(Path(folder), entry) for name, entry in targets.items()}
         return cls(manifest, payloads, bound, store or MemoryStore(), target)
+
+    @property
+    def targets(self) -> dict[str, TargetEntry]:
+        """Those that it was loaded for, by name."""
+        return {name: self._manifest.targets[name] for name in self._payloads}
+
+    def for_target(self, target: str | None = None) -> Self:
+        """As if it had been loaded with `target=`. The two share their result cache and their `stats`."""
+        name = self._named(target)
+        if name == self.target:
+            return self
+        functions = {tool: handler.function for tool, handler in self._handlers.items()}
+        bound = _bound(self._manifest, functions, name)
+        box = type(self)(self._manifest, {name: self._payloads[name]}, bound, self._store, name)
+        box._cache = self._cache
+        box._codecs |= self._codecs
+        return box
 
     def entry(self, name: str) -> ToolEntry | None:
         """What the manifest says of a tool that this toolbox can call."""
@@ -192,12 +196,34 @@ class Toolbox:
 
     def _named(self, target: str | None) -> str:
         name = target or self.target
+        if name is None and len(self._payloads) == 1:
+            (name,) = self._payloads
         if name is None:
-            raise ToolboxError("name a target, here or with `Toolbox.load(..., target=)`")
+            built = ", ".join(self._payloads) or "none"
+            raise ToolboxError(f"name a target with `target=`, here or in `Toolbox.load`; the build has {built}")
         _target_in(self._manifest, name)
         if name not in self._payloads:
             raise ToolboxError(f"this toolbox was loaded for the target {self.target!r}, not {name!r}")
         return name
+
+
+def _bound(manifest: Manifest, functions: Mapping[str, Callable[..., Any]], target: str | None) -> dict[str, Handler]:
+    tools, targets = manifest.tools, list(manifest.targets.values())
+    if target is not None:
+        own = manifest.targets[target]
+        tools, targets = {name: tools[name] for name in own.tools} | own.overrides, [own]
+    lowered = {name for entry in targets for name in entry.null_means_omitted}
+    bound = {
+        name: Handler(name, entry, functions[name], null_means_omitted=name in lowered)
+        for name, entry in tools.items()
+        if name in functions
+    }
+    problems = [f"{name} has no handler" for name in tools if name not in functions]
+    problems += [f"the handler {name} has no tool" for name in functions if name not in manifest.tools]
+    problems += [problem for handler in bound.values() for problem in handler.disagreements()]
+    if problems:
+        raise ToolboxError("the handlers and the catalog disagree: " + "; ".join(problems))
+    return bound
 
 
 def _target_in(manifest: Manifest, name: str) -> TargetEntry:

@@ -20,23 +20,38 @@ __all__ = ["middleware", "tools"]
 
 
 def tools(
-    box: Toolbox, *, user: FromContext[Context] = None, session: FromContext[Context] = None, approval: bool = True
+    box: Toolbox,
+    *more: Toolbox,
+    target: str | None = None,
+    user: FromContext[Context] = None,
+    session: FromContext[Context] = None,
+    approval: bool = True,
 ) -> list[BaseTool | dict[str, Any]]:
     """A list for `create_agent` or `bind_tools`. `user` and `session` get each call's `ToolRuntime`.
 
-    The provider's built-in tools, such as its tool search, are dicts. A destructive tool interrupts the graph for
-    approval, unless `approval` is false.
+    The provider's built-in tools, such as its tool search, are dicts, and several toolboxes share them. A destructive
+    tool interrupts the graph for approval, unless `approval` is false.
     """
-    offer = offer_of(box)
-    made = _tools(offer, Calls(box, offer, user, session), approval)
-    warn("a list of LangChain tools", losses_of_tools(offer, box))
-    return [*made, *hosted_builtins(offer)]
+    joined: list[BaseTool | dict[str, Any]] = []
+    for given in (box, *more):
+        each = given.for_target(target)
+        offer = offer_of(each)
+        joined += _tools(offer, Calls(each, offer, user, session), approval)
+        joined += [builtin for builtin in hosted_builtins(offer) if builtin not in joined]
+        warn("a list of LangChain tools", losses_of_tools(offer, each))
+    return joined
 
 
 def middleware(
-    box: Toolbox, *, user: FromContext[Context] = None, session: FromContext[Context] = None, approval: bool = True
+    box: Toolbox,
+    *,
+    target: str | None = None,
+    user: FromContext[Context] = None,
+    session: FromContext[Context] = None,
+    approval: bool = True,
 ) -> AgentMiddleware[Any, Any]:
     """For `create_agent(middleware=[...])`, in place of `tools`. It also sends what LangChain's tools cannot hold."""
+    box = box.for_target(target)
     offer = offer_of(box)
     made = _tools(offer, Calls(box, offer, user, session), approval)
     warn("LangChain", losses_of_middleware(offer))

@@ -1,11 +1,15 @@
 """What LangChain's chat models send of a payload, from a list of tools and from the middleware."""
 
+from langchain_core.tools import StructuredTool
+from langchain_core.utils.function_calling import convert_to_openai_function
+from langchain_core.utils.json_schema import dereference_refs
+
 from toolcat.adapters.losses import Loss, builtins_loss, loss_of, losses_of
 from toolcat.adapters.offer import Offer, kind_of
 from toolcat.runtime.toolbox import Toolbox
 from toolcat.schema.survey import survey
 from toolcat.schema.walk import ANNOTATIONS, walk
-from toolcat.util.data import JsonObject, dig, without
+from toolcat.util.data import Json, JsonObject, as_list, dig, without
 
 _USE_MIDDLEWARE = "use `create_agent(middleware=[toolcat.adapters.langchain.middleware(box)])` in place of the list"
 _SETTINGS = {"tool_choice", "parallel_tool_calls", "reasoning_effort"}
@@ -38,6 +42,11 @@ def hosted_builtins(offer: Offer) -> list[JsonObject]:
 def mixing_flags(box: Toolbox) -> JsonObject:
     """What Gemini needs in its `toolConfig` to take built-in tools beside functions."""
     return without(box.payload().get("toolConfig", {}), "functionCallingConfig")
+
+
+def is_carried(offer: Offer, feature: str) -> bool:
+    """By the middleware."""
+    return feature in _BY_MIDDLEWARE.get(offer.api, ())
 
 
 def losses_of_middleware(offer: Offer) -> list[Loss]:
@@ -76,8 +85,30 @@ def _rewritten(offer: Offer) -> list[str]:
     """The tools whose schemas change in meaning when a chat model converts them."""
     if offer.api == "anthropic":
         return []
-    changes = _is_changed_for_gemini if offer.api.startswith("gemini") else _is_recursive
+    changes = _is_changed_for_gemini if offer.api.startswith("gemini") else _is_changed_for_openai
     return [function.name for function in offer.functions if changes(function.schema)]
+
+
+def _is_changed_for_openai(schema: JsonObject) -> bool:
+    return _is_recursive(schema) or _loses_a_title(schema)
+
+
+def _loses_a_title(schema: JsonObject) -> bool:
+    """LangChain removes the key `title` even where it is no annotation, as inside a `default` or a `const`."""
+    if not _titles_with_meaning(schema):
+        return False
+    sent = convert_to_openai_function(StructuredTool(name="probe", args_schema=schema))["parameters"]
+    return _titles_with_meaning(sent) < _titles_with_meaning(without(dereference_refs(schema), "$defs", "definitions"))
+
+
+def _titles_with_meaning(schema: JsonObject) -> int:
+    return _titles_in(schema) - sum("title" in node for _, node in walk(schema))
+
+
+def _titles_in(value: Json) -> int:
+    if isinstance(value, dict):
+        return ("title" in value) + sum(map(_titles_in, value.values()))
+    return sum(map(_titles_in, as_list(value)))
 
 
 def _is_recursive(schema: JsonObject) -> bool:

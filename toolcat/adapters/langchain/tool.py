@@ -12,6 +12,7 @@ from langgraph.types import interrupt
 from pydantic import BaseModel, ConfigDict, PrivateAttr
 
 from toolcat.adapters.calls import Calls, text_only
+from toolcat.adapters.langchain.responses import incomplete_refusal
 from toolcat.adapters.offer import Function
 from toolcat.runtime.errors import ToolboxError, ToolCallError, failure_words
 from toolcat.runtime.results import Output
@@ -56,6 +57,8 @@ class CatalogTool(BaseTool):
                 raise _cannot_ask(self.name)
             return ToolRuntime({}, None, ensure_config(), lambda _: None, None, None)
         message = _calling_message(injected)
+        if message and (refusal := incomplete_refusal(self.name, injected.tool_call_id, message)):
+            raise ToolCallError(refusal)
         if self._api == "anthropic" and message:
             is_from_code = _is_from_code(message, injected.tool_call_id)
             if refusal := caller_refusal(self._function.declaration, is_from_code=is_from_code):

@@ -35,6 +35,8 @@ class Answer(Struct, frozen=True):
 
 
 class Api(Protocol):
+    STOPS: dict[str, Stop]
+
     def read_turn(self, request: Body, response: Body) -> Turn:
         """Raises IncompleteResponseError."""
 
