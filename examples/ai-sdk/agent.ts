@@ -2,6 +2,7 @@
 import { openai } from "@ai-sdk/openai";
 import { generateText, jsonSchema, stepCountIs, tool, type ToolSet } from "ai";
 import { Ajv2020 } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
 import { bind, type Handlers, type Results, type Validate } from "./payloads/tools.ts";
 
 const orders: Results["find_orders"] = [
@@ -14,7 +15,8 @@ const handlers: Handlers = {
   refund_order: async ({ id }) => `Refunded ${id}.`,
 };
 
-const ajv = new Ajv2020({ strict: false, validateFormats: false, ownProperties: true });
+const ajv = new Ajv2020({ strict: false, ownProperties: true, logger: false });
+formats.default(ajv);
 const validate: Validate = (schema, value) => (ajv.validate(schema, value) ? undefined : ajv.errorsText());
 
 const tools: ToolSet = { tool_search: openai.tools.toolSearch() };

@@ -12,9 +12,11 @@ from toolcat.runtime import Toolbox, ToolCallError
 SCRIPT = """
     import { readFileSync } from "node:fs";
     import { Ajv2020 } from "ajv/dist/2020.js";
+    import formats from "ajv-formats";
     import { bind, tools } from "./payloads/tools.ts";
 
-    const ajv = new Ajv2020({ strict: false, validateFormats: false, ownProperties: true });
+    const ajv = new Ajv2020({ strict: false, ownProperties: true, logger: false });
+    formats.default(ajv);
     const validate = (schema, value) => (ajv.validate(schema, value) ? undefined : ajv.errorsText());
     const handlers = Object.fromEntries(Object.keys(tools).map((name) => [name, (input) => input]));
     const outcomes = [];
@@ -81,6 +83,33 @@ def test_nulls_hidden_arguments_and_overrides(here):
         assert.throws(() => bind("openai", { order() {}, search() {} }, () => {}), /toString has no handler/);
     """
     run_script(write(here / "missing.mjs", missing))
+
+
+def test_patterns_formats_and_proto_are_checked_as_in_python(here):
+    proto = obj(__proto__=STRING)
+    keyed = obj() | {"patternProperties": {r"^x\_": INTEGER}}
+    schemas = {
+        "slug": obj(a=STRING | {"pattern": r"^[\w\-\_]+$"}),
+        "keyed": keyed,
+        "dated": obj(d=STRING | {"format": "date"}, e=STRING | {"format": "our-own"}),
+        "proto": proto | {"additionalProperties": False},
+        "inner": obj(o=proto),
+    }
+    write("catalog/c.yaml", spec({name: {"parameters": schema} for name, schema in schemas.items()}, "openai"))
+    good = [{"a": "a-b_c"}, {"x_1": 1}, {"d": "2027-01-31", "e": "x"}, {"__proto__": "a"}, {"o": {"__proto__": "a"}}]
+    bad = [{"a": "a b"}, {"x_1": "a"}, {"d": "nope"}, {"__proto__": {"a": 1}}, {"o": {"__proto__": {}}}]
+    calls = [("openai", name, given) for values in (good, bad) for name, given in zip(schemas, values, strict=True)]
+    got = outcomes(here, calls)
+    assert got[:5] == good
+    assert all(each.startswith("Invalid arguments") for each in got[5:])
+    box = Toolbox.load("payloads", dict.fromkeys(schemas, lambda **arguments: arguments))
+    assert [in_python(box, name, given) for _, name, given in calls] == good + ["refused"] * 5
+    sent = """
+        import { toolsFor } from "./payloads/tools.ts";
+        console.log(JSON.stringify(toolsFor("openai").map((each) => each.inputSchema)));
+    """
+    built = [tool["parameters"] for tool in box.payload()["tools"]]
+    assert json.loads(run_script(write(here / "sent.mjs", sent))) == built
 
 
 def test_calls_agree_with_the_python_runtime(here):

@@ -116,7 +116,12 @@ def test_each_file_holds_the_same_data_as_the_json(built):
           const manifest = read(`${folder}/manifest.json`);
           const { tools, toolsFor } = await import(`./${folder}/tools.ts`);
           assert.deepEqual(Object.keys(tools), Object.keys(manifest.tools));
-          for (const name in tools) assert.deepEqual(tools[name].parameters, manifest.tools[name].parameters);
+          for (const name in tools) {
+            const source = manifest.tools[name].parameters;
+            const proto = Object.getOwnPropertyDescriptor(source.properties ?? {}, "__proto__");
+            const added = proto && { patternProperties: { "^__proto__$": proto.value } };
+            assert.deepEqual(tools[name].parameters, { ...source, ...added });
+          }
           for (const [name, target] of Object.entries(manifest.targets)) {
             const { payload, betas, systemHint } = await import(`./${folder}/${name}.ts`);
             assert.equal(JSON.stringify(payload), JSON.stringify(read(`${folder}/${target.file}`)));

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from toolcat.build.typescript import syntax
 from toolcat.build.typescript.schema_types import Aliases
+from toolcat.build.typescript.validated import for_validators
 from toolcat.catalog.model import Catalog, Tool, ToolSchema
 from toolcat.compiler.compile import Compiled
 from toolcat.providers.payload import Function
@@ -76,8 +77,8 @@ def _definition(tool: Tool, catalog: Catalog) -> JsonObject:
             "description": tool.description or None,
             "group": catalog.group_of.get(tool.name),
             "effect": tool.effect,
-            "parameters": tool.parameters.normalized.root,
-            "returns": tool.returns and tool.returns.normalized.root,
+            "parameters": for_validators(tool.parameters),
+            "returns": tool.returns and for_validators(tool.returns),
             "hidden": (tool.origin and tool.origin.hidden) or None,
         }
     )
@@ -92,7 +93,7 @@ def _differences(compiled: Compiled, entry: TargetEntry) -> dict[str, JsonObject
         if not (planned := compiled.planned.get(function.name)):
             continue  # One of `builtin_tools`.
         tool = planned.tool
-        is_lowered = canonical(planned.schema) != canonical(tool.parameters.normalized.root)
+        is_lowered = canonical(planned.schema) != canonical(for_validators(tool.parameters))
         examples = [{"input": example} for example in function.fields.get("input_examples", ())]
         differences[tool.name] = present(
             {
