@@ -22,6 +22,14 @@ def listed_result(schema: Survey) -> Survey:
     return _listed(schema, is_result=True)
 
 
+def with_portable_patterns(schema: Survey) -> Survey:
+    """With that rewrite alone, for another consumer in JavaScript."""
+    visit = partial(_with_portable_patterns, referred=_on_the_way_of_references(schema))
+    if all(visit(node, path) is node for path, node in schema.nodes):
+        return schema
+    return survey(rewrite_nodes(schema.root, schema.nodes, visit))
+
+
 def _listed(schema: Survey, *, is_result: bool) -> Survey:
     if (key := ("listed", is_result)) not in schema.derived:
         schema.derived[key] = _rewritten(schema, is_result=is_result)
