@@ -1,7 +1,7 @@
 """A schema with the same meaning, in a spelling that JavaScript's validators check in full."""
 
 from toolcat.catalog.model import ToolSchema
-from toolcat.lowering.listing import listed_arguments
+from toolcat.lowering.listing import with_portable_patterns
 from toolcat.schema.walk import rewrite_nodes
 from toolcat.util.data import JsonObject, KeyPath
 
@@ -10,10 +10,10 @@ _PROTO = "__proto__"
 
 def for_validators(schema: ToolSchema) -> JsonObject:
     """Ajv compiles patterns with the `u` flag, as it does in an MCP client."""
-    listed = listed_arguments(schema.normalized)
-    root: JsonObject = listed.root
-    if any(_PROTO in node.get("properties", ()) for _, node in listed.nodes):
-        root = rewrite_nodes(root, listed.nodes, _with_proto_as_pattern)
+    respelt = with_portable_patterns(schema.normalized)
+    root: JsonObject = respelt.root
+    if any(_PROTO in node.get("properties", ()) for _, node in respelt.nodes):
+        root = rewrite_nodes(root, respelt.nodes, _with_proto_as_pattern)
     return root
 
 
