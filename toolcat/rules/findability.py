@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolcat.findings import Violation
 from toolcat.providers.payload import Function, Payload
@@ -25,6 +26,7 @@ _EMPTY_WORDS = frozenset(
     xxx""".split()  # noqa: SIM905
 )
 _UNSPACED_SCRIPTS = ("CJK", "THAI")
+_LEAST_UNSPACED_BYTES = 1.3  # For each character, in UTF-8.
 
 
 @rules.search.rule("error", mandatory=True)
@@ -145,8 +147,10 @@ def unsearchable_tool(payload: Payload) -> Iterator[Violation]:
     """
     if not payload.defers:
         return
-    deferred = [function for function in payload.functions if function.deferred]
-    for function in filter(_says_nothing, deferred):
+    terse = (
+        each for each in payload.functions if each.deferred and len(each.description) <= _LONGEST_EMPTY_DESCRIPTION
+    )
+    for function in filter(_says_nothing, terse):
         message = f"{code(function.name)} is deferred, and has no word that a search could find it by"
         yield Violation(message, function.at("name"), "say in its description what it does, in your users' words")
 
@@ -171,20 +175,26 @@ def _unspaced_tools(share: Share) -> list[int] | None:
 
 
 def _says_nothing(function: Function) -> bool:
-    if len(function.description) > _LONGEST_EMPTY_DESCRIPTION or _has_a_topic(
-        f"{function.name} {function.description}"
-    ):
-        return False
-    return not _has_a_topic(argument_text(function.schema))
+    return not (_has_a_topic(function.description) or _has_a_topic(f"{function.name} {argument_text(function.schema)}"))
 
 
+@lru_cache(maxsize=4096)
 def _has_a_topic(text: str) -> bool:
+    return any(map(_is_a_topic, text.split()))
+
+
+def _is_a_topic(text: str) -> bool:
     # The last of a split identifier's words is the whole of it, so the identifier is split beforehand.
     spaced = re.sub(r"\d+|(?<=[a-z])(?=[A-Z])", " ", text)
     return any(word not in _EMPTY_WORDS and (len(word) > 1 or not word.isascii()) for word in words(spaced))
 
 
 def _is_unspaced(text: str) -> bool:
-    if text.isascii() or main_script(text) not in _UNSPACED_SCRIPTS:
+    # A text that is mostly ASCII has only some typographic marks or a few names in another script.
+    if (
+        text.isascii()
+        or len(text.encode()) < _LEAST_UNSPACED_BYTES * len(text)
+        or main_script(text) not in _UNSPACED_SCRIPTS
+    ):
         return False
     return len(text.split()) < 3 or not re.search(r"(?:\b\w{1,12} ){2}", text)

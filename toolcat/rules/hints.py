@@ -12,6 +12,7 @@ from toolcat.search.terms import words as search_words
 
 _LEAD_CHARACTERS = 160
 _FULL_DESCRIPTION_WORDS = 12
+_WRITING_EFFECTS = ("write", "destructive")
 _VAGUE = frozenset({"misc", "miscellaneous", "helpers", "utilities", "stuff", "only", "general", "common", "todo"})
 
 
@@ -29,21 +30,23 @@ def unhinted_tools(group: Group, tools: tuple[Member, ...]) -> list[str]:
     # A lone word reads as the whole of what the group holds, whatever its name.
     title = set() if len(group.description.split()) == 1 else _topics(group.name)
     # A prefix that every name has, as in `market_marks`, tells no tool from another.
-    firsts = {"".join(words(tool.name)[:1]) for tool in tools}
-    common = set(map(stem, firsts)) if len(firsts) == 1 else set()
+    first = words(tools[0].name)[:1]
+    common = set(map(stem, first)) if all(words(tool.name)[:1] == first for tool in tools[1:]) else set()
     known = (title | said) - common
     unhinted = [
         tool
         for tool, name in names.items()
         if not _is_named(tool, name - common, known, group) and not _is_described(tool, said, title | common)
     ]
-    if not unhinted and not _offers_only_reading(group.description):
+    writes = any(tool.effect in _WRITING_EFFECTS for tool in tools)
+    offers_only_reading = writes and _offers_only_reading(group.description)
+    if not unhinted and not offers_only_reading:
         return []
     spare = _spare(said - title, tools)
     # Where a tool's own description cannot be compared, the group's spare words may be synonyms for it.
     if len(unhinted) < len(tools) and len(spare) > len(unhinted):
         unhinted = [tool for tool in unhinted if tool.description and can_match(group.description, tool.description)]
-    if not spare and _offers_only_reading(group.description):
+    if not spare and offers_only_reading:
         unhinted = [tool for tool in tools if tool in unhinted or _is_unsaid_write(tool, group.description)]
     return [tool.name for tool in unhinted]
 
@@ -79,7 +82,7 @@ def _offers_only_reading(description: str) -> bool:
 
 def _is_unsaid_write(tool: Member, description: str) -> bool:
     verbs = {*terms(tool.name)[:1], *terms(tool.description or "")[:1]}
-    return tool.effect in ("write", "destructive") and verbs.isdisjoint(terms(description))
+    return tool.effect in _WRITING_EFFECTS and verbs.isdisjoint(terms(description))
 
 
 def _lead(tool: Member) -> set[str]:
@@ -87,7 +90,14 @@ def _lead(tool: Member) -> set[str]:
 
 
 def _topics(text: str) -> set[str]:
-    return {stem(word) for word in search_words(text) if is_noun(word) and word not in _VAGUE and not word.isdigit()}
+    return set().union(*map(_topics_of_word, text.replace("_", " ").split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _topics_of_word(text: str) -> tuple[str, ...]:
+    return tuple(
+        stem(word) for word in search_words(text) if is_noun(word) and word not in _VAGUE and not word.isdigit()
+    )
 
 
 def _is_known(word: str, known: set[str]) -> bool:

@@ -1,48 +1,38 @@
-"""The tools and arguments that a description names, and which of those do not exist."""
+"""The names in a description that its wording shows to be meant for tools or arguments."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from toolcat.catalog.words import READING_VERBS, WRITING_VERBS
 from toolcat.schema.survey import Survey
-from toolcat.schema.walk import literals_of
-from toolcat.util.data import KeyPath, as_list, as_object, as_text
-from toolcat.util.wording import closest
+from toolcat.util.data import KeyPath
 
-# What the words around a name make it, if there are any. `either` and `cued` may be a value or a field instead.
+# What the words around a name make it, from the surest on. `either`, `cued` and `bare` may be a value or a field.
 Role: TypeAlias = Literal["tool", "argument", "either", "cued", "bare"]
+_ROLES: tuple[Role, ...] = ("tool", "argument", "either", "cued", "bare")
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 _QUOTED = rf"[`'\"]({_NAME})[`'\"]"
-_SNAKE_CASE = r"([a-z][a-z0-9]*_[a-z0-9_-]*[a-z0-9])(?![\w/-])"
-_IDENTIFIER = r"(?<![\w./-])([A-Za-z][A-Za-z0-9-]*(?:_[A-Za-z0-9-]*[A-Za-z0-9])+|[a-z]+(?:[A-Z][a-z0-9]+)+)"
-# These make the name a part of some result or of another system, or deny it.
-_NOT_ELSEWHERE = (
-    r"(?! (?:value|field|property|key|header|from|returned|of|env|var|column|table|as\b"
-    r"|(?:in|to) (?:the|its|each) (?:re|URL|link|env)|is (?:not|no longer|ignored)|was removed))"
-)
-_NOT_DENIED = r"(?<!\bno )(?<!not )(?<!n't )(?<!ever )"
-# Each with a text that must be there, since that is far quicker to look for.
-_PATTERNS: tuple[tuple[str, Role, str], ...] = (
-    (" tool", "tool", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) tool\b"),
-    (" parameter", "argument", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) parameter\b{_NOT_ELSEWHERE}"),
-    (" argument", "argument", rf"{_NOT_DENIED}(?:{_QUOTED}|{_IDENTIFIER}) argument\b{_NOT_ELSEWHERE}"),
-    (" `", "tool", rf"{_NOT_DENIED}\b(?:[Cc]all|[Ii]nvok|[Pp]refer|[Rr]un|[Tt]ry)(?:e|ing)? `+({_NAME})(?:\(\))?`"),
-    ("all ", "tool", rf"{_NOT_DENIED}(?<!tool )(?<!the )\b[Cc]all ([a-z]+_[a-z0-9_]+)(?= |\.(?!\w)|,)"),
-    (" `", "argument", rf"{_NOT_DENIED}\b[Ss]et(?:ting)? (?:the )?`+({_NAME})(?:`+{_NOT_ELSEWHERE}(?!`)|=|: )"),
-    (
-        " `",
-        "either",
-        rf"{_NOT_DENIED}\b(?:[Uu]se|[Uu]sing|[Pp]ass|[Pp]assing|[Pp]rovide|[Ss]pecify|[Ss]upply) (?:the )?"
-        rf"`+({_NAME})(?:`+{_NOT_ELSEWHERE}(?!`)|=|: )",
-    ),
-    ("`", "either", rf"{_NOT_DENIED}`((?:get|list|lookup|fetch|verify|validate)_[a-z0-9_]+)`{_NOT_ELSEWHERE}"),
-    ("_", "cued", rf"\b(?:[Uu]se|[Uu]sing|[Ss]ee|[Rr]un|[Tt]ry|via) [`'\"]*{_SNAKE_CASE}"),
-    ("_", "bare", rf"(?<![\w./-]){_SNAKE_CASE}"),
+# A name with what opens and what follows it. A path or a dotted name is none.
+_WORD = rf"[(\[*]*([`'\"]*)({_NAME})(?![\w/-]|\.\w)(?:\(\))?(.?)"
+_SNAKE_CASE, _CAMEL_CASE = r"[a-z][a-z0-9]*_[a-z0-9_-]*[a-z0-9]", r"[a-z]+(?:[A-Z][a-z0-9]+)+"
+_NOUNS: dict[str, Role] = {"tool": "tool", "parameter": "argument", "argument": "argument"}
+_AFTER_VERBS: dict[str, Role] = {
+    **dict.fromkeys(("call", "calling", "invoke", "invoking", "prefer", "run", "try", "trying"), "tool"),
+    **dict.fromkeys(("set", "setting"), "argument"),
+    **dict.fromkeys(("use", "using", "pass", "passing", "provide", "specify", "supply"), "either"),
+}
+_CUES = frozenset({"use", "using", "see", "run", "try", "via"})
+_DENIALS = frozenset({"no", "not", "don't", "never"})
+_TOOL_PREFIXES = ("get_", "list_", "lookup_", "fetch_", "verify_", "validate_")
+# What follows a name that is a part of some result or of another system, or that is said not to work.
+_ELSEWHERE = (
+    r"(?:value|field|property|key|header|from|returned|of|env|var|column|table|as\b"
+    r"|(?:in|to) (?:the|its|each) (?:re|URL|link|env)|is (?:not|no longer|ignored)|was removed)"
 )
 _ARGUMENT_LIST = r"(?m)^[ \t]*(?:Args|Arguments|Parameters):[ \t]*\n((?:[ \t]*\S.*\n?)+)"
 _LIST_ITEM = r"([ \t]*(?:[-*] +)?)`?(\w+)`?(?: \(.*?\))?:"
@@ -50,9 +40,7 @@ _LIST_ITEM = r"([ \t]*(?:[-*] +)?)`?(\w+)`?(?: \(.*?\))?:"
 _NEVER_ARGUMENTS = frozenset(
     {"ctx", "context", "tool_context", "run_context", "self", "args", "kwargs", "true", "false", "null", "none"}
 )
-_LIKE_A_FIELD = r"^(?:has|is|next|total|last)(?:_|[A-Z])|(?:_at|At|_id|Id|_url|Url)$"
 _VERBS = READING_VERBS | WRITING_VERBS
-_NEAR_MISS = 0.8
 
 
 class Mention(Struct, frozen=True):
@@ -60,32 +48,72 @@ class Mention(Struct, frozen=True):
     role: Role
 
 
-class Missing(Struct, frozen=True):
+class _Word(Struct, frozen=True):
     name: str
-    kind: Literal["tool", "argument", "tool or argument"]
-    meant: str | None
+    quote: str  # The mark that encloses it, if any.
+    is_snake_case: bool
+
+
+def mentions_in(text: str) -> tuple[Mention, ...]:
+    """A name that is met in several roles has the surest of them. Most texts have none, and this is on every path."""
+    if "_" in text or "`" in text or " tool" in text or " parameter" in text or " argument" in text or "s:" in text:
+        return _mentions_in(text)
+    return ()
 
 
 @lru_cache(maxsize=1 << 16)
-def mentions_in(text: str) -> tuple[Mention, ...]:
-    """A name that is met in several roles has the first of them."""
-    roles: dict[str, Role] = dict.fromkeys(_listed_arguments(text), "argument") if "s:" in text else {}
-    for needed, role, pattern in _PATTERNS:
-        if needed in text:
-            for match in re.finditer(pattern, text):
-                roles.setdefault(match[match.lastindex or 0], role)
-    return tuple(Mention(name, role) for name, role in roles.items() if _may_be_meant(name, role))
+def _mentions_in(text: str) -> tuple[Mention, ...]:
+    has_list = "Args:" in text or "Arguments:" in text or "Parameters:" in text
+    roles: dict[str, Role] = dict.fromkeys(_listed_arguments(text), "argument") if has_list else {}
+    words = text.split()
+    for index, word in enumerate(map(_word, words)):
+        if word and word.name.lower() not in _NEVER_ARGUMENTS and (role := _role(word, words, index)):
+            roles[word.name] = min(role, roles.get(word.name, role), key=_ROLES.index)
+    return tuple(map(Mention, roles, roles.values()))
 
 
-def _may_be_meant(name: str, role: Role) -> bool:
-    """`line_items` ends `list_line_items`, and is far more likely the things than the tool."""
-    if role == "bare":
-        return name.partition("_")[0] in _VERBS or name.rpartition("_")[2] in _VERBS
-    return name.lower() not in _NEVER_ARGUMENTS
+@lru_cache(maxsize=1 << 16)
+def _word(text: str) -> _Word | None:
+    """None unless it is in quotes, or is written as only a name would be."""
+    if (text.isalpha() and text[1:].islower()) or not (match := re.match(_WORD, text)):
+        return None
+    opening, name, closing = match.groups()
+    is_closed = closing == opening[:1] or closing in ("=", ":")
+    quote = opening[0] if opening and is_closed else ""
+    if not quote and "_" not in name.strip("_") and not re.fullmatch(_CAMEL_CASE, name):
+        return None
+    return _Word(name, quote, bool(re.fullmatch(_SNAKE_CASE, name)))
 
 
-def descriptions_in(schema: Survey) -> Iterator[tuple[KeyPath, str]]:
-    return ((path, text) for path, node in schema.nodes if type(text := node.get("description")) is str)
+def _role(word: _Word, words: list[str], index: int) -> Role | None:
+    before = [each.lower().lstrip("(") for each in words[max(0, index - 3) : index]]
+    if before[-1:] == ["the"]:
+        before.pop()
+    verb, earlier = ["", "", *before][-1], ["", "", *before][-2]
+    if verb in _DENIALS or earlier in _DENIALS:
+        return None
+    # Punctuation after the name ends what is said of it.
+    after = words[index + 1 : index + 5] if words[index].rstrip("`'\"").endswith(word.name) else []
+    if after and (role := _NOUNS.get(after[0].rstrip(".,;:)"))):
+        is_elsewhere = role == "argument" and after[0] in _NOUNS and re.match(_ELSEWHERE, " ".join(after[1:]))
+        return None if is_elsewhere else role
+    role = _AFTER_VERBS.get(verb) or ("either" if word.name.startswith(_TOOL_PREFIXES) else None)
+    if word.quote == "`" and role and (role == "tool" or not re.match(_ELSEWHERE, " ".join(after))):
+        return role
+    return _role_of_snake_case(word.name, verb, earlier) if word.is_snake_case else None
+
+
+def _role_of_snake_case(name: str, verb: str, earlier: str) -> Role | None:
+    if verb == "call" and earlier not in ("tool", "the", "a"):
+        return "tool"
+    if verb in _CUES:
+        return "cued"
+    # `line_items` ends `list_line_items`, and is far more likely the things than the tool.
+    return "bare" if name.partition("_")[0] in _VERBS or name.rpartition("_")[2] in _VERBS else None
+
+
+def descriptions_in(schema: Survey) -> list[tuple[KeyPath, str]]:
+    return [(path, text) for path, node in schema.nodes if type(text := node.get("description")) is str]
 
 
 def mentioning_descriptions(schema: Survey) -> list[tuple[KeyPath, str]]:
@@ -102,9 +130,10 @@ def named_in(text: str, names: Collection[str]) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def possible_names(text: str) -> tuple[str, ...]:
     """A name that is also a plain word counts only in quotes, or before "tool"."""
-    plain = [*re.findall(_QUOTED, text), *re.findall(rf"\b({_NAME}) tool\b", text)]
-    others = [word for word in re.findall(r"\w+(?:[.-]\w+)*", text) if not is_plain_word(word) and not word.isdigit()]
-    return tuple(dict.fromkeys(plain + others))
+    before_tool = [part.rpartition(" ")[2] for part in re.split(r" tool\b", text)[:-1]]
+    odd = " ".join(word for word in text.split() if not is_plain_word(word))
+    others = [word for word in re.findall(r"\w+(?:[.-]\w+)*", odd) if not is_plain_word(word) and not word.isdigit()]
+    return tuple(dict.fromkeys([*re.findall(_QUOTED, odd), *before_tool, *others]))
 
 
 def is_plain_word(name: str) -> bool:
@@ -119,97 +148,5 @@ def _listed_arguments(text: str) -> Iterator[str]:
             is_heading = item[2][0].isupper()
             if len(item[1]) < len(items[0][1]) or (is_heading and item[1] == items[0][1]):
                 break
-            if item[1] == items[0][1]:
+            if item[1] == items[0][1] and item[2] not in _NEVER_ARGUMENTS:
                 yield item[2]
-
-
-class Vocabulary:
-    """The names that one list of tools defines."""
-
-    def __init__(self, schemas: Mapping[str, list[Survey]], others: Collection[str]) -> None:
-        """`schemas` holds each tool's argument and result schema. `others` are groups and built-in tools."""
-        self._schemas, self._others = schemas, others
-
-    def missing(self, tool: str, text: str, *, is_of_argument: bool) -> Iterator[Missing]:
-        """The names in one of a tool's descriptions that lead nowhere."""
-        for mention in mentions_in(text):
-            name = mention.name
-            if name in self._schemas or name in self._others:
-                continue
-            if mention.role in ("cued", "bare") and name not in self._endings:
-                continue
-            # "Pass `job_id` to `get_job`" is about that tool's arguments.
-            if any(name in self._names_of(each) for each in (tool, *named_in(text, self._schemas))):
-                continue
-            if missing := self._judge(mention, tool, is_of_argument):
-                yield missing
-
-    def defines(self, tool: str, name: str) -> bool:
-        return name in self._names_of(tool)
-
-    def _judge(self, mention: Mention, tool: str, is_of_argument: bool) -> Missing | None:
-        name = mention.name
-        if mention.role == "argument":
-            # An argument's description may speak of what its value holds, such as the settings in a free-form object.
-            meant = closest(name, self._names_of(tool), _NEAR_MISS)
-            return Missing(name, "argument", meant) if meant or not is_of_argument else None
-        if mention.role != "tool" and (re.search(_LIKE_A_FIELD, name) or name in self._all_names):
-            return None
-        if meant := self._meant_tool(name):
-            return Missing(name, "tool", meant)
-        if is_plain_word(name):  # It is as likely a command or a value.
-            return None
-        if mention.role == "tool":
-            return Missing(name, "tool", None)
-        meant = closest(name, self._names_of(tool), _NEAR_MISS)
-        return Missing(name, "tool or argument", meant) if meant or not is_of_argument else None
-
-    def _meant_tool(self, name: str) -> str | None:
-        if is_plain_word(name):
-            return None
-        return self._endings.get(name) or self._by_letters.get(_letters(name)) or self._near_tool(name)
-
-    def _near_tool(self, name: str) -> str | None:
-        """Comparing with every tool would be quadratic, so only those that start or end alike are tried."""
-        alike = [tool for tool in self._schemas if tool[:4] == name[:4] or tool[-4:] == name[-4:]]
-        return closest(name, alike[:200], 0.9)
-
-    def _names_of(self, tool: str) -> set[str]:
-        return set().union(*map(names_in, self._schemas[tool]))
-
-    @cached_property
-    def _all_names(self) -> set[str]:
-        return set().union(*map(self._names_of, self._schemas))
-
-    @cached_property
-    def _endings(self) -> dict[str, str]:
-        """A description often keeps a name from before its tool got a prefix."""
-        return {
-            tool[index + 1 :]: tool
-            for tool in sorted(self._schemas, key=lambda tool: (len(tool), tool), reverse=True)
-            for index in _separators(tool)
-        }
-
-    @cached_property
-    def _by_letters(self) -> dict[str, str]:
-        return {_letters(tool): tool for tool in self._schemas}
-
-
-def _separators(name: str) -> Iterator[int]:
-    return (match.start() for match in re.finditer(r"[_.-](?=.+_)", name))
-
-
-def _letters(name: str) -> str:
-    return re.sub("[_.-]", "", name).lower()
-
-
-def names_in(schema: Survey) -> set[str]:
-    """Its properties, and the values that it lists or shows."""
-    if names_in not in schema.derived:
-        found: set[str] = set()
-        for _, node in schema.nodes:
-            found.update(as_object(node.get("properties")))
-            found.update(map(as_text, [*literals_of(node), node.get("default"), *as_list(node.get("examples"))]))
-        schema.derived[names_in] = found - {""}
-    names: set[str] = schema.derived[names_in]
-    return names

@@ -1,6 +1,7 @@
 """Descriptions that send a model to something that is not there."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from toolcat.catalog.model import Tool
@@ -8,17 +9,9 @@ from toolcat.compiler.compile import Compiled
 from toolcat.findings import InSchema, Location, Violation
 from toolcat.providers.payload import Entry, Function, Payload
 from toolcat.rules.gists import Share, key_of
-from toolcat.rules.mentions import (
-    Missing,
-    Vocabulary,
-    descriptions_in,
-    mentioning_descriptions,
-    mentions_in,
-    named_in,
-    names_in,
-    possible_names,
-)
+from toolcat.rules.mentions import descriptions_in, mentioning_descriptions, mentions_in, named_in, possible_names
 from toolcat.rules.ruleset import RuleSet
+from toolcat.rules.vocabulary import Missing, Vocabulary, names_in
 from toolcat.schema.survey import Survey
 from toolcat.util.data import Json, digest
 from toolcat.util.wording import code
@@ -46,27 +39,37 @@ def dangling_mention(compiled: Compiled) -> Iterator[Violation]:
           list_orders: {description: List orders. Call `get_order_info` for the fills of one.}
           get_order_info: {description: Get one order with its fills.}
     """
-    catalog, tools = compiled.catalog, [planned.tool for planned in compiled.plan.tools]
+    catalog = compiled.catalog
     if not catalog.has_all("tools", "groups") or any(map(_brings_tools, compiled.payload.builtins)):
         return
-    left_out = catalog.tools.keys() - compiled.planned.keys()
-    others = {*catalog.groups, *left_out, *_builtin_names(compiled.payload)}
+    left_out = frozenset(catalog.tools.keys() - compiled.planned.keys())
+    others = frozenset({*catalog.groups, *left_out})
+    builtins = _builtin_names(compiled.payload)
+    for violation in _dangling_among(tuple(planned.tool for planned in compiled.plan.tools), left_out, others):
+        if violation.subject not in builtins:
+            yield violation
+
+
+@lru_cache(maxsize=1)  # Most targets have the same tools.
+def _dangling_among(tools: tuple[Tool, ...], left_out: frozenset[str], others: frozenset[str]) -> list[Violation]:
     vocabulary = Vocabulary({tool.name: _schemas_of(tool) for tool in tools}, others)
+    violations: list[Violation] = []
     for tool in tools:
         if not tool.is_sound:
             continue
         hidden = tool.origin.hidden if tool.origin else ()
         if left_out or hidden:
-            yield from _withheld(tool, vocabulary, left_out, hidden)
+            violations += _withheld(tool, vocabulary, left_out, hidden)
         if tool.description and mentions_in(tool.description):
             missing = vocabulary.missing(tool.name, tool.description, is_of_argument=False)
-            yield from (
+            violations += (
                 _violation(tool.name, each, tool.at("description")) for each in missing if each.name not in hidden
             )
         for path, text in mentioning_descriptions(tool.parameters.normalized):
             location = InSchema(tool.at("parameters"), (*path, "description"))
             missing = vocabulary.missing(tool.name, text, is_of_argument=True)
-            yield from (_violation(tool.name, each, location) for each in missing if each.name not in hidden)
+            violations += (_violation(tool.name, each, location) for each in missing if each.name not in hidden)
+    return violations
 
 
 def _what_is_mentioned(groups: list[list[tuple[str, list[int], list[int]]]]) -> Json:
@@ -118,7 +121,9 @@ def _in_a_request(payload: Payload) -> Iterator[Violation]:
                 yield _violation(function.name, missing, (*function.schema_path, *path, "description"))
 
 
-def _withheld(tool: Tool, vocabulary: Vocabulary, left_out: set[str], hidden: tuple[str, ...]) -> Iterator[Violation]:
+def _withheld(
+    tool: Tool, vocabulary: Vocabulary, left_out: frozenset[str], hidden: tuple[str, ...]
+) -> Iterator[Violation]:
     """Names that the catalog has and this target lacks."""
     texts: list[tuple[Location, str]] = [(tool.at("description"), tool.description or "")]
     for path, text in descriptions_in(tool.parameters.normalized):
@@ -141,7 +146,7 @@ def _violation(tool: str, missing: Missing, location: Location) -> Violation:
 
 
 def _schemas_of(tool: Tool) -> list[Survey]:
-    return [schema.written for schema in (tool.parameters, tool.returns) if schema]
+    return [tool.parameters.written, tool.returns.written] if tool.returns else [tool.parameters.written]
 
 
 def _schemas_in(function: Function) -> list[Survey]:

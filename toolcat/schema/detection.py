@@ -23,6 +23,7 @@ _NUMERIC = frozenset(
     | {"maxProperties", "default", "const", "enum"}
 )
 _LEAST_INTEGER, _LARGEST_INTEGER = -(2**63), 2**63 - 1
+_TEXT_ONLY = frozenset({str})
 _NULL = {"type": "null"}
 _NUMERIC_FORMATS = ("int", "uint", "float", "double")
 
@@ -37,12 +38,12 @@ def is_simple_scalar(node: JsonObject) -> bool:
 
 def huge_keywords(node: JsonObject) -> list[str]:
     """Those with a number beyond 64 bits. JavaScript rounds the largest such integer up to one."""
-    return [keyword for keyword, value in node.items() if keyword in _NUMERIC and _is_huge(value)]
+    return [keyword for keyword in node if keyword in _NUMERIC and _is_huge(node[keyword])]
 
 
 def _is_huge(value: Json) -> bool:
     if type(value) is list:
-        return any(map(_is_huge, value))
+        return not _TEXT_ONLY.issuperset(map(type, value)) and any(map(_is_huge, value))
     return type(value) in (int, float) and not _LEAST_INTEGER <= value <= _LARGEST_INTEGER
 
 

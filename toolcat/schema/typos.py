@@ -11,7 +11,7 @@ from toolcat.schema.survey import Survey
 from toolcat.schema.validate import TYPE_SPELLINGS, is_valid_schema
 from toolcat.schema.walk import DEFINITIONS, types_of
 from toolcat.source.edits import Nest, Rename
-from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_text
+from toolcat.util.data import Json, JsonObject, KeyPath, as_list, as_object, as_text
 from toolcat.util.wording import code, names
 
 # Keys of other dialects and of form builders, and words that only look like a keyword.
@@ -89,8 +89,7 @@ def _has_one_fix(node: JsonObject, key: str, meanings: dict[str, str]) -> bool:
 def _keywords_among_properties(schema: Survey) -> Iterator[Violation]:
     """One level too deep, `additionalProperties: false` is still valid: it forbids a property of that name."""
     for path, node in schema.nodes:
-        properties = node.get("properties")
-        if type(properties) is dict and type(properties.get("additionalProperties")) is bool:
+        if "properties" in node and type(as_object(node["properties"]).get("additionalProperties")) is bool:
             message = "`additionalProperties` stands under `properties`, so it is taken for an argument's name"
             yield Violation(message, (*path, "properties", "additionalProperties"), "move it up, beside `properties`")
 

@@ -56,7 +56,11 @@ def _scripts(text: str) -> Counter[str]:
 
 
 def _letters(text: str) -> Counter[str]:
-    return Counter(map(_script_of, filter(str.isalpha, unicodedata.normalize("NFKC", text))))
+    letters = Counter[str]()
+    for character, count in Counter(unicodedata.normalize("NFKC", text)).items():
+        if character.isalpha():
+            letters[_script_of(character)] += count
+    return letters
 
 
 def _script_of(letter: str) -> str:

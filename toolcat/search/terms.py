@@ -47,6 +47,8 @@ def spellings(text: str) -> dict[str, str]:
 
 def words(text: str) -> list[str]:
     """The words that are not stop words, in small letters. Identifiers are split into theirs."""
+    if text.isascii() and (bare := text.strip(".,").lower()).isalnum() and text[1:].islower():  # By far the commonest.
+        return [] if bare in STOP_WORDS else [bare]
     found: list[str] = []
     for match in re.finditer(_ASCII_WORD if text.isascii() else _ANY_WORD, unicodedata.normalize("NFKC", text)):
         kind = str(match.lastgroup)

@@ -101,8 +101,9 @@ class Document:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     @cached_property
-    def names_toolcat(self) -> bool:
-        return "toolcat:" in self.text
+    def has_directives(self) -> bool:
+        """Whether it may hold a comment that speaks to toolcat."""
+        return bool(re.search(r"#[ \t]*toolcat:", self.text))
 
     def line(self, number: int) -> str:
         return self._lines[number - 1].removesuffix("\r")

@@ -22,7 +22,7 @@ class Ignore(Struct, frozen=True):
 
 
 def may_have_ignores(document: Document) -> bool:
-    return not document.error and document.names_toolcat
+    return not document.error and document.has_directives
 
 
 def read_ignores(document: Document) -> list[Ignore]:
