@@ -36,8 +36,8 @@ def check_with_cache(tree: Tree, only: tuple[str, ...]) -> Outcome:
 
 def _quotes_a_credential(snapshot: Snapshot, earlier: Snapshot | None) -> bool:
     """A message may quote a default or an enum value."""
-    text = "\n".join(sorted(_quotations(snapshot) - (_quotations(earlier) if earlier else set())))
-    return bool(text) and masked(text) != text
+    texts = _quotations(snapshot) - (_quotations(earlier) if earlier else set())
+    return any(masked(text) != text for text in texts)
 
 
 def _quotations(snapshot: Snapshot) -> set[str]:

@@ -76,6 +76,14 @@ def entries_below(folder: Path, entries_of: Callable[[Path], list[Entry]], seen:
 
 def _disk_entries(folder: Path) -> list[Entry]:
     try:
-        return [Entry(path, os.path.realpath(path), path.is_symlink(), path.is_dir()) for path in folder.iterdir()]
+        real = os.path.realpath(folder)
+        with os.scandir(folder) as entries:
+            return [_disk_entry(folder / each.name, each, real) for each in entries]
     except OSError as error:
         raise UsageError(f"cannot read {folder}: {error.strerror}") from None
+
+
+def _disk_entry(path: Path, entry: os.DirEntry[str], real_folder: str) -> Entry:
+    if entry.is_symlink():
+        return Entry(path, os.path.realpath(path), True, path.is_dir())
+    return Entry(path, f"{real_folder.rstrip(os.sep)}{os.sep}{entry.name}", False, entry.is_dir())

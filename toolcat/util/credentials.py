@@ -41,9 +41,11 @@ _FORMATS = (
     r"|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----\s*[\w+/]{16}[\w\s+/=]*(?:-----END [A-Z ]*-----)?"
 )
+# Whatever is found by its format or name has a digit, a capital inside a word, or a very long run of letters.
+_NOT_ONLY_WORDS = r"[0-9]|[A-Za-z][A-Z]|[A-Za-z]{12}"
 _AFTER_A_SCHEME = r"(?i)\b(?:bearer|basic|token) +([\w.~+/=-]{6,})"
 # A value is ASCII, since Korean puts its particles straight after it.
-_VALUE = r"""(?:\\?["'`])?([^\s"'`\\,;&(){}\[\]<>\x80-\U0010ffff]{6,400})"""
+_VALUE = r"""(?:\\?["'`])?([\w!#$%*+./:=?@^|~-]{6,400})"""
 # A lookahead, since one pair's value may be the next one's name.
 _AFTER_A_NAME = rf"""(?<![\w-])(?=([\w-]{{1,60}})(?:\\?["'`])?( {{0,4}}[:=] {{0,4}}| is | ){_VALUE})"""
 _AFTER_A_KOREAN_NAME = (
@@ -122,8 +124,13 @@ def is_harmless(name: str, value: str) -> bool:
 
 @lru_cache(maxsize=16384)  # Schemas repeat their words, and most of their descriptions.
 def credential_ranges(text: str) -> tuple[TextRange, ...]:
-    """Where free text holds credentials."""
-    return tuple(_merged([*_by_format(text), *_by_name(text), *_in_logins(text), *_in_urls(text)]))
+    """Where free text holds credentials. Most text is ruled out first, since the patterns are slow to compile."""
+    ranges = [*_in_urls(text)] if "://" in text else []
+    if "-u" in text:
+        ranges += _in_logins(text)
+    if "bearer" in text.lower() or re.search(_NOT_ONLY_WORDS, text):
+        ranges += [*_by_format(text), *_by_name(text)]
+    return tuple(_merged(ranges))
 
 
 def _by_format(text: str) -> Iterator[TextRange]:
@@ -141,7 +148,8 @@ def _by_name(text: str) -> Iterator[TextRange]:
         if is_bearer or is_random(value):
             yield match.start(1), match.start(1) + len(value)
     named = [(match[1], match) for match in re.finditer(_AFTER_A_NAME, text, re.ASCII)]
-    named += [("secret" if match[1] else "key", match) for match in re.finditer(_AFTER_A_KOREAN_NAME, text, re.ASCII)]
+    if not text.isascii():
+        named += [("secret" if each[1] else "key", each) for each in re.finditer(_AFTER_A_KOREAN_NAME, text, re.ASCII)]
     for name, match in named:
         value = match[3].rstrip(".")
         is_assigned = match[2].strip() in (":", "=", "은", "는") or (name.startswith("--") and len(value) >= 8)
@@ -277,5 +285,6 @@ def replaced(text: str, ranges: Iterable[TextRange], replacement: Callable[[str]
 def masked(line: str) -> str:
     """A line of source with whatever looks like a credential starred out, at the same length."""
     ranges = [*credential_ranges(line), *(match.span(1) for match in re.finditer(_IN_A_LINE, line))]
-    ranges += [found for found, _ in _likely_in_urls(line)]
+    if "://" in line:
+        ranges += [found for found, _ in _likely_in_urls(line)]
     return replaced(line, ranges, lambda secret: "*" * len(secret))
