@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,10 +36,10 @@ _COPIED_TARGET_KEYS = (
 _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
 
-def load_catalog(tree: Tree, *, like: Catalog | None = None) -> Catalog:
-    """What is unchanged from the catalog `like` is taken from it, not read again."""
+def load_catalog(tree: Tree, *, like: Catalog | None = None, parsed: Iterable[Document] = ()) -> Catalog:
+    """What is unchanged from the catalog `like`, or is among the documents `parsed`, is not read again."""
     earlier = (*like.documents, *like.locks.values()) if like else ()
-    known = {document.text.encode(): document for document in earlier if document.data}
+    known = {document.text.encode(): document for document in (*earlier, *parsed) if document.data}
 
     def read(name: str) -> Document:
         content = tree.read(name)
