@@ -1,6 +1,7 @@
 """`check`."""
 
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +17,7 @@ from toolcat.findings import RANK, Finding, Severity
 from toolcat.providers.request import RequestOptions
 from toolcat.report.inert import printable
 from toolcat.report.text import render_findings
+from toolcat.util.credentials import masked
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import plural
 
@@ -96,19 +98,23 @@ def _since(checked: Checked, since: str) -> list[Finding]:
 def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
     from toolcat.engine.fix import fix_tree, unified_diff
     from toolcat.source.trees import disk_tree
-    from toolcat.util.credentials import masked
     from toolcat.util.files import write_files
 
     tree = disk_tree(path)
     contents, checked = fix_tree(tree, targets)
     if preview:
-        for line in unified_diff(tree, contents):
-            say("\t".join(map(printable, masked(line).removesuffix("\r").split("\t"))) + "\r" * line.endswith("\r"))
+        if lines := list(unified_diff(tree, contents)):
+            say("\n".join(map(cache(_patch_line), lines)))  # Most lines of a large patch are repeats.
         _end_preview(len(contents), checked)
     write_files({Path(name): content for name, content in contents.items()}, keep_links=True)
     for name in contents:
         tell(f"fixed {name}")
     return checked
+
+
+def _patch_line(line: str) -> str:
+    shown = "\t".join(map(printable, masked(line).removesuffix("\r").split("\t")))
+    return f"{shown}\r" if line.endswith("\r") else shown
 
 
 def _end_preview(changed_files: int, checked: Checked) -> NoReturn:
