@@ -1,15 +1,18 @@
 """`check --fix`: applying findings' edits until none is left, and proving each file's result first."""
 
 import codecs
-import difflib
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from toolcat.catalog.load import load_catalog
+from toolcat.catalog.model import Catalog
 from toolcat.engine.check import Checked, check_catalog
+from toolcat.engine.lint import lint_catalog
+from toolcat.findings import Finding
+from toolcat.source.document import Document
 from toolcat.source.edited import Fix, apply_fixes
+from toolcat.source.patch import patch_lines
 from toolcat.source.trees import Tree
 
 
@@ -17,32 +20,36 @@ def fix_tree(tree: Tree, only: tuple[str, ...] = ()) -> tuple[dict[str, bytes], 
     """The new content of each file that changes, and the check of the catalog as it would then be."""
     contents: dict[str, bytes] = {}
     fixed = replace(tree, read=lambda name: contents[name] if name in contents else tree.read(name))
-    checked = check_catalog(load_catalog(fixed), only)
     seen: set[tuple[str, int]] = set()  # Two fixes that undid each other would otherwise never settle.
-    while texts := {name: text for name, text in _fixed_texts(checked) if (name, hash(text)) not in seen}:
-        for name, text in texts.items():
-            seen.add((name, hash(text)))
-            had_bom = tree.read(name).startswith(codecs.BOM_UTF8)
-            contents[name] = text.encode("utf-8-sig" if had_bom else "utf-8")
-        checked = check_catalog(load_catalog(fixed, like=checked.catalog), only)
-    return contents, replace(checked, findings=[replace(finding, fix=()) for finding in checked.findings])
+
+    def mended(catalog: Catalog, findings: list[Finding]) -> Catalog:
+        documents = [each for each in _fixed_documents(catalog, findings) if (each.name, hash(each.text)) not in seen]
+        for document in documents:
+            seen.add((document.name, hash(document.text)))
+            had_bom = tree.read(document.name).startswith(codecs.BOM_UTF8)
+            contents[document.name] = document.text.encode("utf-8-sig" if had_bom else "utf-8")
+        return load_catalog(fixed, like=catalog, parsed=documents) if documents else catalog
+
+    catalog = load_catalog(fixed)
+    # Nearly every fix is found without a target, so the targets are seldom checked more than once.
+    checked = check_catalog(mended(catalog, lint_catalog(catalog, [])), only)
+    while (catalog := mended(checked.catalog, checked.findings)) is not checked.catalog:
+        checked = check_catalog(catalog, only)
+    in_order = {name: contents[name] for name in tree.files if name in contents}
+    return in_order, replace(checked, findings=[replace(finding, fix=()) for finding in checked.findings])
 
 
-def _fixed_texts(checked: Checked) -> Iterator[tuple[str, str]]:
+def _fixed_documents(catalog: Catalog, findings: list[Finding]) -> Iterator[Document]:
     by_file: dict[str, list[Fix]] = {}
-    for finding in checked.findings:
+    for finding in findings:
         if finding.fix:
             by_file.setdefault(finding.file, []).append(Fix(finding.path, finding.fix))
-    for document in checked.catalog.documents:
-        if document.name in by_file and (text := apply_fixes(document, by_file[document.name])):
-            yield document.name, text
+    for document in catalog.documents:
+        if document.name in by_file and (fixed := apply_fixes(document, by_file[document.name])):
+            yield fixed
 
 
 def unified_diff(tree: Tree, contents: dict[str, bytes]) -> Iterator[str]:
     """Its lines, without their line feeds."""
     for name, content in contents.items():
-        old, new = (re.findall(r".*\n|.+", data.decode()) for data in (tree.read(name), content))
-        for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
-            yield line.removesuffix("\n")
-            if not line.endswith("\n"):
-                yield "\\ No newline at end of file"
+        yield from patch_lines(name, tree.read(name).decode(), content.decode())

@@ -1,6 +1,6 @@
 """A file with fixes applied. A fix is kept only if the text then reads as the edited data, and as nothing else."""
 
-from copy import deepcopy
+import marshal
 from itertools import pairwise
 
 import msgspec
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from toolcat.source.document import Document
 from toolcat.source.edits import Append, Edit, Nest, Quote, Remove, Rename, Replace
-from toolcat.source.splice import Editor, Splice, Unfixable, swapped
+from toolcat.source.splice import FileEditor, Splice, Unfixable, swapped
 from toolcat.source.yaml_reader import read_yaml
 from toolcat.util.data import Json, KeyPath, canonical, compact, dig
 
@@ -18,30 +18,30 @@ class Fix(Struct, frozen=True):
     edits: tuple[Edit, ...]
 
 
-def apply_fixes(document: Document, fixes: list[Fix]) -> str | None:
-    """The text with as many of the fixes as can be proved right together, or None if there is none."""
+def apply_fixes(document: Document, fixes: list[Fix]) -> Document | None:
+    """The document with as many of the fixes as can be proved right together, or None if there is none."""
     # Quoting comes first: until then, the file does not read as its author meant it.
     quoting = [fix for fix in fixes if isinstance(fix.edits[0], Quote)]
     others = [fix for fix in fixes if not isinstance(fix.edits[0], Quote)]
-    editor = Editor(document.text)
+    editor = FileEditor(document)
     return _provable(document, editor, quoting)[1] or _provable(document, editor, others)[1]
 
 
-def _provable(document: Document, editor: Editor, fixes: list[Fix]) -> tuple[list[Fix], str | None]:
-    """The fixes that hold together, found by halving, and the text that they give."""
-    if fixes and (text := _proved_text(document, editor, fixes)):
-        return fixes, text
+def _provable(document: Document, editor: FileEditor, fixes: list[Fix]) -> tuple[list[Fix], Document | None]:
+    """The fixes that hold together, found by halving, and the document that they give."""
+    if fixes and (fixed := _proved(document, editor, fixes)):
+        return fixes, fixed
     if len(fixes) < 2:
         return [], None
     middle = len(fixes) // 2
-    first, first_text = _provable(document, editor, fixes[:middle])
-    second, second_text = _provable(document, editor, fixes[middle:])
-    if first and second and (text := _proved_text(document, editor, first + second)):
-        return first + second, text
-    return (first, first_text) if first else (second, second_text)
+    first, with_first = _provable(document, editor, fixes[:middle])
+    second, with_second = _provable(document, editor, fixes[middle:])
+    if first and second and (fixed := _proved(document, editor, first + second)):
+        return first + second, fixed
+    return (first, with_first) if first else (second, with_second)
 
 
-def _proved_text(document: Document, editor: Editor, fixes: list[Fix]) -> str | None:
+def _proved(document: Document, editor: FileEditor, fixes: list[Fix]) -> Document | None:
     try:
         splices = _splices(editor, fixes)
     except Unfixable:
@@ -53,16 +53,16 @@ def _proved_text(document: Document, editor: Editor, fixes: list[Fix]) -> str | 
         pieces += [document.text[position : splice.start], splice.text]
         position = splice.end
     text = "".join([*pieces, document.text[position:]])
-    after = read_yaml("", text.encode())
+    after = read_yaml(document.name, text.encode())
     if after.error or len(after.repeats) > len(document.repeats):
         return None
     try:
-        return text if canonical(after.data) == canonical(_edited(document.data, fixes)) else None
+        return after if canonical(after.data) == canonical(_edited(document.data, fixes)) else None
     except (LookupError, TypeError, AttributeError):  # One edit removed the location of another.
         return None
 
 
-def _splices(editor: Editor, fixes: list[Fix]) -> list[Splice]:
+def _splices(editor: FileEditor, fixes: list[Fix]) -> list[Splice]:
     splices = []
     additions: dict[tuple[KeyPath, str], list[str]] = {}
     for fix in fixes:
@@ -80,7 +80,8 @@ def _splices(editor: Editor, fixes: list[Fix]) -> list[Splice]:
 def _edited(before: Json, fixes: list[Fix]) -> Json:
     # A corrected text or key is right wherever it is aliased. A moved key is right only at the reported location.
     is_shared = all(isinstance(edit, Replace | Rename | Quote) for fix in fixes for edit in fix.edits)
-    data = deepcopy(before) if is_shared else msgspec.json.decode(compact(before))
+    # Like `deepcopy`, marshal keeps an alias as one object, and it is many times faster.
+    data = marshal.loads(marshal.dumps(before)) if is_shared else msgspec.json.decode(compact(before))
     edits = [(_container(data, fix.path, edit), fix.path[-1], edit) for fix in fixes for edit in fix.edits]
     for container, step, edit in edits:
         _apply(container, step, edit)

@@ -6,11 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
-from yaml import CBaseLoader, compose
+from yaml import CBaseLoader, YAMLError, compose
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from toolcat.source.document import Document
 from toolcat.source.edits import Edit, Nest, Quote, Remove, Rename, Replace
 from toolcat.source.yaml_events import with_stand_ins
+from toolcat.source.yaml_reader import plain_scalar
 from toolcat.util.data import KeyPath
 
 
@@ -19,20 +21,82 @@ class Splice(Struct, frozen=True):
     end: int
     text: str
 
+    def moved(self, offset: int) -> "Splice":
+        return Splice(self.start + offset, self.end + offset, self.text)
+
 
 class Unfixable(Exception):
     """The location is reached through an alias or a merge, or is laid out in a way that has no safe edit."""
 
 
-class Editor:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._root = compose(with_stand_ins(text)[0], Loader=CBaseLoader)
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._indexes: dict[int, dict[str, tuple[Node, Node]]] = {}
+class FileEditor:
+    """Parses only the lines around each edit, where those can be read alone."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._newline = "\r\n" if "\r\n" in document.text else "\n"
+        self._has_merges = "<<" in document.text  # A merged key is written elsewhere than its path says.
+        self._editors: dict[tuple[int, int], _Editor | None] = {}
 
     def splice(self, path: KeyPath, edit: Edit) -> Splice:
         """For any edit but `Append`, since several of those may have to make one list."""
+        if isinstance(edit, Quote):
+            quote = "'" if '"' in edit.text or "\\" in edit.text else '"'
+            return Splice(edit.start, edit.end, _scalar(edit.text, quote, in_flow=True))
+        editor, depth, offset = self._around(path[:-1])
+        return editor.splice(path[depth:], edit).moved(offset)
+
+    def append(self, path: KeyPath, key: str, values: list[str]) -> Splice:
+        """Add to the list under a key of the mapping at a path, making the list if needed."""
+        editor, depth, offset = self._around(path)
+        return editor.append(path[depth:], key, values).moved(offset)
+
+    def _around(self, container: KeyPath) -> tuple["_Editor", int, int]:
+        """An editor of lines that hold the container, how many steps of the path lie outside them, and their offset."""
+        text, trail = self._document.text, self._document.position(container).trail
+        if len(trail) == len(container) and not self._has_merges:
+            for depth in reversed(range(len(trail))):
+                start = text.rfind("\n", 0, trail[depth]) + 1
+                indent = text[start : trail[depth]]
+                if isinstance(container[depth], int) or indent.strip(" "):
+                    continue
+                editor = self._editor(start, _end_of_entry(text, start, len(indent)))
+                if editor and editor.has(container[depth:]):
+                    return editor, depth, start
+        if whole := self._editor(0, len(text)):
+            return whole, 0, 0
+        raise Unfixable
+
+    def _editor(self, start: int, end: int) -> "_Editor | None":
+        if (start, end) not in self._editors:
+            try:
+                self._editors[start, end] = _Editor(self._document.text[start:end], self._newline)
+            except YAMLError:  # An anchor or a bracket lies outside these lines.
+                self._editors[start, end] = None
+        return self._editors[start, end]
+
+
+def _end_of_entry(text: str, start: int, indent: int) -> int:
+    """Before the next line that is indented no further, and is no comment and no item of the entry's own list."""
+    following = re.compile(rf"\n(?! {{{indent}}}-\s) {{0,{indent}}}[^\s#]").search(text, start)
+    return following.start() + 1 if following else len(text)
+
+
+class _Editor:
+    def __init__(self, text: str, newline: str) -> None:
+        self.text = text
+        self._root = compose(with_stand_ins(text)[0], Loader=CBaseLoader)
+        self._newline = newline
+        self._indexes: dict[int, dict[str, tuple[Node, Node]]] = {}
+
+    def has(self, path: KeyPath) -> bool:
+        try:
+            self._find(path)
+        except Unfixable:
+            return False
+        return True
+
+    def splice(self, path: KeyPath, edit: Edit) -> Splice:
         match edit:
             case Replace(pairs):
                 return self._replace(self._find(path)[1], pairs, in_flow=self._in_flow(path))
@@ -43,12 +107,9 @@ class Editor:
                 return self._replace(old, ((old.value, key),), in_flow=self._in_flow(path))
             case Nest(keys, under):
                 return self._nest(path[:-1], keys, under)
-            case Quote(start, end, text):
-                return Splice(start, end, _scalar(text, "'" if '"' in text or "\\" in text else '"', in_flow=True))
         raise Unfixable
 
     def append(self, path: KeyPath, key: str, values: list[str]) -> Splice:
-        """Add to the list under a key of the mapping at a path, making the list if needed."""
         mapping = self._find(path)[1]
         items = [_scalar(value, "", in_flow=True) for value in values]
         listed = next((node for name, node in mapping.value if name.value == key), None)
@@ -166,6 +227,8 @@ def swapped(text: str, pairs: tuple[tuple[str, str], ...]) -> str:
 @lru_cache(maxsize=1024)
 def _scalar(value: str, style: str, *, in_flow: bool) -> str:
     """The value on one line, in the given quotes, or unquoted if it needs none."""
+    if not style and value.isascii() and value.isidentifier() and plain_scalar(value) == value:
+        return value  # Most fixes write a keyword, and importing the writer would take longer than they do.
     from ruamel.yaml import YAML
     from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScalarString
 
