@@ -63,6 +63,9 @@ def find_request(document: Document, api: str) -> tuple[Document, str | None]:
 
 def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
     """The findings that the base lacks. One of a mandatory rule is never excused, since it may hide others."""
-    if not findings:
-        return []
-    return new_findings(findings, (old for old in lint_catalog(base, compiled) if not RULES[old.rule].is_mandatory))
+    excusable = {finding.rule for finding in findings if not RULES[finding.rule].is_mandatory}
+    if not excusable:
+        return findings
+    # Only a run of every rule can tell that an ignore comment is unused.
+    rules = RULES if "unused-ignore" in excusable else RULES.running_only(excusable)
+    return new_findings(findings, (old for old in lint_catalog(base, compiled, rules) if old.rule in excusable))

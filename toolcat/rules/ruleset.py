@@ -1,6 +1,6 @@
 """A rule is a function that yields violations. Its name is the rule's, and its docstring is the rule's page."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -81,6 +81,13 @@ class RuleSet(Mapping[str, Rule]):
             for ours, theirs in zip(whole._scopes(), part._scopes(), strict=True):
                 ours.checks += theirs.checks
         return whole
+
+    def running_only(self, names: Container[str]) -> "RuleSet":
+        """The same rules, of which only these are checked."""
+        narrowed = RuleSet.union(self)
+        for scope in narrowed._scopes():
+            scope.checks = [(rule, check) for rule, check in scope.checks if rule.name in names]
+        return narrowed
 
     def add(self, rule: Rule) -> None:
         if rule.name in self._rules:
