@@ -1,76 +1,31 @@
 """Token bills for a terminal of 80 columns, and as Markdown. One line for each comes first, then the detail."""
 
-import io
 import math
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-from rich.console import Console, OverflowMethod
-from rich.table import Table
-from rich.text import Text
-
-from toolcat.report.inert import markdown, printable
+from toolcat.report.inert import markdown
+from toolcat.report.page import Page, Row
 from toolcat.tokens import LARGE_GROUP_TOKENS
 from toolcat.tokens.bill import Bill, GroupLine, Saving
 from toolcat.tokens.prices import Cost
 from toolcat.util.wording import code, dollars, plural, series
 
-_WIDTH, _BAR = 80, 16
-
-
-class Row(Struct, frozen=True):
-    name: str
-    figures: list[str]
-    bar_size: int = 0
-
-
-class Page:
-    def __init__(self, colour: bool) -> None:
-        self._output = io.StringIO()
-        self.console = Console(
-            file=self._output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None
-        )
-
-    def print_list(self, heading: str, lines: list[str]) -> None:
-        grid = Table.grid(padding=(0, 1))
-        for line in lines:
-            grid.add_row(" -", Text(printable(line), overflow="fold"))
-        self.console.print("", Text(heading, "bold"), grid, sep="\n")
-
-    def text(self) -> str:
-        return "\n".join(line.rstrip() for line in self._output.getvalue().split("\n")).rstrip()
-
 
 def bills_text(bills: Sequence[Bill], top: int, colour: bool) -> str:
     page = Page(colour)
-    console = page.console
-    console.print(text_table(*_answers(bills), has_bars=False))
+    page.add_table(*_answers(bills), has_bars=False)
     for bill in bills:
-        console.print("", Text(printable(_title(bill)), "bold"), sep="\n")
-        console.print(Text("\n".join(map(printable, _summary(bill)))))
+        page.add_gap()
+        page.add_lines([_title(bill)], "bold")
+        page.add_lines(_summary(bill))
         for headings, rows, hidden in _tables(bill, top):
-            console.print("", text_table(headings, rows, has_bars=True))
+            page.add_gap()
+            page.add_table(headings, rows, has_bars=True)
             if hidden:
-                console.print(Text(f"and {hidden:,} more; `--top` shows them", "dim"))
+                page.add_lines([f"and {hidden:,} more; `--top` shows them"], "dim")
         for heading, lines in _lists(bill):
-            page.print_list(heading, lines)
+            page.add_list(heading, lines)
     return page.text()
-
-
-def text_table(headings: list[str], rows: list[Row], *, has_bars: bool) -> Table:
-    columns = zip(headings[1:], *(row.figures for row in rows), strict=True)
-    taken = sum(max(map(len, column)) + 2 for column in columns) + (_BAR + 2 if has_bars else 0)
-    table = Table(box=None, pad_edge=False)
-    # The names of requests' files may differ only at their ends, so the summary folds them.
-    overflow: OverflowMethod = "ellipsis" if has_bars else "fold"
-    table.add_column(headings[0], no_wrap=has_bars, overflow=overflow, max_width=max(_WIDTH - taken, len(headings[0])))
-    for heading in headings[1:]:
-        table.add_column(heading, justify="right", no_wrap=True)
-    largest = max([1, *(row.bar_size for row in rows)])
-    for row in rows:
-        bar = [Text("█" * round(_BAR * row.bar_size / largest) or "▏", "cyan")] if has_bars else []
-        table.add_row(Text(printable(row.name)), *map(Text, row.figures), *bar)
-    return table
 
 
 def bills_markdown(bills: Sequence[Bill], top: int) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from rich.text import Text
 
 from toolcat.logs.bill import LogBill, ModelTotal, PricedLog
 from toolcat.logs.breaks import cost_of
-from toolcat.report.bills import Page, Row, markdown_table, text_table
-from toolcat.report.inert import markdown, printable
+from toolcat.report.bills import markdown_table
+from toolcat.report.inert import markdown
+from toolcat.report.page import Page, Row
 from toolcat.report.text import render_findings
 from toolcat.util.data import JsonObject
 from toolcat.util.wording import code, dollars, plural, series
@@ -25,12 +25,13 @@ def logs_json(logs: Sequence[PricedLog]) -> JsonObject:
 
 def log_text(log: PricedLog, top: int, colour: bool) -> str:
     page = Page(colour)
-    page.console.print(Text(printable(f"{log.bill.name}: {plural(log.bill.requests, 'request')}"), "bold"))
+    page.add_lines([f"{log.bill.name}: {plural(log.bill.requests, 'request')}"], "bold")
     if log.bill.models:
-        page.console.print(text_table(_HEADINGS, list(map(_row, log.bill.models)), has_bars=False), "")
-    page.console.print(Text("\n".join(map(printable, _summary(log)))))
+        page.add_table(_HEADINGS, list(map(_row, log.bill.models)), has_bars=False)
+        page.add_gap()
+    page.add_lines(_summary(log))
     for heading, lines in _lists(log.bill, top):
-        page.print_list(heading, lines)
+        page.add_list(heading, lines)
     return "\n".join([*render_findings(log.unread, colour), page.text()])
 
 

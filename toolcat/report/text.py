@@ -10,7 +10,7 @@ from toolcat.source.document import Span
 from toolcat.util.credentials import masked
 from toolcat.util.wording import plural
 
-_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "bold": "1"}
+_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "bold": "1", "dim": "2", "bar": "36"}
 _BEFORE, _WIDTH = 40, 120
 
 
