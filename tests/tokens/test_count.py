@@ -47,7 +47,8 @@ def namespaces(descriptions):
 
 
 def test_the_vocabulary_is_the_one_that_tiktoken_pins():
-    published = b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(o200k.vocabulary()))
+    ranks = o200k.vocabulary()
+    published = b"".join(b"%s %d\n" % (base64.b64encode(token), ranks[token]) for token in sorted(ranks, key=ranks.get))
     digest = hashlib.sha256(published).hexdigest()
     assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from toolcat.diff.prefix import cached_entries, digests, first_difference, is_cached
+from toolcat.diff.prefix import cached_entries, first_difference_between, is_cached
 from toolcat.providers.payload import Payload
 from toolcat.tokens.bounds import exact, exact_loading, short_prefix
 from toolcat.tokens.messages import system_only
@@ -95,13 +95,13 @@ def _cache_effect(old: Request, new: Request) -> tuple[CacheEffect, str]:
     for key in ("api", "platform", "model"):
         if getattr(was.profile, key) != getattr(now.profile, key):
             return "invalidated", f"its `{key}` changed"
-    if difference := first_difference(digests(cached_entries(was)), digests(cached_entries(now))):
+    if difference := first_difference_between(cached_entries(was), cached_entries(now)):
         return "invalidated", difference.reason
     if reason := _after_the_tools(old, new):
         if was.markers and all(marker.on == "tools" for marker in was.markers):
             return "kept", f"{reason}, but the cache marker stands before that"
         return "invalidated", reason
-    is_same = first_difference(digests(was.entries), digests(now.entries)) is None
+    is_same = first_difference_between(was.entries, now.entries) is None
     return "kept", "nothing in the prefix changed" if is_same else "only tools outside the cached prefix changed"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from operator import is_
 from typing import Literal
 
 from msgspec import Struct
@@ -49,10 +50,19 @@ def cached_entries(payload: Payload) -> list[Entry]:
 
 
 def digests(entries: Iterable[Entry]) -> tuple[Digest, ...]:
-    return tuple(
-        Digest(_noun(entry), entry.title, hash(compact(_sent(entry))), hash(canonical(_sent(entry))))
-        for entry in entries
-    )
+    return tuple(map(_digest, entries))
+
+
+def first_difference_between(old: Sequence[Entry], new: Sequence[Entry]) -> Difference | None:
+    """With both lists at hand, a pair that is made of the very same values needs no encoding."""
+    before, after = ([Digest(_noun(entry), entry.title, 0, 0) for entry in side] for side in (old, new))
+    for index, (was, now) in enumerate(zip(old, new, strict=False)):
+        if list(was.fields) == list(now.fields) and all(map(is_, was.fields.values(), now.fields.values())):
+            continue
+        before[index], after[index] = _digest(was), _digest(now)
+        if before[index] != after[index]:
+            break
+    return first_difference(before, after)
 
 
 def first_difference(old: Sequence[Digest], new: Sequence[Digest]) -> Difference | None:
@@ -72,6 +82,11 @@ def first_difference(old: Sequence[Digest], new: Sequence[Digest]) -> Difference
         if was.as_sent != now.as_sent:
             return Difference("key order", index, f"{now.title} has its keys in another order")
     return None
+
+
+def _digest(entry: Entry) -> Digest:
+    sent = _sent(entry)
+    return Digest(_noun(entry), entry.title, hash(compact(sent)), hash(canonical(sent)))
 
 
 def _sent(entry: Entry) -> JsonObject:

@@ -15,6 +15,7 @@ from toolcat.tokens import claude, gemini, generic, openai
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.meter import Features, Meter, TokenCounter
 from toolcat.tokens.tokenizers import ExactTokenizer, Tokenizer, languages
+from toolcat.util.data import without
 from toolcat.util.wording import code
 
 Kind: TypeAlias = Literal["tool", "group", "builtin", "overhead", "hint", "messages"]
@@ -129,20 +130,36 @@ def _frame_pieces(payload: Payload, conversation: Conversation, tokenizer: Token
 def _entry_pieces(payload: Payload, tokenizer: Tokenizer, progress: Progress, up_front_only: bool) -> Iterator[Piece]:
     settings, meter, tokens_in = _meter_for(payload, tokenizer)
     defers = any(entry.deferred for entry in payload.entries)
+    definition = partial(_definition, payload, meter, tokens_in, tokenizer)
     for entry in progress(payload.entries):
         if isinstance(entry, Function) and entry.deferred:
-            loaded = {} if up_front_only else meter.definition(entry, payload, tokens_in)
+            loaded = {} if up_front_only else definition(entry)
             summary = meter.summary(entry, tokens_in)
             if summary or not up_front_only:  # Most tools of a large catalog cost nothing up front.
                 yield Piece("tool", entry, summary, loaded)
         elif isinstance(entry, Function):
-            yield Piece("tool", entry, meter.definition(entry, payload, tokens_in))
+            yield Piece("tool", entry, definition(entry))
         elif isinstance(entry, Namespace):
             yield Piece("group", entry, openai.namespace(entry, tokens_in), {} if defers else None)
         elif (features := _builtin(entry, meter, settings, tokens_in)) is None:
             yield Piece("builtin", entry, {}, is_counted=False)
         else:
             yield Piece("builtin", entry, features, {} if defers and entry.role == "search" else None)
+
+
+def _definition(
+    payload: Payload, meter: Meter, tokens_in: TokenCounter, tokenizer: Tokenizer, function: Function
+) -> Features:
+    """It is kept with the schema, since a saving's trial and a diff's base send nearly every tool unchanged."""
+    if function.schema is None:
+        return meter.definition(function, payload, tokens_in)
+    key = _definition, tokenizer, payload.profile.api, payload.profile.model
+    inputs = payload.profile, without(function.fields, "defer_loading", "cache_control")
+    earlier_inputs, features = function.schema.derived.get(key, (None, {}))
+    if inputs != earlier_inputs:
+        features = meter.definition(function, payload, tokens_in)
+        function.schema.derived[key] = inputs, features
+    return dict(features)
 
 
 def _builtin(entry: Entry, meter: Meter, settings: MeterSettings, tokens_in: TokenCounter) -> Features | None:

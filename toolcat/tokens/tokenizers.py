@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from toolcat.facts.tables import table
@@ -12,6 +12,7 @@ from toolcat.util.data import compact
 Tokenizer: TypeAlias = Callable[[str, str], float]
 
 _CTOK_VERSIONS = {"claude-3": "3.0", "claude-4.7": "4.8"}
+_CTOK_SEAM = r'(?<=[A-Za-z.,:]) (?=[A-Za-z"{\[])'  # Spaces that cost nothing, and that no token reaches across.
 _AT_LEAST_A_TOKEN = r"[A-Za-z]+(?:'[a-z]+)?|[0-9]+|[^\x00-\x7f]+|[\"}\]][:,]"
 _TRAITS = {
     "letters": r"[a-z]",
@@ -138,10 +139,26 @@ def o200k_count(text: str) -> int:
 
 
 def ctok_count(vocabulary: str, text: str) -> int:
+    return sum(_ctok_by_words(_CTOK_VERSIONS[vocabulary], piece) for piece in _pieces(text))
+
+
+def _ctok_by_words(version: str, text: str) -> int:
+    """ctok is slow, and tools repeat their words, so each distinct one is counted once.
+
+    A word's count depends on whether a space is beside it, so the one-token word `a` stands in for each neighbour.
+    """
+    first, *others = re.split(_CTOK_SEAM, text)
+    if not others:
+        return _ctok_whole(version, text)
+    words = [f"{first} a", *(f"a {word} a" for word in others[:-1]), f"a {others[-1]}"]
+    return sum([_ctok_whole(version, word) for word in words]) - 2 * len(others)
+
+
+@lru_cache(maxsize=1 << 17)
+def _ctok_whole(version: str, text: str) -> int:
     from ctok import token_count
 
-    version = _CTOK_VERSIONS[vocabulary]
-    return sum(token_count(piece, version) - _ctok_frame(version) for piece in _pieces(text))
+    return int(token_count(text, version)) - _ctok_frame(version)
 
 
 @cache
