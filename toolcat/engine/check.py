@@ -63,9 +63,15 @@ def find_request(document: Document, api: str) -> tuple[Document, str | None]:
 
 def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
     """The findings that the base lacks. One of a mandatory rule is never excused, since it may hide others."""
-    excusable = {finding.rule for finding in findings if not RULES[finding.rule].is_mandatory}
-    if not excusable:
-        return findings
-    # Only a run of every rule can tell that an ignore comment is unused.
-    rules = RULES if "unused-ignore" in excusable else RULES.running_only(excusable)
-    return new_findings(findings, (old for old in lint_catalog(base, compiled, rules) if old.rule in excusable))
+    earlier: list[Finding] = []
+    in_doubt = {finding.rule for finding in findings if not RULES[finding.rule].is_mandatory}
+    # Most findings are on every target, so the first one settles their rules.
+    for targets in (compiled[:1], compiled):
+        if not in_doubt:
+            break
+        # Only a run of every rule can tell that an ignore comment is unused.
+        rules = RULES if "unused-ignore" in in_doubt else RULES.running_only(in_doubt)
+        earlier = [old for old in earlier if old.rule not in in_doubt]
+        earlier += [old for old in lint_catalog(base, targets, rules) if old.rule in in_doubt]
+        in_doubt &= {finding.rule for finding in new_findings(findings, earlier)}
+    return new_findings(findings, earlier)
