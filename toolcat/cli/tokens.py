@@ -1,8 +1,7 @@
 """`tokens`."""
 
 import sys
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -10,10 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from toolcat.cli import common
-from toolcat.cli.console import has_colour, say
+from toolcat.cli.console import has_colour, say, show_status, status
 from toolcat.engine.check import parse_request
 from toolcat.engine.lint import lint_request
-from toolcat.providers.payload import Payload
+from toolcat.providers.payload import Entry, Payload
 from toolcat.providers.request import RequestOptions
 from toolcat.report.bills import bills_markdown, bills_text
 from toolcat.report.inert import json_text
@@ -27,7 +26,6 @@ from toolcat.util.data import JsonObject
 if TYPE_CHECKING:
     from toolcat.logs.bill import PricedLog
 
-_counting = partial(common.progress, description="Counting", least=200)
 
 
 @click.command("tokens")
@@ -55,18 +53,26 @@ def tokens_command(
     """Predict billed tokens and cost. With --api, read requests and logs."""
     traffic = Traffic(requests, other_tokens)
     logs: list[PricedLog] = []
-    if api:
-        files = common.request_files(paths, bool(targets))
-        bills, logs = _of_files(files, RequestOptions(api, model, platform), form, traffic)
-    else:
-        compiled = common.compile_or_stop(common.catalog_path(paths, model, platform), targets, form)
-        bills = catalog_bills(compiled, traffic, _counting)
+    with status("Reading..."):
+        if api:
+            files = common.request_files(paths, bool(targets))
+            bills, logs = _of_files(files, RequestOptions(api, model, platform), form, traffic)
+        else:
+            compiled = common.compile_or_stop(common.catalog_path(paths, model, platform), targets, form)
+            bills = catalog_bills(compiled, traffic, _counting)
     if form == "json":
         say(json_text(_json(bills, logs)))
     else:
         say("\n\n".join(_sections(bills, logs, top, form)))
     if any(log.unread for log in logs):
         sys.exit(1)
+
+
+def _counting(entries: Sequence[Entry]) -> Iterator[Entry]:
+    for index, entry in enumerate(entries):
+        show_status(f"Counting: {100 * index // len(entries)}%")
+        yield entry
+    show_status("Trying savings...")
 
 
 def _json(bills: list[Bill], logs: list["PricedLog"]) -> JsonObject:
