@@ -60,7 +60,7 @@ def _unfound(target: Searchable, outcome: Outcome, placing: Placing, index: Inde
     text, tool = outcome.question.text, target.compiled.planned[outcome.tool.name].tool
     is_tool = placing is outcome.tool
     sought = code(tool.name) if is_tool else f"{code(placing.name)}, the group of {code(tool.name)},"
-    rivals = [hit.name for hit in index.ranking(text).best(_MOST_RIVALS + 1) if hit.name != placing.name]
+    rivals = [name for name in placing.leaders if name != placing.name]
     because = f"ranks it {ordinal(placing.hit.rank)}" if placing.hit else "has no word of it that matches"
     if rivals:
         because += f"; {'ahead' if len(rivals) == 1 else 'first'}: {names(rivals[:_MOST_RIVALS])}"

@@ -12,6 +12,7 @@ from toolcat.search.ranking import Fields, Hit, Index
 from toolcat.search.scripts import can_match
 
 GROUP_WITHIN = 3
+_MOST_LEADERS = 4
 
 
 class Placing(Struct, frozen=True):
@@ -21,6 +22,7 @@ class Placing(Struct, frozen=True):
     hit: Hit | None
     within: int
     is_judged: bool  # False where the question is in another script than the description.
+    leaders: tuple[str, ...]  # The best matches, where it is not within its bound.
 
     @property
     def rank(self) -> int | None:
@@ -74,12 +76,11 @@ class Searchable(Struct, frozen=True, eq=False, dict=True):
 
     def ask(self, question: Question, name: str) -> Outcome:
         planned, text = self.compiled.planned[name], question.text
-        is_judged = can_match(text, planned.tool.description or name)
-        tool = Placing(name, _hit(self.tools, text, name), question.within, is_judged)
+        tool = _placing(self.tools, text, name, planned.tool.description, question.within)
         if planned.group is None:
             return Outcome(question, tool, None, needs_group=False)
-        is_judged = can_match(text, self.compiled.catalog.groups[planned.group].description or planned.group)
-        group = Placing(planned.group, _hit(self.groups, text, planned.group), GROUP_WITHIN, is_judged)
+        description = self.compiled.catalog.groups[planned.group].description
+        group = _placing(self.groups, text, planned.group, description, GROUP_WITHIN)
         return Outcome(question, tool, group, name in self._in_namespaces)
 
 
@@ -102,5 +103,8 @@ def _index(documents: tuple[tuple[str, Fields], ...]) -> Index:
 
 
 @lru_cache(maxsize=1 << 16)
-def _hit(index: Index, text: str, name: str) -> Hit | None:
-    return index.ranking(text).hit(name)
+def _placing(index: Index, text: str, name: str, description: str | None, within: int) -> Placing:
+    ranking = index.ranking(text)
+    hit = ranking.hit(name)
+    leaders = [] if hit and hit.rank <= within else ranking.best(_MOST_LEADERS)
+    return Placing(name, hit, within, can_match(text, description or name), tuple(each.name for each in leaders))

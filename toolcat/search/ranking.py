@@ -1,7 +1,7 @@
 """BM25 over documents whose fields have weights."""
 
-import heapq
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -27,19 +27,19 @@ class Ranking:
     """The documents that share a term with one text. Those that tie all take the last of their places."""
 
     def __init__(self, scores: Mapping[str, float]) -> None:
-        self._scores = scores
+        self._scores, self._ascending = scores, sorted(scores.values())
 
     def hit(self, name: str) -> Hit | None:
-        if name not in self._scores:
-            return None
-        least = self._scores[name] - _TIE
-        return Hit(name, len([score for score in self._scores.values() if score >= least]), self._scores[name])
+        return self._hit(name) if name in self._scores else None
 
     def best(self, count: int) -> list[Hit]:
-        least = min(heapq.nlargest(count, self._scores.values()), default=0) - _TIE
-        leaders = Ranking({name: score for name, score in self._scores.items() if score >= least})
-        hits = (hit for name in leaders._scores if (hit := leaders.hit(name)))
+        least = min(self._ascending[-count:], default=0) - _TIE
+        hits = [self._hit(name) for name, score in self._scores.items() if score >= least]
         return sorted(hits, key=lambda hit: (hit.rank, hit.name))[:count]
+
+    def _hit(self, name: str) -> Hit:
+        score = self._scores[name]
+        return Hit(name, len(self._ascending) - bisect_left(self._ascending, score - _TIE), score)
 
 
 class Index:

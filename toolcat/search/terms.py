@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -37,7 +37,8 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_terms_of_chunk, text.split())))
 
 
-def spellings(text: str) -> dict[str, str]:
+@lru_cache(maxsize=4096)
+def spellings(text: str) -> Mapping[str, str]:
     """Each term of a text, with the first word that gave it."""
     found: dict[str, str] = {}
     for word in words(text):
