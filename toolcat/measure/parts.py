@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,7 +33,7 @@ class Probe(Struct, frozen=True):
     """The request without one part, or with one more."""
 
     part: str
-    body: JsonObject
+    body: Callable[[], JsonObject]  # Each is as large as the catalog, so it is made only to be sent.
     system: str
     text_tokens: int | None = None  # For a part that is only text: the tokens of that text alone.
     adds: bool = False
@@ -64,15 +65,16 @@ def probes(compiled: Compiled) -> Iterator[Probe]:
     plan, system, body = compiled.plan, _system(compiled), _body(compiled.plan)
     hint = compiled.payload.system_hint
     if system != hint:
-        yield Probe("the system prompt", body, hint)
+        yield Probe("the system prompt", lambda: body, hint)
     if hint:
-        yield Probe("the system hint", body, system.replace(hint, "", 1).strip())
+        yield Probe("the system hint", lambda: body, system.replace(hint, "", 1).strip())
     if body:
-        yield Probe("all tools", {}, system)
+        yield Probe("all tools", dict, system)
     for namespace in compiled.payload.namespaces:
-        groups = tuple(replace(g, description=g.name) if g.name == namespace.name else g for g in plan.groups)
         text = round(exact_tokenizer()("o200k", namespace.description))
-        yield Probe(f"the description of {code(namespace.name)}", _body(replace(plan, groups=groups)), system, text)
+        yield Probe(
+            f"the description of {code(namespace.name)}", partial(_undescribed, plan, namespace.name), system, text
+        )
     yield from _deferral_probes(plan, system)
     yield from _tool_probes(plan, system)
 
@@ -80,25 +82,38 @@ def probes(compiled: Compiled) -> Iterator[Probe]:
 def _deferral_probes(plan: Plan, system: str) -> Iterator[Probe]:
     if plan.defers and _body(plan):
         emptied = tuple(_emptied(planned) if planned.deferred else planned for planned in plan.tools)
-        yield Probe("the deferred definitions", _body(replace(plan, tools=emptied)), system)
+        yield Probe("the deferred definitions", partial(_body, replace(plan, tools=emptied)), system)
     if not plan.target.profile.uncountable:
         return
     # With the search left out, little else of such a target is there to measure.
+    deferred = {planned.group for planned in plan.tools if planned.deferred}
     for group in plan.groups:
-        if any(planned.deferred and planned.group == group.name for planned in plan.tools):
-            tools = [replace(p, deferred=False) if p.group == group.name else p for p in plan.tools]
-            yield Probe(f"loading {code(group.name)}", _body(_only(plan, tools)), system, adds=True)
+        if group.name in deferred:
+            yield Probe(f"loading {code(group.name)}", partial(_with_loaded, plan, group.name), system, adds=True)
 
 
 def _tool_probes(plan: Plan, system: str) -> Iterator[Probe]:
     for planned in plan.tools:
         if len(plan.tools) > 1 and not planned.deferred and planned.name != plan.target.forced_tool:
-            yield Probe(code(planned.name), _body(_only(plan, [p for p in plan.tools if p is not planned])), system)
+            yield Probe(code(planned.name), partial(_without_tool, plan, planned), system)
     for index, builtin in enumerate(builtins := plan.target.builtin_tools):
         kind = builtin.get("type") or next(iter(builtin), "")
         if plan.target.profile.can_count(str(kind)):
             target = replace(plan.target, builtin_tools=builtins[:index] + builtins[index + 1 :])
-            yield Probe(code(kind), _body(replace(plan, target=target)), system)
+            yield Probe(code(kind), partial(_body, replace(plan, target=target)), system)
+
+
+def _undescribed(plan: Plan, group: str) -> JsonObject:
+    groups = tuple(replace(g, description=g.name) if g.name == group else g for g in plan.groups)
+    return _body(replace(plan, groups=groups))
+
+
+def _with_loaded(plan: Plan, group: str) -> JsonObject:
+    return _body(_only(plan, [replace(p, deferred=False) if p.group == group else p for p in plan.tools]))
+
+
+def _without_tool(plan: Plan, planned: Planned) -> JsonObject:
+    return _body(_only(plan, [p for p in plan.tools if p is not planned]))
 
 
 def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> list[Measured]:
@@ -118,9 +133,9 @@ def measure(compiled: Compiled, endpoint: Endpoint, parts: Iterable[Probe]) -> l
     predicted, billed = predict(body, system).input_tokens, bill(body, system)
     results = [_measured("the whole request", predicted, billed, None)]
     for probe in parts:
-        sign = 1 if probe.adds else -1
-        predicted_part = sign * (predict(probe.body, probe.system).input_tokens - predicted)
-        billed_part = sign * (bill(probe.body, probe.system) - billed)
+        sign, changed = 1 if probe.adds else -1, probe.body()
+        predicted_part = sign * (predict(changed, probe.system).input_tokens - predicted)
+        billed_part = sign * (bill(changed, probe.system) - billed)
         results.append(_measured(probe.part, predicted_part, billed_part, probe.text_tokens))
     return results
 
