@@ -162,3 +162,21 @@ def test_a_preview_with_nothing_to_fix_passes_and_names_what_is_left(here):
     assert "It would leave 1 error" in run("check", "--diff").stderr
     write("catalog/c.yaml", "tools: {t: ")
     assert "invalid-syntax" in run("check", "--diff", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        "\n        a:\n          default: &word x\n        b:\n          default: *word\n          type: str\n",
+        " {\n        a: {type: string},\n        b: {\n          type: str\n        }\n      }\n",
+        '\n        b:\n          description: "Goes\n on."\n# A comment.\n\n          type: str\n',
+        "\n        b:\n          anyOf:\n          - type: integer\n          - type: str\n",
+    ],
+)
+def test_a_fault_is_mended_where_its_lines_cannot_be_read_alone(properties, here):
+    source = (
+        f"groups: {{g: {{description: G., tools: [t]}}}}\ntools:\n  t:\n    parameters:\n      properties:{properties}"
+    )
+    path = write("c.yaml", source.encode())
+    run("check", "c.yaml", "--fix")
+    assert path.read_text() == source.replace("type: str\n", "type: string\n")

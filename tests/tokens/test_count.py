@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import json
+import random
 import subprocess
 import sys
 
@@ -268,3 +269,13 @@ FRAGMENTS = [
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=30).map("".join))
 def test_a_partial_encoding_encodes_its_text_as_the_whole_one_does(text):
     assert o200k.partial_encoding(text).encode_ordinary(text) == o200k.whole_encoding().encode_ordinary(text)
+
+
+@pytest.mark.parametrize(("vocabulary", "version"), [("claude-3", "3.0"), ("claude-4.7", "4.8")])
+def test_counting_by_words_gives_ctoks_count_of_the_whole(vocabulary, version):
+    ctok = pytest.importorskip("ctok")
+    pieces = [*"aZ.,:\"{['}_-1\n\t\u2019\u0301\u00e9\ud55c\U0001f600", *[" "] * 8, "the", "HTTP", "Get", "'s", '": ']
+    chance, frame = random.Random(1), ctok.token_count("a", version) - 1
+    for _ in range(2000):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 16)))
+        assert tokenizers.ctok_count(vocabulary, text) == ctok.token_count(text, version) - frame, text

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from toolcat.logs.bill import PricedLog
 
 
-
 @click.command("tokens")
 @common.request_options
 @common.target_option

@@ -46,7 +46,7 @@ class Page:
         room = max(len(headings[0]), min(_WIDTH - taken, max(map(cell_width, names), default=0)))
 
         def line(name: str, figures: list[str]) -> str:
-            return _GAP.join([name + " " * (room - cell_width(name)), *map(str.rjust, figures, widths)])
+            return _GAP.join([_padded(name, room), *map(str.rjust, figures, widths)])
 
         self._lines.append(paint(line(headings[0], headings[1:]), "bold", self._colour))
         largest = max([1, *(row.bar_size for row in rows)])
@@ -84,7 +84,13 @@ def _folded(word: str, width: int) -> Iterator[str]:
 
 
 def _shortened(text: str, width: int) -> str:
-    return text if cell_width(text) <= width else _start_of(text, width - 1) + "…"
+    if cell_width(text) <= width:
+        return text
+    return _padded(_start_of(text, width - 1), width - 1) + "…"
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_width(text))
 
 
 def _start_of(text: str, width: int) -> str:

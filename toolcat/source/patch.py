@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
-_RUN = 3  # This many equal lines in a row end an edit.
+_RUN = 3  # Fewer equal lines in a row are often chance.
 
 
 def patch_lines(name: str, before: str, after: str) -> Iterator[str]:
@@ -34,25 +34,28 @@ def _marked(mark: str, lines: list[str]) -> Iterator[str]:
 
 
 class _Matcher(SequenceMatcher[str]):
-    """Walks both texts in step, and searches only inside each edit."""
+    """difflib's hunks, made from matches that are found in linear time."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         super().__init__()
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[Match]:
-        old, new, blocks = self._old, self._new, []
-        left = right = 0
-        while left < len(old) or right < len(new):
-            size = _equal_lines(old, new, left, right)
-            blocks.append(Match(left, right, size))
-            left, right = left + size, right + size
-            left_end, right_end = _end_of_edit(old, new, left, right)
-            if not set(old[left:left_end]).isdisjoint(new[right:right_end]):
-                inside = SequenceMatcher(None, old[left:left_end], new[right:right_end]).get_matching_blocks()
-                blocks += [Match(left + each.a, right + each.b, each.size) for each in inside[:-1]]
-            left, right = left_end, right_end
-        return [*blocks, Match(len(old), len(new), 0)]
+        return [*_matches(self._old, self._new, _RUN), Match(len(self._old), len(self._new), 0)]
+
+
+def _matches(old: list[str], new: list[str], run: int) -> Iterator[Match]:
+    """Walks both in step. An edit ends at `run` equal lines in a row, and single ones are then sought inside it."""
+    left = right = 0
+    while left < len(old) or right < len(new):
+        if size := _equal_lines(old, new, left, right):
+            yield Match(left, right, size)
+        left, right = left + size, right + size
+        left_end, right_end = _end_of_edit(old, new, left, right, run)
+        if run > 1:
+            for inner in _matches(old[left:left_end], new[right:right_end], 1):
+                yield Match(left + inner.a, right + inner.b, inner.size)
+        left, right = left_end, right_end
 
 
 def _equal_lines(old: list[str], new: list[str], left: int, right: int) -> int:
@@ -60,15 +63,15 @@ def _equal_lines(old: list[str], new: list[str], left: int, right: int) -> int:
     return next((size for size in range(most) if old[left + size] != new[right + size]), most)
 
 
-def _end_of_edit(old: list[str], new: list[str], left: int, right: int) -> tuple[int, int]:
+def _end_of_edit(old: list[str], new: list[str], left: int, right: int, run: int) -> tuple[int, int]:
     """The nearest places from which both go on alike. At the latest, those are their ends."""
     old_runs: dict[tuple[str, ...], int] = {}
     new_runs: dict[tuple[str, ...], int] = {}
     while True:
-        old_run, new_run = tuple(old[left : left + _RUN]), tuple(new[right : right + _RUN])
+        old_run, new_run = tuple(old[left : left + run]), tuple(new[right : right + run])
         old_runs.setdefault(old_run, left)
         new_runs.setdefault(new_run, right)
-        for run in (old_run, new_run):
-            if run in old_runs and run in new_runs:
-                return old_runs[run], new_runs[run]
+        for lines in (old_run, new_run):
+            if lines in old_runs and lines in new_runs:
+                return old_runs[lines], new_runs[lines]
         left, right = left + 1, right + 1
