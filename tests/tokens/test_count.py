@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import json
+import random
 import subprocess
 import sys
 
@@ -47,7 +48,8 @@ def namespaces(descriptions):
 
 
 def test_the_vocabulary_is_the_one_that_tiktoken_pins():
-    published = b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(o200k.vocabulary()))
+    ranks = o200k.vocabulary()
+    published = b"".join(b"%s %d\n" % (base64.b64encode(token), ranks[token]) for token in sorted(ranks, key=ranks.get))
     digest = hashlib.sha256(published).hexdigest()
     assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 
@@ -267,3 +269,13 @@ FRAGMENTS = [
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=30).map("".join))
 def test_a_partial_encoding_encodes_its_text_as_the_whole_one_does(text):
     assert o200k.partial_encoding(text).encode_ordinary(text) == o200k.whole_encoding().encode_ordinary(text)
+
+
+@pytest.mark.parametrize(("vocabulary", "version"), [("claude-3", "3.0"), ("claude-4.7", "4.8")])
+def test_counting_by_words_gives_ctoks_count_of_the_whole(vocabulary, version):
+    ctok = pytest.importorskip("ctok")
+    pieces = [*"aZ.,:\"{['}_-1\n\t\u2019\u0301\u00e9\ud55c\U0001f600", *[" "] * 8, "the", "HTTP", "Get", "'s", '": ']
+    chance, frame = random.Random(1), ctok.token_count("a", version) - 1
+    for _ in range(2000):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 16)))
+        assert tokenizers.ctok_count(vocabulary, text) == ctok.token_count(text, version) - frame, text

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,10 +36,15 @@ _COPIED_TARGET_KEYS = (
 _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|parameters|function)"\s*:'
 
 
-def load_catalog(tree: Tree, *, like: Catalog | None = None, groups: Collection[str] | None = None) -> Catalog:
-    """What is unchanged from the catalog `like` is taken from it. With `groups`, only those and their tools stay."""
+def load_catalog(
+    tree: Tree, *, like: Catalog | None = None, parsed: Iterable[Document] = (), groups: Collection[str] | None = None
+) -> Catalog:
+    """What is unchanged from the catalog `like`, or is among the documents `parsed`, is not read again.
+
+    With `groups`, only those and their tools stay.
+    """
     earlier = (*like.documents, *like.locks.values()) if like else ()
-    known = {document.text.encode(): document for document in earlier if document.data}
+    known = {document.text.encode(): document for document in (*earlier, *parsed) if document.data}
 
     def read(name: str) -> Document:
         content = tree.read(name)
