@@ -12,7 +12,7 @@ from tests.support import ROOT
 LAYERS = [
     *("util", "source", "findings", "schema", "lowering", "comparison", "facts", "catalog", "providers", "compiler"),
     *("search", "tokens", "rules", "engine", "runtime", "adapters", "build", "savings", "measure", "importer"),
-    *("scaffold", "diff", "logs", "sync", "report", "api", "cli", "__main__", "__init__"),
+    *("scaffold", "diff", "logs", "sync", "report", "server", "api", "cli", "__main__", "__init__"),
 ]
 
 

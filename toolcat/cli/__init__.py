@@ -13,7 +13,7 @@ from toolcat.util.memo import save_memos
 # Each is `NAME_command`, in the module of its name.
 _COMMANDS = (
     *("check", "build", "explain", "test", "search", "tokens", "measure", "diff"),
-    *("add", "sync", "import", "init", "hook"),
+    *("add", "sync", "import", "init", "hook", "server"),
 )
 
 
