@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from cachetools import LRUCache
-from msgspec.structs import replace
 
 from toolcat.server.files import Files, is_part_of, is_yaml
 from toolcat.server.traits import Traits, traits_of
@@ -37,11 +36,16 @@ class Finder:
         self._members = {path: self.traits(path) for path in roots if is_yaml(path)}
         return roots
 
+    def has_changed_kind(self, path: Path) -> bool:
+        """A new file in a catalog's folder may turn out to be something else."""
+        before = self._members.get(path)
+        return before is not None and before.kind != "catalog" and self.traits(path).kind != before.kind
+
     def has_catalog(self, path: Path) -> bool:
         return _Search(self).root_of(path) is not None
 
     def traits(self, path: Path) -> Traits:
-        """Whatever is typed into an open file of a catalog, it stays one."""
+        """An open file that was plainly a catalog's stays so, whatever is typed into it."""
         try:
             content = self._files.read(str(path))
         except UsageError:
@@ -49,12 +53,9 @@ class Finder:
         if hash(content) not in self._by_content:
             self._by_content[hash(content)] = traits_of(content)
         now, before = self._by_content[hash(content)], self._members.get(path)
-        if before is None:
+        if before is None or before.kind != "catalog":
             return now
-        kind = "catalog" if "catalog" in (now.kind, before.kind) else "neutral"
-        return replace(
-            now, kind=kind, has_tools=now.has_tools or before.has_tools, targets=now.targets or before.targets
-        )
+        return Traits("catalog", now.has_tools or before.has_tools, now.targets or before.targets, now.sources)
 
     def listing(self, folder: Path, most_foreign: int) -> _Listing | None:
         """None as soon as it is plain that the folder is no catalog."""
@@ -108,7 +109,7 @@ class _Search:
         for folder in _folders_above(path):
             if folder.name != _USUAL_NAME or not (listing := self._listing(folder, _MOST_FOREIGN_FILES)):
                 continue
-            own = [steps for steps, traits in listing.items() if traits.kind == "catalog"]
+            own = [steps for steps, traits in listing.items() if _suggests_catalog(traits)]
             foreign = [steps for steps, traits in listing.items() if traits.kind == "foreign"]
             # The root of a project has other YAML beside a catalog's file, or a catalog below it.
             allows_strays = any(len(steps) == 1 for steps in own) and not _is_repository(folder)
@@ -125,7 +126,9 @@ class _Search:
             listing = self._listing(folder)
             if listing is None or _holds_several(listing):
                 break
-            if len(listing) > 1 and _is_one_catalog(listing):
+            if _is_repository(folder) and _has_one_whole_file(listing):
+                break  # What lies elsewhere in a repository, such as a test's data, is no part of that file's catalog.
+            if sum(traits.kind != "blank" for traits in listing.values()) > 1 and _is_one_catalog(listing):
                 root = folder
             if folder in self._finder.workspace_folders:
                 break
@@ -155,6 +158,10 @@ def _subfolders(listing: _Listing) -> dict[str, _Listing]:
     return folders
 
 
+def _suggests_catalog(traits: Traits) -> bool:
+    return traits.kind == "catalog" or (traits.kind == "neutral" and traits.has_tools)
+
+
 def _is_complete(files: Iterable[Traits]) -> bool:
     """Whether they have both tools and targets."""
     known = list(files)
@@ -170,6 +177,11 @@ def _holds_several(listing: _Listing) -> bool:
         return True
     complete = [traits for traits in direct if _is_complete([traits])]
     return any(one.targets & other.targets for one, other in combinations(complete, 2))
+
+
+def _has_one_whole_file(listing: _Listing) -> bool:
+    direct = [traits for steps, traits in listing.items() if len(steps) == 1 and traits.kind != "blank"]
+    return len(direct) == 1 and _is_complete(direct)
 
 
 def _is_one_catalog(listing: _Listing) -> bool:

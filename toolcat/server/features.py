@@ -5,11 +5,11 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -64,7 +64,8 @@ class Server(LanguageServer):
         self.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, printable(f"toolcat: {message}")))
 
     def supports(self, capability: str) -> Any:
-        return get_capability(self.client_capabilities, capability, None)
+        """The value of a client's capability, given its dotted name."""
+        return reduce(lambda value, step: getattr(value, step, None), capability.split("."), self.client_capabilities)
 
     def place_of(self, uri: str) -> tuple[Project, str] | None:
         """For a request: the file's catalog, checked as it is now, and its name there."""

@@ -24,9 +24,9 @@ _SOURCE_KEYS = frozenset({"headers", "prefix", "include", "exclude"})
 
 
 class Traits(Struct, frozen=True):
-    """A `neutral` file could be part of a catalog, but is no sign of one: it may be blank, or hold only schemas."""
+    """A `neutral` file could be part of a catalog, but is no sign of one: it may hold only schemas, say."""
 
-    kind: Literal["catalog", "neutral", "foreign"]
+    kind: Literal["catalog", "neutral", "blank", "foreign"]
     has_tools: bool = False  # Its own, or a source's.
     targets: frozenset[str] = frozenset()
     sources: frozenset[str] = frozenset()
@@ -44,6 +44,8 @@ def traits_of(content: bytes) -> Traits:
     if isinstance(document.data, list):
         return Traits("foreign")
     data = as_object(document.data)
+    if not data and not is_declared:  # A first word that has no colon yet tells nothing either.
+        return Traits("blank")
     has_tools = bool(data.get("tools") or data.get("sources"))
     targets, sources = (frozenset(as_object(data.get(section))) for section in ("targets", "sources"))
     return Traits("catalog" if is_declared else _kind(data), has_tools, targets, sources)

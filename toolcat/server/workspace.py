@@ -46,7 +46,11 @@ class Workspace:
         """Check what has changed. Returns the catalogs' files that were edited, or None if there was nothing to do."""
         edited, self._edited = self._edited, set()
         strays = [path for path in edited if not self._mark_stale(path)]
-        must_search = self._must_search or any(map(self.finder.has_catalog, strays))
+        must_search = (
+            self._must_search
+            or any(map(self.finder.has_catalog, strays))
+            or any(map(self.finder.has_changed_kind, edited))
+        )
         if must_search:
             self._search()
         stale = [project for project in self.projects.values() if project.is_stale]
