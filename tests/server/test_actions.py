@@ -66,7 +66,7 @@ def test_edits_give_the_new_text(texts, encoding):
     [
         TOOLS + "        n: {type: integer, description: N., maximun: 5}\n",
         "tools: {get_order: {description: Read it., parameters: {properties: {n: {maximun: 5}}}}}",
-        "tools: {get_order: {description: 'Read\n  it.', parameters: {properties: {n: {maximun: 5, title: 'a\n  b'}}}}}",
+        "tools: {get_order: {description: 'Do\n  it.', parameters: {properties: {n: {maximun: 5, title: 'a\n  b'}}}}}",
         "tools:\n  get_order:\n    parameters:\n      description: |\n        a\n      maxPropertes: 1\n",
     ],
     ids=["block", "flow", "within texts", "after a block"],

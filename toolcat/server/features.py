@@ -5,7 +5,6 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,7 +64,10 @@ class Server(LanguageServer):
 
     def supports(self, capability: str) -> Any:
         """The value of a client's capability, given its dotted name."""
-        return reduce(lambda value, step: getattr(value, step, None), capability.split("."), self.client_capabilities)
+        value: Any = self.client_capabilities
+        for step in capability.split("."):
+            value = getattr(value, step, None)
+        return value
 
     def place_of(self, uri: str) -> tuple[Project, str] | None:
         """For a request: the file's catalog, checked as it is now, and its name there."""
