@@ -193,6 +193,27 @@ def test_the_benchmark_runs(catalog):
     assert all(figure > 0 for figure in time_editor(catalog, 10))
 
 
+def test_messages_leave_nothing_behind_and_garbage_is_collected():
+    code = """if True:
+        import gc, io, json
+        from concurrent.futures import Future
+        from toolcat.server.features import Server
+
+        opened = {"textDocument": {"uri": "untitled:1", "languageId": "yaml", "version": 1, "text": ""}}
+        messages = [{"id": 1, "method": "initialize", "params": {"capabilities": {}}}]
+        messages += [{"method": "textDocument/didOpen", "params": opened}] * 50
+        bodies = [json.dumps({"jsonrpc": "2.0"} | message).encode() for message in messages]
+        stream = b"".join(b"Content-Length: %d\\r\\n\\r\\n%s" % (len(body), body) for body in bodies)
+        gc.disable()
+        server = Server()
+        server.protocol.serve(io.BytesIO(stream), io.BytesIO(), server.publish, server.publish)
+        gc.collect()
+        futures = sum(isinstance(each, Future) for each in gc.get_objects())
+        print(gc.isenabled(), len(server.workspace.text_documents), futures)
+    """
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout == "True 1 0\n"
+
+
 def test_it_ends_with_its_input():
     result = process("server", "--stdio", input=b"", cwd=ROOT)
     assert (result.returncode, result.stdout, result.stderr) == (1, b"", b"")

@@ -62,11 +62,11 @@ class QueuedProtocol(LanguageServerProtocol):
         """Returns whether there may be more."""
         self._cancelled = {each.params.id for each in batch if isinstance(each, lsp.CancelNotification)}
         for message in batch:
-            if message is None:
-                return False
             if hasattr(message, "jsonrpc") and not isinstance(message, lsp.CancelNotification):
                 super().handle_message(message)
-        return True
+        # pygls keeps the finished future of every notification, which is a leak at each keystroke.
+        self._request_futures = {key: future for key, future in self._request_futures.items() if not future.done()}
+        return None not in batch
 
 
 @contextmanager
