@@ -120,6 +120,16 @@ def test_a_catalog_that_cannot_be_read_does_not_look_clean(user, catalog, make):
     assert user.shown() == []
 
 
+def test_a_file_that_is_deleted_and_comes_back_is_checked_again(user, project):
+    path = write(project / "all.yaml", TARGETS + GROUPS + ODD)
+    user.open(path)
+    shown = user.shown()
+    path.unlink()
+    assert user.shown() == []
+    write(path, user.texts[path])
+    assert user.shown() == shown != []
+
+
 def test_a_prompt_outside_the_catalog_is_followed(user, catalog):
     user.open(catalog / "targets.yaml", TARGETS.replace("}", ", system_prompt: ../prompt.md}"))
     assert user.rules(catalog / "targets.yaml") == ["invalid-value"]

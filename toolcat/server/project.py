@@ -1,6 +1,7 @@
 """One catalog that the editor is working on, as it was last checked."""
 
 import os
+import time
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from toolcat.source.trees import Tree, disk_entries_below
 from toolcat.util.errors import UsageError
 
 _Stamp: TypeAlias = tuple[int, ...] | None
+
+_CLOCK_TICK_NS = 20_000_000
 
 
 class Project:
@@ -88,4 +91,6 @@ def _stamp(name: str) -> _Stamp:
         status = Path(name).stat()
     except (OSError, ValueError):
         return None
+    if abs((now := time.time_ns()) - status.st_mtime_ns) < _CLOCK_TICK_NS:
+        return (now,)  # A further change could get the same time, so this matches no later stamp.
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

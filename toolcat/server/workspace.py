@@ -19,6 +19,7 @@ class Workspace:
         self.encoding = "utf-16"
         self._edited: set[Path] = set()
         self._must_search = False
+        self._searched: list[Path] = []  # The open files at the last search, less deleted ones.
 
     def put(self, uri: str, path: Path, version: int, text: str) -> None:
         """A buffer was opened or edited."""
@@ -38,6 +39,7 @@ class Workspace:
         self._must_search = True
 
     def look_at_disk(self) -> None:
+        self._must_search |= self._open_paths() != self._searched
         for project in self.projects.values():
             if project.has_changed_on_disk():
                 project.is_stale = self._must_search = True
@@ -67,12 +69,15 @@ class Workspace:
             project.is_stale = True
         return bool(users)
 
+    def _open_paths(self) -> list[Path]:
+        return [buffer.path for buffer in self.files.buffers.values() if not buffer.is_deleted]
+
     def _search(self) -> None:
         self._must_search = False
-        paths = [buffer.path for buffer in self.files.buffers.values() if not buffer.is_deleted]
+        self._searched = self._open_paths()
         configured = [root for root in self.finder.configured if root.exists()]
         projects: dict[str, Project] = {}
-        for root in [*configured, *self.finder.roots(paths).values()]:
+        for root in [*configured, *self.finder.roots(self._searched).values()]:
             real = os.path.realpath(root)
             projects.setdefault(real, self.projects.get(real) or Project(root, self.files))
         # What a link makes a part of one catalog is not a catalog of its own as well.
