@@ -30,6 +30,7 @@ from toolcat.util.wording import code
     help="Also write the payloads and the tools' types as code. The default is what the folder was built with.",
 )
 @click.option("--check", "verify", is_flag=True, help="Write nothing, and fail if the files are stale.")
+@common.no_cache_option
 @common.fail_on_option
 def build_command(catalog: Path, out: Path, emit: Emit | None, verify: bool, fail_on: Severity) -> None:
     """Check a catalog, then write its payloads and manifest."""

@@ -19,7 +19,7 @@ from toolcat.providers.request import RequestOptions
 from toolcat.report.inert import printable
 from toolcat.report.text import render_findings
 from toolcat.source.trees import disk_tree
-from toolcat.util.cache import bypassed
+from toolcat.util.cache import is_bypassed
 from toolcat.util.credentials import masked
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import plural
@@ -33,7 +33,7 @@ from toolcat.util.wording import plural
 @click.option("--fix", is_flag=True, help="Mend what has one right answer.")
 @click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option("--since", metavar="REF_OR_DIR", help="Only the findings that this git revision or catalog lacks.")
-@click.option("--no-cache", is_flag=True, help="Read nothing that an earlier run stored, and store nothing.")
+@common.no_cache_option
 @click.option(
     "--show", type=click.Choice(list(RANK)), default="warning", show_default=True, help="The least level shown."
 )
@@ -50,30 +50,27 @@ def check_command(
     fix: bool,
     preview: bool,
     since: str | None,
-    no_cache: bool,
     show: Severity,
     fail_on: Severity,
     form: str,
 ) -> None:
     """Lint a catalog for every target, or requests and logs with --api."""
     findings: list[Finding]
-    if no_cache:
-        click.get_current_context().with_resource(bypassed())
     audience = common.audience(api, server_name, clients)
     if api:
         files = common.request_files(paths, bool(targets or fix or preview) or since is not None)
         findings, subject = _check_requests(files, RequestOptions(api, model, platform, audience))
     else:
         path = common.catalog_path(paths, model, platform)
-        findings, subject = _check_catalog(path, targets, fix, preview, since, no_cache)
+        findings, subject = _check_catalog(path, targets, fix, preview, since)
     print_findings(findings, form, min(show, fail_on, key=RANK.__getitem__), subject)
     sys.exit(int(fails(findings, fail_on)))
 
 
 def _check_catalog(
-    path: Path, targets: tuple[str, ...], fix: bool, preview: bool, since: str | None, no_cache: bool
+    path: Path, targets: tuple[str, ...], fix: bool, preview: bool, since: str | None
 ) -> tuple[list[Finding], str]:
-    if not (fix or preview or no_cache) and since is None:
+    if not (fix or preview or is_bypassed()) and since is None:
         outcome = check_with_cache(disk_tree(path), targets)
         return outcome.findings, outcome.subject
     checked = _fix(path, targets, preview) if fix or preview else check_catalog(open_catalog(path), targets)

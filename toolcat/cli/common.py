@@ -16,6 +16,7 @@ from toolcat.findings import RANK, Finding, Severity
 from toolcat.providers.recognize import AUTO
 from toolcat.report.inert import json_text, printable
 from toolcat.report.text import render_findings, summary
+from toolcat.util.cache import bypassed
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
 
@@ -27,6 +28,20 @@ catalog_argument = click.argument("catalog", default="catalog", type=click.Path(
 target_option = click.option("--target", "targets", multiple=True, metavar="NAME", help="Only this target.")
 fail_on_option = click.option(
     "--fail-on", type=click.Choice(list(RANK)), default="error", show_default=True, help="The least level that fails."
+)
+
+
+def _bypass_cache(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        context.with_resource(bypassed())
+
+
+no_cache_option = click.option(
+    "--no-cache",
+    is_flag=True,
+    expose_value=False,
+    callback=_bypass_cache,
+    help="Read nothing that an earlier run stored, and store nothing.",
 )
 
 

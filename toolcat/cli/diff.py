@@ -29,6 +29,7 @@ from toolcat.util.wording import code, suggest
 @click.option(
     "--fail-on", multiple=True, metavar="KIND,...", help="Also fail on these kinds of change, or new-findings."
 )
+@common.no_cache_option
 @common.format_option("text", "json", "markdown", "gitlab")
 def diff_command(
     paths: tuple[str, ...],

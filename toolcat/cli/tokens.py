@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     "--other-tokens", type=click.IntRange(0, 10**15), default=0, help="Further input tokens, over all the requests."
 )
 @click.option("--top", type=click.IntRange(0), default=10, show_default=True, help="Rows in each table; 0 for all.")
+@common.no_cache_option
 @common.format_option("text", "json", "markdown")
 def tokens_command(
     paths: tuple[str, ...],

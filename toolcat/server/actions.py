@@ -57,7 +57,7 @@ class Actions:
         fixed = apply_fixes(document, [Fix(finding.path, finding.fix)])
         if fixed is None:
             return None
-        edit = self._edit(self._name, self._text.edits_to(fixed))
+        edit = self._edit(self._name, self._text.edits_to(fixed.text))
         return self._action(f"Fix: {finding.message}", finding, edit, is_preferred=True)
 
     def _ignore(self, finding: Finding) -> lsp.CodeAction | None:

@@ -1,5 +1,6 @@
 """JSON values, and safe ways to look into ones that nobody has validated yet."""
 
+from _blake2 import blake2b  # hashlib has the same, but loads OpenSSL, which is a thirtieth of a small check.
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -72,9 +73,7 @@ def canonical(value: Json) -> bytes:
 
 def digest(value: Json) -> str:
     """Stands for a value, key order included, or for the bytes of a file."""
-    from hashlib import sha256
-
-    return sha256(value if type(value) is bytes else msgspec.json.encode(value)).hexdigest()[:24]
+    return blake2b(value if type(value) is bytes else msgspec.json.encode(value), digest_size=12).hexdigest()
 
 
 def json_equal(first: Json, second: Json) -> bool:

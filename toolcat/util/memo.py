@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from toolcat.util.cache import is_bypassed, read_entry, write_entry
+from toolcat.util.data import digest
 
 _MOST_ENTRIES = 100_000
 
@@ -25,13 +26,11 @@ class Memo:
             return {}
 
     def get(self, key: str, compute: Callable[[], float]) -> float:
-        from hashlib import blake2b
-
         if is_bypassed():
             return compute()
-        digest = blake2b(key.encode(), digest_size=12).hexdigest()
-        if (value := self._values.get(digest)) is None:
-            value = self._values[digest] = compute()
+        name = digest(key.encode())
+        if (value := self._values.get(name)) is None:
+            value = self._values[name] = compute()
             _unsaved.add(self)
         return value
 
