@@ -20,6 +20,7 @@ from toolcat.tokens import o200k, tokenizers
 from toolcat.tokens.count import count
 from toolcat.tokens.messages import Conversation
 from toolcat.tokens.prices import costs, prices_for
+from toolcat.util import cache
 
 KOREAN = [
     "계좌 잔고와 보유 종목, 수익률을 조회한다.",
@@ -140,11 +141,14 @@ def test_the_report_fits_80_columns(here):
 @pytest.mark.parametrize("damage", [b"\x00garbage", b'{"a": "b"}', None])
 def test_a_damaged_or_unusable_count_cache_only_costs_time(damage, here, monkeypatch):
     monkeypatch.setenv("TOOLCAT_CACHE_DIR", "cache")
-    write("cache/counts.json" if damage else "cache", damage or b"a file, not a folder")
+    if damage:
+        cache.write_entry("counts", damage)
+    else:
+        write("cache", "a file, not a folder")
     tokenizer = tokenizers.ExactTokenizer()
     assert tokenizer("o200k", "one two three") == 3
     tokenizer.memo.save()
-    assert not damage or list(json.loads((here / "cache/counts.json").read_bytes()).values()) == [3]
+    assert not damage or list(json.loads(cache.read_entry("counts")).values()) == [3]
 
 
 def test_a_count_is_remembered(here, monkeypatch):
