@@ -5,7 +5,6 @@ import json
 import os
 import random
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from benchmarks import grouping, speed
 from benchmarks.corpus import CORPUS, TARGETS, catalogs, records
+from benchmarks.jobs import cold, distinct_tools, write_inputs
 from benchmarks.requests import findings_for
 from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog, Question
@@ -118,11 +118,11 @@ def dangling_mentions() -> dict[str, list[str]]:
 def seconds_for_a_thousand() -> dict[str, float]:
     """`check` with nothing stored, and `test` with a question for each of 1,000 tools."""
     pool = [tool for name, tools in catalogs().items() if name != "xero" for tool in tools]
-    tools, chance = speed.distinct_tools(pool, 1000), random.Random(1)
+    tools, chance = distinct_tools(pool, 1000), random.Random(1)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["TOOLCAT_CACHE_DIR"] = str(Path(scratch, "cache"))
-        check = speed.jobs_for(tools)["check"]
+        write_inputs(tools)
         asked = [row["query"] for name in ("azure", "bfcl-live-multiple") for row in records(f"queries/{name}.jsonl")]
         chance.shuffle(asked)
         for path in Path("catalog").glob("*.yaml"):
@@ -132,14 +132,10 @@ def seconds_for_a_thousand() -> dict[str, float]:
                 path.read_text(),
             )
             path.write_text(text)
-        test = [*check.command[:-1], "test"]
-        rows = json.loads(subprocess.run([*test, "--format", "json"], capture_output=True, check=False).stdout)
+        test = cold("test", statuses=(0, 1))
+        rows = json.loads(subprocess.run([*test.command, "--format", "json"], capture_output=True, check=False).stdout)
         assert len(rows["questions"]) > 950
-
-        def forget() -> None:
-            shutil.rmtree("cache", ignore_errors=True)
-
-        jobs = {"check": speed.Job(check.command, forget), "test": speed.Job(test, forget, (0, 1))}
+        jobs = {"check": cold("check"), "test": test}
         return {name: timing.seconds for name, timing in speed.time_jobs(jobs, runs=5).items()}
 
 
