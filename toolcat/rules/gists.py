@@ -5,7 +5,6 @@ A check that is not local keeps its findings through any edit that leaves the ou
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import TypeAlias
 from zlib import crc32
 
@@ -35,7 +34,6 @@ class Gist(Struct, frozen=True):
     on_each_target: bool  # Otherwise it is asked for one target only, and reads the catalog.
 
 
-@lru_cache(maxsize=1 << 16)
 def key_of(text: str) -> int:
     """Stands for a text that is only ever compared with others."""
     return crc32(text.encode())

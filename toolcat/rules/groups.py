@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolcat.catalog.drafts import drafted_groups
 from toolcat.catalog.model import Catalog, Group
@@ -288,30 +289,37 @@ def uninformative_group_description(compiled: Compiled) -> Iterator[Violation]:
           get_mark: {effect: read}
           list_signals: {effect: read}
     """
-    catalog = compiled.catalog
     deferred = {planned.group for planned in compiled.plan.tools if planned.deferred}
+    for group, unhinted in _unhinted_by_group(compiled.catalog).items():
+        yield _uninformative(group, unhinted, ("groups", group, "description"), group in deferred)
+
+
+@lru_cache(maxsize=1)  # Each target asks.
+def _unhinted_by_group(catalog: Catalog) -> dict[str, list[str]]:
+    found = {}
     for group in catalog.groups.values():
         tools = (catalog.tools[name] for name in dict.fromkeys(group.tools) if name in catalog.tools)
-        members = tuple(Member(tool.name, tool.description, tool.effect) for tool in tools)
-        yield from _uninformative(group, members, ("groups", group.name, "description"), group.name in deferred)
+        if unhinted := unhinted_tools(group, tuple(Member(tool.name, tool.description, tool.effect) for tool in tools)):
+            found[group.name] = unhinted
+    return found
 
 
 @rules.request.also(uninformative_group_description)
 def _uninformative_namespace(payload: Payload) -> Iterator[Violation]:
     for namespace, functions in _namespaces(payload):
-        group = Group(namespace.name, namespace.description, ())
         members = tuple(Member(function.name, function.description) for function in functions)
-        yield from _uninformative(group, members, namespace.at("description"), any(each.deferred for each in functions))
+        if unhinted := unhinted_tools(Group(namespace.name, namespace.description, ()), members):
+            is_deferred = any(each.deferred for each in functions)
+            yield _uninformative(namespace.name, unhinted, namespace.at("description"), is_deferred)
 
 
-def _uninformative(group: Group, members: tuple[Member, ...], at: KeyPath, is_deferred: bool) -> Iterator[Violation]:
-    if group.description and (unhinted := unhinted_tools(group, members)):
-        yield Violation(
-            f"the description of {code(group.name)} gives no hint of {names(unhinted, limit=12)}",
-            at,
-            "name what these tools work on; a model picks a group by its description alone",
-            severity=None if is_deferred else "info",
-        )
+def _uninformative(group: str, unhinted: list[str], at: KeyPath, is_deferred: bool) -> Violation:
+    return Violation(
+        f"the description of {code(group)} gives no hint of {names(unhinted, limit=12)}",
+        at,
+        "name what these tools work on; a model picks a group by its description alone",
+        severity=None if is_deferred else "info",
+    )
 
 
 def _namespaces(payload: Payload) -> list[tuple[Namespace, list[Function]]]:

@@ -22,9 +22,8 @@ class Member(NamedTuple):
     effect: str | None = None
 
 
-@lru_cache(maxsize=4096)  # Each target repeats the call with the same arguments.
 def unhinted_tools(group: Group, tools: tuple[Member, ...]) -> list[str]:
-    if len(tools) < 2 or main_script(group.description) not in ("LATIN", None):
+    if len(tools) < 2 or not group.description or main_script(group.description) not in ("LATIN", None):
         return []
     said, names = _topics(group.description), {tool: _topics(tool.name) for tool in tools}
     # A lone word reads as the whole of what the group holds, whatever its name.
