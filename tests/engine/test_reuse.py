@@ -13,8 +13,10 @@ import pytest
 
 from tests.engine.editing import Editor
 from tests.support import ROOT, STRING, environment, obj, process, run, write
+from toolcat.compiler.compile import compile_targets
 from toolcat.engine import reuse, stored
 from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.engine.since import findings_since
 from toolcat.source.trees import disk_tree
 from toolcat.util import cache
 
@@ -54,6 +56,21 @@ def test_after_any_edit_the_warm_output_is_the_cold_one(seed):
         if outcome.snapshot is None:
             editor.restore(before)
     assert printed() == printed("--no-cache")
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 2))
+def test_the_new_findings_of_an_edit_are_those_of_two_whole_checks(seed):
+    editor = Editor(Random(seed))
+    for _ in range(EDITS // 2):
+        before = editor.state()
+        shutil.rmtree("old", ignore_errors=True)
+        base = open_catalog(shutil.copytree(Path("catalog"), Path("old/base")))
+        editor.edit()
+        head, compiled = stored.load_and_check(disk_tree(Path("catalog"))), compile_targets(base)
+        expected = findings_since(cold().findings, base, compiled)
+        assert findings_since(head.findings, base, compiled, head.snapshot) == expected
+        if head.snapshot is None:
+            editor.restore(before)
 
 
 def test_most_small_edits_load_only_their_groups():

@@ -71,7 +71,7 @@ def load_catalog(
             tools[name] = _tool(name, entry, origin, schemas)
     targets = {name: entry for name, entry in sections["targets"].items() if "api" in entry}
     return Catalog(
-        root=tree.root,
+        tree=tree,
         targets={name: _target(name, entry, merged, tree) for name, entry in targets.items()},
         groups={
             name: Group(name, entry.get("description", ""), tuple(entry.get("tools", ())))

@@ -18,6 +18,7 @@ from toolcat.schema.survey import Survey
 from toolcat.schema.tidy import tidy
 from toolcat.schema.walk import ALWAYS, UNIONS, parts_of
 from toolcat.source.document import Document, Position
+from toolcat.source.trees import Tree
 from toolcat.util.data import JsonObject, KeyPath
 
 Effect: TypeAlias = Literal["read", "write", "destructive"]
@@ -182,7 +183,7 @@ class Extent(Struct, frozen=True):
 
 
 class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
-    root: str
+    tree: Tree
     targets: dict[str, Target]
     groups: dict[str, Group]
     tools: dict[str, Tool]
@@ -200,6 +201,10 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     def __repr__(self) -> str:
         return f"<Catalog {self.root!r}: {len(self.tools)} tools, {len(self.groups)} groups>"
+
+    @property
+    def root(self) -> str:
+        return self.tree.root
 
     @property
     def is_sound(self) -> bool:

@@ -11,10 +11,11 @@ from toolcat.build.folder import earlier_emit, stale_files, write_folder
 from toolcat.cli import common
 from toolcat.cli.common import print_findings
 from toolcat.cli.console import say
-from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.engine.lint import fails
+from toolcat.engine.stored import load_and_check
 from toolcat.findings import RANK, Severity
 from toolcat.report.inert import printable
+from toolcat.source.trees import disk_tree
 from toolcat.util.errors import InputError
 from toolcat.util.wording import code
 
@@ -35,7 +36,7 @@ from toolcat.util.wording import code
 def build_command(catalog: Path, out: Path, emit: Emit | None, verify: bool, fail_on: Severity) -> None:
     """Check a catalog, then write its payloads and manifest."""
 
-    checked = check_catalog(open_catalog(catalog))
+    checked = load_and_check(disk_tree(catalog))
     print_findings(checked.findings, "text", min("warning", fail_on, key=RANK.__getitem__), checked.subject)
     if fails(checked.findings, fail_on):
         raise InputError("the catalog has problems, so nothing was written")

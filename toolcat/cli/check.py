@@ -11,7 +11,7 @@ from toolcat.cli import common
 from toolcat.cli.common import print_findings
 from toolcat.cli.console import say, tell
 from toolcat.compiler.compile import compile_targets
-from toolcat.engine.check import Checked, check_catalog, findings_since, open_catalog, parse_request
+from toolcat.engine.check import Checked, check_catalog, open_catalog, parse_request
 from toolcat.engine.lint import fails, lint_request
 from toolcat.engine.stored import check_with_cache
 from toolcat.findings import RANK, Finding, Severity
@@ -100,6 +100,7 @@ def _check_requests(files: tuple[str, ...], options: RequestOptions) -> tuple[li
 
 def _since(checked: Checked, since: str) -> list[Finding]:
     from toolcat.catalog.base import UnreadableBase, read_base
+    from toolcat.engine.since import findings_since
 
     try:
         base = read_base(since, checked.catalog)

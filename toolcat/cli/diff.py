@@ -11,11 +11,12 @@ from toolcat.cli import common
 from toolcat.cli.console import has_colour, say, tell
 from toolcat.diff.change import KINDS
 from toolcat.diff.review import NEW_FINDINGS, Gate, Review, gate, review
-from toolcat.engine.check import check_catalog, open_catalog
+from toolcat.engine.stored import load_and_check
 from toolcat.providers.request import RequestOptions
 from toolcat.report.gitlab import diff_report
 from toolcat.report.inert import json_text
 from toolcat.report.reviews import review_json, review_markdown, review_text, unreadable_markdown
+from toolcat.source.trees import disk_tree
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
 
@@ -75,7 +76,7 @@ def _of_requests(files: tuple[str, ...], options: RequestOptions) -> tuple[Catal
 
 
 def _of_catalog(path: Path, base: str, merge_base: bool, allow_breaking: bool, form: str) -> tuple[Catalog, Review]:
-    head = check_catalog(open_catalog(path))
+    head = load_and_check(disk_tree(path))
     if not head.catalog.is_sound:
         if form == "markdown":
             say(unreadable_markdown(head.findings))

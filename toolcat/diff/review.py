@@ -13,7 +13,8 @@ from toolcat.diff.questions import question_changes, search_changes
 from toolcat.diff.settings import gate_changes, group_changes, target_changes
 from toolcat.diff.sources import source_changes
 from toolcat.diff.tools import tool_changes
-from toolcat.engine.check import Checked, findings_since
+from toolcat.engine.check import Checked
+from toolcat.engine.since import findings_since
 from toolcat.findings import Finding
 
 NEW_FINDINGS = "new-findings"
@@ -60,7 +61,8 @@ def review(base: Catalog, head: Checked) -> Review:
     names = sorted(before.keys() | after.keys())
     costs = [target_cost(name, _request(before.get(name)), _request(after.get(name))) for name in names]
     visible = [finding for finding in head.findings if finding.severity != "info"]
-    return Review(in_order(changes), costs, findings_since(visible, base, list(before.values())), _notes(base))
+    findings = findings_since(visible, base, list(before.values()), head.snapshot)
+    return Review(in_order(changes), costs, findings, _notes(base))
 
 
 def gate(review: Review, fail_on: Collection[str], allow: Collection[str], *, allow_all: bool) -> Gate:

@@ -9,11 +9,11 @@ from toolcat.catalog.load import load_catalog
 from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import Compiled, compile_targets
 from toolcat.engine.lint import lint_catalog
-from toolcat.findings import Finding, new_findings
+from toolcat.engine.snapshot import Snapshot
+from toolcat.findings import Finding
 from toolcat.providers.payload import Payload
 from toolcat.providers.recognize import AUTO, api_of_request, wrapper_path
 from toolcat.providers.request import RequestOptions, read_request
-from toolcat.rules import RULES
 from toolcat.source.document import Document
 from toolcat.source.trees import disk_tree
 from toolcat.util.data import as_text, dig
@@ -24,6 +24,7 @@ class Checked(Struct, frozen=True):
     catalog: Catalog
     compiled: list[Compiled]
     findings: list[Finding]
+    snapshot: Snapshot | None = None  # Where it was checked through the cache.
 
     @property
     def subject(self) -> str:
@@ -63,19 +64,3 @@ def find_request(document: Document, api: str) -> tuple[Document, str | None]:
     if path := wrapper_path(document.data):
         document = document.inside(path)
     return document, api_of_request(document.data, url) if api == AUTO else api
-
-
-def findings_since(findings: list[Finding], base: Catalog, compiled: list[Compiled]) -> list[Finding]:
-    """The findings that the base lacks. One of a mandatory rule is never excused, since it may hide others."""
-    earlier: list[Finding] = []
-    in_doubt = {finding.rule for finding in findings if not RULES[finding.rule].is_mandatory}
-    # Most findings are on every target, so the first one settles their rules.
-    for targets in (compiled[:1], compiled):
-        if not in_doubt:
-            break
-        # Only a run of every rule can tell that an ignore comment is unused.
-        rules = RULES if "unused-ignore" in in_doubt else RULES.running_only(in_doubt)
-        earlier = [old for old in earlier if old.rule not in in_doubt]
-        earlier += [old for old in lint_catalog(base, targets, rules) if old.rule in in_doubt]
-        in_doubt &= {finding.rule for finding in new_findings(findings, earlier)}
-    return new_findings(findings, earlier)

@@ -32,6 +32,7 @@ class Outcome(Struct, frozen=True):
     subject: str
     snapshot: Snapshot | None  # None where nothing of this check could be used again.
     catalog: Catalog | None  # None unless all of it had to be loaded.
+    compiled: list[Compiled] = []  # That catalog's targets.
 
 
 def check_tree(
@@ -47,17 +48,18 @@ def check_tree(
         return content
 
     steady = replace(tree, read=read)
-    if earlier and earlier.key == key and (outcome := _check_edits(steady, only, earlier, like)):
+    if earlier and earlier.key == key and (outcome := check_edits(steady, only, earlier, like)):
         return outcome
     catalog = load_catalog(steady, like=like)
     compiled = compile_targets(catalog, only)
     reports, comments = run_checks(catalog, compiled), comments_of(catalog)
     findings, subject = conclude(reports, comments, catalog, compiled), subject_of(catalog, compiled)
     if not is_regular(catalog) or not catalog.tools or any(report.is_secret for report in reports):
-        return Outcome(findings, subject, None, catalog)
+        return Outcome(findings, subject, None, catalog, compiled)
     digests = {name: None if content is None else digest(content) for name, content in contents.items()}
     snapshot = Snapshot(
         key=key,
+        root=tree.root,
         subject=subject,
         files={each.name: file_of(each, str(digests.pop(each.name))) for each in catalog.documents},
         json_files=tree.json_files,
@@ -68,10 +70,10 @@ def check_tree(
         reports=[_with_places(report, _without_text) for report in reports],
         comments=[replace(comment, place=_without_text(comment.place)) for comment in comments],
     )
-    return Outcome(findings, subject, snapshot, catalog)
+    return Outcome(findings, subject, snapshot, catalog, compiled)
 
 
-def _check_edits(tree: Tree, only: tuple[str, ...], earlier: Snapshot, like: Catalog | None) -> Outcome | None:
+def check_edits(tree: Tree, only: tuple[str, ...], earlier: Snapshot, like: Catalog | None) -> Outcome | None:
     """None where the edits may reach beyond the groups that they are in."""
     if tree.files != tuple(earlier.files) or tree.json_files != earlier.json_files:
         return None

@@ -31,6 +31,7 @@ class Unit(Struct, frozen=True, array_like=True):
 
 class Snapshot(Struct, frozen=True, kw_only=True):
     key: str  # Of the program, the date and the options.
+    root: str
     subject: str
     files: dict[str, File]
     json_files: tuple[str, ...]

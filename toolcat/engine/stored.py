@@ -5,15 +5,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from toolcat.catalog.format import schema_text
+from toolcat.catalog.load import load_catalog
+from toolcat.compiler.compile import compile_targets
+from toolcat.engine.check import Checked, check_catalog
 from toolcat.engine.reuse import Outcome, check_tree
 from toolcat.engine.snapshot import Snapshot
 from toolcat.source.trees import Tree
-from toolcat.util.cache import read_entry, write_entry
+from toolcat.util.cache import is_bypassed, read_entry, write_entry
 from toolcat.util.credentials import masked
 from toolcat.util.data import digest
 
@@ -32,6 +37,16 @@ def check_with_cache(tree: Tree, only: tuple[str, ...]) -> Outcome:
         with suppress(ValueError):  # A file's name may not be UTF-8.
             write_entry(name, msgspec.msgpack.encode(snapshot))
     return outcome
+
+
+def load_and_check(tree: Tree) -> Checked:
+    """For a command that needs all of the catalog as well as its findings."""
+    if is_bypassed():
+        return check_catalog(load_catalog(tree))
+    steady = replace(tree, read=cache(tree.read))
+    outcome = check_with_cache(steady, ())
+    catalog = outcome.catalog or load_catalog(steady)
+    return Checked(catalog, outcome.compiled or compile_targets(catalog), outcome.findings, outcome.snapshot)
 
 
 def _quotes_a_credential(snapshot: Snapshot, earlier: Snapshot | None) -> bool:
