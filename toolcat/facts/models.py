@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from toolcat.facts.apis import apis, platforms_of
 from toolcat.facts.checks import check_layer
@@ -106,8 +106,14 @@ def _require_own_names(models: dict[str, Model]) -> None:
 def _model(entry: JsonObject, where: str) -> Model:
     own = {key: entry[key] for key in Model.__struct_fields__ if key in entry}
     model = typed({**own, "facts": without(entry, *own)}, Model, where)
-    sources = table("models")["sources"]
-    require(model.source, sources, where)
-    evidence = typed(sources[model.source], Source, where)
-    require_date(evidence.date, where)
-    return replace(model, facts=model.facts | asdict(evidence) | {"certainty": model.certainty})
+    require(model.source, _sources(), where)
+    return replace(model, facts=model.facts | _sources()[model.source] | {"certainty": model.certainty})
+
+
+@cache
+def _sources() -> dict[str, JsonObject]:
+    sources: dict[str, JsonObject] = table("models")["sources"]
+    if needs_checking():
+        for name, entry in sources.items():
+            require_date(typed(entry, Source, f"models.yaml: {name}").date, f"models.yaml: {name}")
+    return sources

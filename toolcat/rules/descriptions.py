@@ -136,7 +136,8 @@ def hidden_text(catalog: Catalog) -> Iterator[Violation]:
 @rules.request.also(hidden_text)
 def _hidden_in_a_request(payload: Payload) -> Iterator[Violation]:
     for entry in payload.entries:
-        yield from _hidden_in(entry.fields, "this text", partial(_at, entry.path))
+        if may_hide_text(compact(entry.fields)):
+            yield from _hidden_in(entry.fields, "this text", partial(_at, entry.path))
 
 
 def _at(start: KeyPath, rest: KeyPath) -> KeyPath:

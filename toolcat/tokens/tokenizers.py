@@ -1,6 +1,7 @@
 """Counting the tokens of a text: exactly, or with a bound or an estimate that loads no vocabulary."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TypeAlias
@@ -33,16 +34,15 @@ _TRAITS = {
     "definitions": r"^<function>",
     "keywords": r'"(?:type|title|description|properties|required|additionalProperties)": ',
 }
-_HANGUL, _KANA, _HAN = r"\u1100-\u11ff\u3130-\u318f\uac00-\ud7af", r"\u3040-\u30ff", r"\u3400-\u9fff"
-_CJK = rf"{_HANGUL}{_KANA}{_HAN}\u3000-\u303f\uff00-\uffef"  # With their punctuation.
-_SCRIPT_TRAITS = {
-    "hangul": f"[{_HANGUL}]",
-    "kana": f"[{_KANA}]",
-    "han": f"[{_HAN}]",
-    "cyrillic": r"[\u0400-\u04ff]",
-    "other_characters": rf"[^\x00-\x7f\u0400-\u04ff{_CJK}]",
+# Each is a list of ranges. As patterns, they would take longer to compile than a whole small count takes.
+_SCRIPTS = {
+    "hangul": ("\u1100\u11ff", "\u3130\u318f", "\uac00\ud7af"),
+    "kana": ("\u3040\u30ff",),
+    "han": ("\u3400\u9fff",),
+    "cyrillic": ("\u0400\u04ff",),
+    "cjk_punctuation": ("\u3000\u303f", "\uff00\uffef"),
 }
-_LANGUAGES = {"cjk": f"[{_CJK}]", "other_language": rf"[^\W\x00-\x7f{_CJK}]"}
+_NOT_CJK = ("cyrillic", "other_characters")
 _MOST_BULK_COUNTS = 200_000
 _BYTES_A_TOKEN = {"o200k": 4.2, "claude-3": 3.5, "claude-4.7": 2.7}
 
@@ -120,16 +120,33 @@ def exact_tokenizer() -> ExactTokenizer:
 
 def traits(text: str) -> dict[str, int]:
     """What a Claude count is estimated from where ctok cannot run."""
-    patterns = _TRAITS if text.isascii() else _TRAITS | _SCRIPT_TRAITS
-    counted = {trait: len(re.findall(pattern, text)) for trait, pattern in patterns.items()}
-    return {"o200k": o200k_count(text), **counted}
+    counted = {trait: len(re.findall(pattern, text)) for trait, pattern in _TRAITS.items()}
+    scripts = Counter(map(_script_of, _beyond_ascii(text)))
+    del scripts["cjk_punctuation"]
+    return {"o200k": o200k_count(text), **counted, **scripts}
 
 
 def languages(text: str) -> dict[str, float]:
     """Features for the signs that a text is not English, on which that estimate is less sure."""
-    if text.isascii():
-        return {}
-    return {language: 1 for language, letter in _LANGUAGES.items() if re.search(letter, text)}
+    found: dict[str, float] = {}
+    for character in set(_beyond_ascii(text)):
+        if _script_of(character) not in _NOT_CJK:
+            found["cjk"] = 1
+        elif character.isalnum():
+            found["other_language"] = 1
+    return dict(sorted(found.items()))
+
+
+def _beyond_ascii(text: str) -> list[str]:
+    return [] if text.isascii() else re.findall(r"[^\x00-\x7f]", text)
+
+
+@cache
+def _script_of(character: str) -> str:
+    for script, ranges in _SCRIPTS.items():
+        if any(ends[0] <= character <= ends[1] for ends in ranges):
+            return script
+    return "other_characters"
 
 
 def o200k_count(text: str) -> int:
