@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from textwrap import dedent
 
 import pytest
@@ -136,6 +138,28 @@ def test_the_preview_is_a_patch(save, here):
     write("fix.patch", run("check", "c.yaml", "--diff", status=1).stdout_bytes)
     git("apply", "fix.patch")
     assert path.read_bytes().decode() == save(AFTER)
+
+
+@pytest.mark.parametrize("command", [("git", "apply"), ("patch", "-p1", "-i")])
+@pytest.mark.parametrize("name", ["catalog/my tools.yaml", "linked.yaml"])
+def test_the_patch_applies_whatever_the_path(command, name, here):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    path = write(name, BEFORE)
+    if name == "linked.yaml":
+        (here / "catalog").mkdir()
+        (here / "catalog/a.yaml").symlink_to(here / name)
+    result = run("check", str(here / "catalog"), "--diff", status=1)
+    write("fix.patch", result.stdout_bytes)
+    subprocess.run([*command, "fix.patch"], check=True, capture_output=True)
+    assert (path.read_text(), "will not apply" in result.stderr) == (AFTER, False)
+
+
+@pytest.mark.parametrize("secret", ["postgres://me:Hunter2Zq8Xv2@db", "DB_PASSWORD: [Hunter2Zq8Xv2]", "a\u202eb"])
+def test_a_patch_that_masks_something_says_so(secret, here):
+    write("c.yaml", f"tools:\n  a:\n    parameters: {{type: dict}}  # {secret}\n")
+    result = run("check", "c.yaml", "--diff", status=1)
+    assert (secret in result.stdout, "will not apply" in result.stderr) == (False, True)
 
 
 def test_any_number_of_faults_in_one_object_is_mended(here):

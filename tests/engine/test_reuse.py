@@ -14,7 +14,7 @@ import pytest
 from tests.engine.editing import Editor
 from tests.support import ROOT, STRING, environment, obj, process, run, write
 from toolcat.compiler.compile import compile_targets
-from toolcat.engine import reuse, stored
+from toolcat.engine import reuse, since, stored
 from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.engine.since import findings_since
 from toolcat.source.trees import disk_tree
@@ -71,6 +71,16 @@ def test_the_new_findings_of_an_edit_are_those_of_two_whole_checks(seed):
         assert findings_since(head.findings, base, compiled, head.snapshot) == expected
         if head.snapshot is None:
             editor.restore(before)
+
+
+def test_a_base_in_another_folder_is_checked_as_an_edit(monkeypatch):
+    shop()
+    base = open_catalog(shutil.copytree(Path("catalog"), Path("base")))
+    shop(description="Ping.\u202e")
+    head = stored.load_and_check(disk_tree(Path("catalog")))
+    monkeypatch.setattr(since, "lint_catalog", None)
+    assert [finding.rule for finding in findings_since(head.findings, base, [], head.snapshot)] == ["hidden-text"]
+    assert "invalid-default" in [finding.rule for finding in head.findings]
 
 
 def test_most_small_edits_load_only_their_groups():

@@ -104,3 +104,10 @@ def test_a_catalogs_file_stays_one_whatever_is_typed(user, project):
     user.change(path, "oops: 1\n")
     write(path, user.texts[path])
     assert "unknown-key" in user.rules(path)
+
+
+def test_a_file_that_a_catalog_links_to_is_that_catalog_s(here):
+    write("catalog/groups.yaml", GROUPS)
+    write("shared/tools.yaml", TOOLS)
+    (here / "catalog/tools.yaml").symlink_to("../shared/tools.yaml")
+    assert Finder(Files()).roots([here / "shared/tools.yaml"]) == {here / "shared/tools.yaml": here / "catalog"}

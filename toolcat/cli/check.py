@@ -116,13 +116,21 @@ def _fix(path: Path, targets: tuple[str, ...], preview: bool) -> Checked:
     tree = disk_tree(path)
     contents, checked = fix_tree(tree, targets)
     if preview:
-        if lines := list(unified_diff(tree, contents)):
-            say("\n".join(map(cache(_patch_line), lines)))  # Most lines of a large patch are repeats.
+        _print_patch(list(unified_diff(tree, contents)))
         _end_preview(len(contents), checked)
     write_files({Path(name): content for name, content in contents.items()}, keep_links=True)
     for name in contents:
         tell(f"fixed {name}")
     return checked
+
+
+def _print_patch(lines: list[str]) -> None:
+    """A pipe may lead to a build's log, so it is no safer for a credential than a terminal is."""
+    shown = list(map(cache(_patch_line), lines))  # Most lines of a large patch are repeats.
+    if shown:
+        say("\n".join(shown))
+    if shown != lines:
+        tell("This patch will not apply, since a credential or a hidden character in it is not shown. Use `--fix`.")
 
 
 def _patch_line(line: str) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -52,4 +53,10 @@ def _fixed_documents(catalog: Catalog, findings: list[Finding]) -> Iterator[Docu
 def unified_diff(tree: Tree, contents: dict[str, bytes]) -> Iterator[str]:
     """Its lines, without their line feeds."""
     for name, content in contents.items():
-        yield from patch_lines(name, tree.read(name).decode(), content.decode())
+        yield from patch_lines(_name_in_a_patch(name), tree.read(name).decode(), content.decode())
+
+
+def _name_in_a_patch(name: str) -> str:
+    """Neither git nor `patch` takes an absolute path, or follows a link."""
+    real = Path(name).resolve()
+    return real.relative_to(Path.cwd()).as_posix() if real.is_relative_to(Path.cwd()) else name.removeprefix("/")

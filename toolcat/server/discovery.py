@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import TypeAlias
@@ -94,7 +95,7 @@ class _Search:
             return max(configured, key=lambda root: len(root.parts))
         if not is_yaml(path):
             return None
-        if root := self._usual_folder(path) or self._other_folder(path):
+        if root := self._usual_folder(path) or self._linking_folder(path) or self._other_folder(path):
             return root
         traits = self._finder.traits(path)
         return path if traits.kind == "catalog" and traits.has_tools else None
@@ -115,6 +116,15 @@ class _Search:
             allows_strays = any(len(steps) == 1 for steps in own) and not _is_repository(folder)
             if own and len(foreign) <= (len(own) if allows_strays else 0):
                 return folder
+        return None
+
+    def _linking_folder(self, path: Path) -> Path | None:
+        """One of the usual name, beside a folder above the file, in which a link leads to it."""
+        real = os.path.realpath(path)
+        for folder in (above / _USUAL_NAME for above in _folders_above(path)):
+            with suppress(UsageError):  # There is no such folder.
+                if any(entry.real == real for entry in disk_entries_below(folder)):
+                    return self._usual_folder(folder / path.name)
         return None
 
     def _other_folder(self, path: Path) -> Path | None:

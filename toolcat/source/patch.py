@@ -12,7 +12,8 @@ def patch_lines(name: str, before: str, after: str) -> Iterator[str]:
     old, new = (re.findall(r".*\n|.+", text) for text in (before, after))
     for index, hunk in enumerate(_Matcher(old, new).get_grouped_opcodes()):
         if index == 0:
-            yield from (f"--- a/{name}", f"+++ b/{name}")
+            end = "\t" if " " in name else ""  # `patch` would stop at the space.
+            yield from (f"--- a/{name}{end}", f"+++ b/{name}{end}")
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@"
         for tag, old_start, old_end, new_start, new_end in hunk:
             yield from _marked(" " if tag == "equal" else "-", old[old_start:old_end])

@@ -45,7 +45,7 @@ _FORMATS = (
 _NOT_ONLY_WORDS = r"[0-9]|[A-Za-z][A-Z]|[A-Za-z]{12}"
 _AFTER_A_SCHEME = r"(?i)\b(?:bearer|basic|token) +([\w.~+/=-]{6,})"
 # A value is ASCII, since Korean puts its particles straight after it.
-_VALUE = r"""(?:\\?["'`])?([\w!#$%*+./:=?@^|~-]{6,400})"""
+_VALUE = r"""\[?(?:\\?["'`])?([\w!#$%*+./:=?@^|~-]{6,400})"""
 # A lookahead, since one pair's value may be the next one's name.
 _AFTER_A_NAME = rf"""(?<![\w-])(?=([\w-]{{1,60}})(?:\\?["'`])?( {{0,4}}[:=] {{0,4}}| is | ){_VALUE})"""
 _AFTER_A_KOREAN_NAME = (
