@@ -9,9 +9,8 @@ MOST_LOADED_TOOLS = 20
 Obstacle: TypeAlias = Literal["unsupported", "never", "marker"]
 
 
-def is_deferred(tool: Tool, target: Target, count: int, *, programmatic: bool) -> bool:
-    """`count` is the number of the target's tools."""
-    why_not = obstacle(target)
+def is_deferred(tool: Tool, target: Target, why_not: Obstacle | None, count: int, *, programmatic: bool) -> bool:
+    """`why_not` is the target's `obstacle`, and `count` is the number of its tools."""
     if why_not in ("unsupported", "never") or tool.name == target.forced_tool:
         return False
     if tool.defer_loading is not None:

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from msgspec.structs import replace
 
 from toolcat.catalog.model import Catalog, Target, Tool
-from toolcat.compiler.deferral import is_deferred
+from toolcat.compiler.deferral import is_deferred, obstacle
 from toolcat.facts.profiles import is_sent
 from toolcat.lowering.listing import listed_arguments
 from toolcat.lowering.lower import Lowered, lower
@@ -27,13 +27,14 @@ def make_plan(catalog: Catalog, target: Target) -> Plan:
     loose = profile.dialect("openapi" if target.schema_dialect == "openapi" else "default")
 
     whole, planned = catalog.extents.get(target.name), []
+    why_not, count = obstacle(target), whole.tools if whole else len(tools)
     for tool in tools:
         strict, programmatic = bool(tool.strict) and sends_strict, tool.programmatic and sends_callers
         if profile.is_listing:
             lowered = Lowered(listed_arguments(tool.parameters.written))
         else:
             lowered = lower(tool.parameters.normalized, profile.dialect("strict") if strict else loose, tool.name)
-        deferred = is_deferred(tool, target, whole.tools if whole else len(tools), programmatic=programmatic)
+        deferred = is_deferred(tool, target, why_not, count, programmatic=programmatic)
         planned.append(Planned(tool, group_of.get(tool.name), lowered, deferred, strict, programmatic))
     used = {entry.group for entry in planned}
     return Plan(

@@ -55,33 +55,43 @@ def digests(entries: Iterable[Entry]) -> tuple[Digest, ...]:
 
 def first_difference_between(old: Sequence[Entry], new: Sequence[Entry]) -> Difference | None:
     """With both lists at hand, a pair that is made of the very same values needs no encoding."""
-    before, after = ([Digest(_noun(entry), entry.title, 0, 0) for entry in side] for side in (old, new))
-    for index, (was, now) in enumerate(zip(old, new, strict=False)):
-        if list(was.fields) == list(now.fields) and all(map(is_, was.fields.values(), now.fields.values())):
-            continue
-        before[index], after[index] = _digest(was), _digest(now)
-        if before[index] != after[index]:
-            break
-    return first_difference(before, after)
+    changed = (
+        index
+        for index, (was, now) in enumerate(zip(old, new, strict=False))
+        if not _is_shared(was.fields, now.fields) and _digest(was) != _digest(now)
+    )
+    index = next(changed, min(len(old), len(new)))
+    before, after = ({(_noun(entry), entry.title) for entry in side} for side in (old, new))
+    was, now = (_digest(side[index]) if index < len(side) else None for side in (old, new))
+    return _difference(index, was, now, before, after)
+
+
+def _is_shared(old: JsonObject, new: JsonObject) -> bool:
+    return list(old) == list(new) and all(map(is_, old.values(), new.values()))
 
 
 def first_difference(old: Sequence[Digest], new: Sequence[Digest]) -> Difference | None:
     before, after = ({each.identity for each in side} for side in (old, new))
-    for index, (was, now) in enumerate(zip_longest(old, new)):
-        if was is not None and was.identity not in after:
-            return Difference("membership", index, f"{was.title} left the prefix")
-        if now is None:  # It stood twice.
-            return Difference("membership", index, f"{old[index].title} left the prefix")
-        if was is None or now.identity not in before:
-            return Difference("membership", index, f"{now.title} joined the prefix")
-        if was.identity != now.identity:
-            reason = f"the tools are in another order: {now.title} stands where {was.title} did"
-            return Difference("order", index, reason)
-        if was.with_keys_sorted != now.with_keys_sorted:
-            return Difference("wording", index, f"{now.title} changed")
-        if was.as_sent != now.as_sent:
-            return Difference("key order", index, f"{now.title} has its keys in another order")
-    return None
+    pairs = enumerate(zip_longest(old, new))
+    return next((_difference(index, was, now, before, after) for index, (was, now) in pairs if was != now), None)
+
+
+def _difference(
+    index: int, was: Digest | None, now: Digest | None, before: set[tuple[str, str]], after: set[tuple[str, str]]
+) -> Difference | None:
+    """Between the entries at one place. `before` and `after` hold the identities of all."""
+    if was and (now is None or was.identity not in after):
+        return Difference("membership", index, f"{was.title} left the prefix")
+    if now and (was is None or now.identity not in before):
+        return Difference("membership", index, f"{now.title} joined the prefix")
+    if was is None or now is None:
+        return None
+    if was.identity != now.identity:
+        reason = f"the tools are in another order: {now.title} stands where {was.title} did"
+        return Difference("order", index, reason)
+    if was.with_keys_sorted != now.with_keys_sorted:
+        return Difference("wording", index, f"{now.title} changed")
+    return Difference("key order", index, f"{now.title} has its keys in another order")
 
 
 def _digest(entry: Entry) -> Digest:

@@ -170,8 +170,6 @@ class _Builder:
             else:
                 name = self._unusual_key(event, depth)
             key = _MERGE if name == "<<" and kind is ScalarEvent and not event.style else name
-            if " " in name:
-                self.has_odd_keys = True
             if key in offsets:
                 self.repeats.append((name, event.start_mark.index, offsets[key]))
             offsets[key] = event.start_mark.index
@@ -184,7 +182,9 @@ class _Builder:
             if inner:
                 layout.children[key] = inner
         if _MERGE in offsets:
-            return _merged(mapping, layout), layout
+            mapping = _merged(mapping, layout)
+        if " " in "".join(mapping):
+            self.has_odd_keys = True
         return mapping, layout
 
     def _unusual_key(self, event: Any, depth: int) -> Json:
@@ -232,7 +232,7 @@ class _Builder:
         return self._sizes[id(value)]
 
 
-def _merged(mapping: dict[Any, Json], layout: _Layout) -> Json:
+def _merged(mapping: dict[Any, Json], layout: _Layout) -> dict[Any, Json]:
     """Put the merged keys where `<<` stands. Own keys win, then earlier sources."""
     own = dict(mapping)
     sources = own[_MERGE] if type(own[_MERGE]) is list else [own[_MERGE]]

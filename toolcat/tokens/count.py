@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from toolcat.facts.meters import MeterSettings, fitted_settings, meter_facts
 from toolcat.facts.profiles import Profile
@@ -212,12 +213,17 @@ class _Weigher:
     def entries(self, pieces: Iterable[Piece]) -> Count:
         """The count of the tool list's entries alone."""
         parts, uncounted = [], []
+        alike: dict[object, Part] = {}  # The summaries of deferred tools have only a few sizes.
         for piece in pieces:
             name = piece.entry.title if piece.entry else piece.kind
-            if piece.is_counted:
-                parts.append(self.part(name, piece))
-            else:
+            if not piece.is_counted:
                 uncounted.append(f"the built-in tool {code(name)}")
+            elif piece.kind != "tool" or piece.flat != {}:
+                parts.append(self.part(name, piece))
+            elif known := alike.get(key := tuple(piece.features.items())):
+                parts.append(replace(known, name=name, entry=piece.entry))
+            else:
+                parts.append(alike.setdefault(key, self.part(name, piece)))
         unconfirmed = tuple(dict.fromkeys(self.unconfirmed))
         return Count(tuple(parts), self.method, self.margin.tokens, unconfirmed, tuple(uncounted))
 
