@@ -13,7 +13,6 @@ from toolcat.diff.change import KINDS
 from toolcat.diff.review import NEW_FINDINGS, Gate, Review, gate, review
 from toolcat.engine.stored import load_and_check
 from toolcat.providers.request import RequestOptions
-from toolcat.report.gitlab import diff_report
 from toolcat.report.inert import json_text
 from toolcat.report.reviews import review_json, review_markdown, review_text, unreadable_markdown
 from toolcat.source.trees import disk_tree
@@ -89,6 +88,8 @@ def _print(head: Catalog, result: Review, outcome: Gate, form: str) -> None:
     if form == "json":
         say(json_text(review_json(result, outcome)))
     elif form == "gitlab":
+        from toolcat.report.gitlab import diff_report
+
         say(json_text(diff_report(head, result, outcome)))
     elif form == "markdown":
         say(review_markdown(result, outcome))

@@ -51,7 +51,7 @@ def repository_of(path: Path) -> Path:
     That is the working directory's, also where the way to the path leads through one of its links or submodules.
     """
     whole = Path(os.path.abspath(path))  # noqa: PTH100 (links must stay in it)
-    for start in (Path.cwd(), _folder_of(whole.parent)):
+    for start in dict.fromkeys([Path.cwd(), _folder_of(whole.parent)]):
         top = ask(start, "rev-parse", "--show-toplevel")
         if top and (inside := path_in(Path(top), whole)) is not None and _belongs(Path(top), inside):
             return Path(top)

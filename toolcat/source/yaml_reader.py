@@ -174,9 +174,13 @@ class _Builder:
                 self.repeats.append((name, event.start_mark.index, offsets[key]))
             offsets[key] = event.start_mark.index
             event = next(remaining)
-            # Most values are bare text, and a call for each would take a tenth of the time.
-            if type(event) is ScalarEvent and not (event.tag or event.anchor or event.value[:1] in _TYPED_STARTS):
+            kind = type(event)
+            # Most values are bare text or a bare mapping, and a call for each would take a tenth of the time.
+            if kind is ScalarEvent and not (event.tag or event.anchor or event.value[:1] in _TYPED_STARTS):
                 mapping[key] = event.value
+                continue
+            if kind is MappingStartEvent and not (event.tag or event.anchor) and depth < MAX_NESTING:
+                mapping[key], layout.children[key] = self._mapping(depth + 1)
                 continue
             mapping[key], inner = self._value(event, depth)
             if inner:
