@@ -17,6 +17,7 @@ from toolcat.compiler.compile import compile_targets
 from toolcat.engine import reuse, since, stored
 from toolcat.engine.check import check_catalog, open_catalog
 from toolcat.engine.since import findings_since
+from toolcat.source import stored_yaml
 from toolcat.source.trees import disk_tree
 from toolcat.util import cache
 
@@ -152,7 +153,34 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 4
 def test_no_credential_is_stored(files, folder):
     shop(**files) if "targets" not in files else (shop(), write("catalog/targets.yaml", files))
     assert printed() == printed()
+    run("tokens", status=None)
     assert [path for path in folder.glob("*") if TOKEN.encode() in path.read_bytes()] == []
+
+
+ODD_VALUES = f"""\ufefftools:\r
+  ping: &tool
+    description: "Caf\\u00e9 \\ud83d\\ude00\\0"
+    examples: [{{a: 1.0, b: -0.0, c: {10**40}, d: 1e300, e: null, 200: true, f: "1", g: a b, h}}]
+  pong: {{<<: *tool, title: hunter2}}
+"""
+
+
+def test_a_stored_file_is_the_parsed_one_and_cannot_be_read_without_it(folder, monkeypatch):
+    path = write("catalog/tools.yaml", ODD_VALUES.encode())
+    (parsed,) = stored.load_with_cache(disk_tree(path)).documents
+    monkeypatch.setattr(stored_yaml, "read_yaml", None)
+    (restored,) = stored.load_with_cache(disk_tree(path)).documents
+    assert (repr(restored.data), restored.text, restored.has_odd_keys) == (repr(parsed.data), parsed.text, True)
+    assert restored.position(("tools", "pong", "title")).offset == parsed.text.index("title")
+    assert [b"hunter2" in entry.read_bytes() for entry in folder.iterdir()] == [False]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 4))
+def test_after_any_edit_the_stored_files_give_the_cold_findings(seed):
+    editor = Editor(Random(seed))
+    for _ in range(EDITS // 2):
+        editor.edit()
+        assert check_catalog(stored.load_with_cache(disk_tree(Path("catalog")))).findings == cold().findings
 
 
 def test_the_folder_is_bounded_and_its_other_files_are_left_alone(folder):

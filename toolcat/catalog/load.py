@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,7 +37,12 @@ _TOOL_KEY_IN_JSON = rb'"(?:tools|groups|targets|inputSchema|input_schema|paramet
 
 
 def load_catalog(
-    tree: Tree, *, like: Catalog | None = None, parsed: Iterable[Document] = (), groups: Collection[str] | None = None
+    tree: Tree,
+    *,
+    like: Catalog | None = None,
+    parsed: Iterable[Document] = (),
+    groups: Collection[str] | None = None,
+    parse: Callable[[str, bytes], Document] = read_yaml,
 ) -> Catalog:
     """What is unchanged from the catalog `like`, or is among the documents `parsed`, is not read again.
 
@@ -48,7 +53,7 @@ def load_catalog(
 
     def read(name: str) -> Document:
         content = tree.read(name)
-        return known[content].renamed(name) if content in known else read_yaml(name, content)
+        return known[content].renamed(name) if content in known else parse(name, content)
 
     documents = tuple(map(read, tree.files))
     clean = like.documents if like and not any(like.violations.values()) else ()

@@ -9,13 +9,15 @@ import click
 
 from toolcat.cli.console import has_colour, say
 from toolcat.compiler.compile import Compiled, compile_targets
-from toolcat.engine.check import Checked, check_catalog, open_catalog
+from toolcat.engine.check import Checked, check_catalog
+from toolcat.engine.stored import load_with_cache
 from toolcat.facts.apis import apis
 from toolcat.facts.clients import Audience, clients
 from toolcat.findings import RANK, Finding, Severity
 from toolcat.providers.recognize import AUTO
 from toolcat.report.inert import json_text, printable
 from toolcat.report.text import render_findings, summary
+from toolcat.source.trees import disk_tree
 from toolcat.util.cache import bypassed
 from toolcat.util.errors import UsageError
 from toolcat.util.wording import code, suggest
@@ -128,7 +130,7 @@ def stop_at_errors(checked: Checked, form: str) -> NoReturn:
 
 
 def compile_or_stop(path: Path, targets: tuple[str, ...], form: str) -> list[Compiled]:
-    catalog = open_catalog(path)
+    catalog = load_with_cache(disk_tree(path))
     if not catalog.is_sound or not catalog.tools:
         stop_at_errors(check_catalog(catalog), form)
     return compile_targets(catalog, targets)

@@ -19,6 +19,7 @@ from toolcat.util.wording import code, plural, series
 @common.catalog_argument
 @click.option("--target", required=True, metavar="NAME", help="The target to measure.")
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
+@common.no_cache_option
 @common.format_option("text", "json")
 def measure_command(catalog: Path, target: str, dry_run: bool, form: str) -> None:
     """Ask the provider to count tokens. Each part is left out in turn."""

@@ -17,6 +17,7 @@ from toolcat.search.questions import Searchable
 @common.catalog_argument
 @click.option("--target", metavar="NAME", help="Search what this target sends. The default has the most tools.")
 @click.option("--top", type=click.IntRange(min=1), default=8, show_default=True, help="How many to show.")
+@common.no_cache_option
 @common.format_option("text", "json")
 def search_command(text: str, catalog: Path, target: str | None, top: int, form: str) -> None:
     """Rank the tools and groups for one question."""

@@ -24,6 +24,7 @@ from toolcat.util.wording import code, plural
 @click.option("--live", is_flag=True, help="Ask the target's model, deferred and flat. It runs no tool.")
 @click.option("--dry-run", is_flag=True, help="With --live: say what it would cost, and send nothing.")
 @common.fail_on_option
+@common.no_cache_option
 @common.format_option("text", "json", "github", "gitlab", "sarif")
 def test_command(
     catalog: Path, targets: tuple[str, ...], live: bool, dry_run: bool, fail_on: Severity, form: str

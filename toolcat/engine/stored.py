@@ -1,4 +1,4 @@
-"""`check` with its snapshot kept in the cache folder."""
+"""Checking and loading a catalog with the help of the cache folder."""
 
 import os
 import sys
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from toolcat.catalog.format import schema_text
 from toolcat.catalog.load import load_catalog
+from toolcat.catalog.model import Catalog
 from toolcat.compiler.compile import compile_targets
 from toolcat.engine.check import Checked, check_catalog
 from toolcat.engine.reuse import Outcome, check_tree
@@ -27,7 +28,7 @@ _LIBRARIES = ("jsonschema_rs", "msgspec", "yaml")
 
 
 def check_with_cache(tree: Tree, only: tuple[str, ...]) -> Outcome:
-    name = f"check-{digest(ascii([_PACKAGE, str(Path.cwd()), tree.root, only]))}"
+    name = _entry_name("check", tree, *only)
     earlier = None
     with suppress(ValueError):
         earlier = msgspec.msgpack.decode(read_entry(name) or b"", type=Snapshot)
@@ -45,8 +46,25 @@ def load_and_check(tree: Tree) -> Checked:
         return check_catalog(load_catalog(tree))
     steady = replace(tree, read=cache(tree.read))
     outcome = check_with_cache(steady, ())
-    catalog = outcome.catalog or load_catalog(steady)
+    catalog = outcome.catalog or load_with_cache(steady)
     return Checked(catalog, outcome.compiled or compile_targets(catalog), outcome.findings, outcome.snapshot)
+
+
+def load_with_cache(tree: Tree) -> Catalog:
+    from toolcat.source.stored_yaml import StoredYaml
+
+    name, earlier = _entry_name("files", tree), {}
+    with suppress(ValueError):
+        earlier = msgspec.msgpack.decode(read_entry(name) or b"", type=dict[str, bytes])
+    files = StoredYaml(earlier, _program())
+    catalog = load_catalog(tree, parse=files.read)
+    if files.kept.keys() != earlier.keys():
+        write_entry(name, msgspec.msgpack.encode(files.kept))
+    return catalog
+
+
+def _entry_name(kind: str, tree: Tree, *options: str) -> str:
+    return f"{kind}-{digest(ascii([_PACKAGE, str(Path.cwd()), tree.root, options]))}"
 
 
 def _quotes_a_credential(snapshot: Snapshot, earlier: Snapshot | None) -> bool:
@@ -63,6 +81,11 @@ def _quotations(snapshot: Snapshot) -> set[str]:
 
 
 def _key() -> str:
+    return f"{date.today()} {_program()}"
+
+
+@cache
+def _program() -> str:
     """Hooks that are pinned to different commits share a version number, so the installed files stand for the program.
 
     Installing, upgrading or removing a library changes the folder that it is in.
@@ -70,7 +93,7 @@ def _key() -> str:
     modules = [str(sys.modules[name].__file__) for name in _LIBRARIES]
     folders = {str(Path(module).parents[1]) for module in modules} | {each for each in sys.path if "-packages" in each}
     stamps = [_stamp(path) for path in (*modules, *sorted(folders), *_files_below(_PACKAGE))]
-    return digest(ascii([sys.version, date.today(), digest(schema_text()), stamps]))
+    return digest(ascii([sys.version, digest(schema_text()), stamps]))
 
 
 def _files_below(folder: str) -> Iterator[str]:
