@@ -117,7 +117,8 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
         ),
         "check, cold": cold("check"),
         "check, after an edit": Job([PROGRAM, "check", "edited"], _edit_one_tool),
-        "check, after adding a tool": Job([PROGRAM, "check", "grown"], _add_a_tool),
+        # One more than 10,000 is more than Claude can defer.
+        "check, after adding a tool": Job([PROGRAM, "check", "grown"], _add_a_tool, statuses=(0, 1)),
         "check, on a lock": cold("check", "locked"),
         "check --fix": Job([PROGRAM, "check", "--fix", "faulty"], _plant_faults),
         "check --diff": Job([PROGRAM, "check", "--diff", "faulty"], _plant_faults, statuses=(1,)),

@@ -1,6 +1,9 @@
 """The Python API: `load`, `check`, `compile` and `build`."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias, get_args
 
@@ -34,16 +37,31 @@ class CatalogError(Exception):
         return "\n".join(["the catalog has errors\n", *render_findings(self.findings)]).rstrip()
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A catalog is a large tree with no cycles, and searching it for them would double the time that it takes."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def load(path: str | os.PathLike[str] = "catalog") -> Catalog:
     """Read and check a catalog. Raises CatalogError if it has errors, and UsageError if it cannot be read."""
     return _without_errors(open_catalog(Path(path))).catalog
 
 
+@_without_collections()
 def check(source: Source = "catalog") -> list[Finding]:
     """Every finding, info included. Only a path that cannot be read raises."""
     return _checked(source if isinstance(source, Catalog) else open_catalog(Path(source))).findings
 
 
+@_without_collections()
 def compile(source: Source, target: str) -> JsonObject:
     """A target's payload, as `toolcat build` writes it. A path is loaded first, and so may raise."""
     (compiled,) = compile_targets(source if isinstance(source, Catalog) else load(source), (target,))
@@ -51,6 +69,7 @@ def compile(source: Source, target: str) -> JsonObject:
     return msgspec.json.decode(msgspec.json.encode(compiled.payload.body), type=JsonObject)
 
 
+@_without_collections()
 def build(
     source: Source = "catalog",
     out: str | os.PathLike[str] = "payloads",

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import pickle
@@ -261,3 +262,14 @@ def test_a_group_description_matters_only_to_a_target_that_defers_the_group():
         return [finding.severity for finding in findings if finding.rule == "uninformative-group-description"]
 
     assert (level(), level(groups=["misc"])) == (["warning"], ["info"])
+
+
+@pytest.mark.parametrize("is_enabled", [False, True])
+def test_the_api_leaves_the_garbage_collector_as_it_was(is_enabled, here):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with pytest.raises(toolcat.UsageError):
+            toolcat.load("missing")
+        assert gc.isenabled() is is_enabled
+    finally:
+        gc.enable()
