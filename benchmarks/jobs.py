@@ -66,6 +66,8 @@ def write_inputs(tools: list[JsonObject]) -> None:
     shutil.copy("catalog/targets.yaml", "locked")
     for name in ("edited", "grown"):
         shutil.copytree("catalog", name)
+    _edit_one_tool()
+    shutil.copytree("edited", "edited-once")
     _copy_with("asked", lambda text: re.sub(r"(?m)^  (\w+):\n(?=    description)", _with_a_question, text))
 
 
@@ -127,7 +129,7 @@ def jobs_for(tools: list[JsonObject]) -> dict[str, Job]:
         "build --emit": Job([PROGRAM, "build", "--emit", "typescript"], partial(_remove, "payloads")),
         "tokens": Job([PROGRAM, "tokens"]),
         "tokens, after an edit": Job([PROGRAM, "tokens", "edited"], _edit_one_tool),
-        "diff": Job([PROGRAM, "diff", "edited", "--base", "catalog"]),
+        "diff": Job([PROGRAM, "diff", "edited-once", "--base", "catalog"]),
         "diff, after an edit": Job([PROGRAM, "diff", "edited", "--base", "catalog"], _edit_one_tool),
         "test": Job([PROGRAM, "test", "asked"], statuses=(0, 1)),
         "search": Job([PROGRAM, "search", "list the open issues", "--target", "claude"]),
