@@ -157,6 +157,28 @@ def test_no_credential_is_stored(files, folder):
     assert [path for path in folder.glob("*") if TOKEN.encode() in path.read_bytes()] == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "secret"),
+    [
+        ("pings:", f"{TOKEN}:", TOKEN),
+        ("claude:", f"{TOKEN}:", TOKEN),
+        ("# Here.", f"# toolcat: ignore[{TOKEN}]", TOKEN),
+        ("# Here.", f"# toolcat: ignore[hidden-text] {TOKEN}", TOKEN),
+        ("default: 1", "default: letmein", "letmein"),
+    ],
+)
+def test_no_credential_is_stored_from_a_name_a_comment_or_a_password(old, new, secret, folder):
+    text = """
+targets: {claude: {api: anthropic, model: claude-sonnet-5}}
+groups: {pings: {description: Pings., tools: [ping]}}
+tools:
+  ping: {description: Ping., parameters: {properties: {password: {type: integer, default: 1}}}}  # Here.
+"""
+    write("catalog/tools.yaml", text.replace(old, new))
+    assert printed() == printed("--no-cache")
+    assert [path for path in folder.glob("*") if secret.encode() in path.read_bytes()] == []
+
+
 ODD_VALUES = f"""\ufefftools:\r
   ping: &tool
     description: "Caf\\u00e9 \\ud83d\\ude00\\0"

@@ -20,10 +20,11 @@ from toolcat.engine.reuse import Outcome, check_tree
 from toolcat.engine.snapshot import Snapshot
 from toolcat.source.trees import Tree
 from toolcat.util.cache import is_bypassed, read_entry, write_entry
-from toolcat.util.credentials import masked
+from toolcat.util.credentials import is_secret_name, masked
 from toolcat.util.data import digest
 
 _PACKAGE = str(Path(__file__).parents[1])
+_VALUE_KEYWORDS = frozenset({"default", "const", "enum", "example", "examples"})
 _LIBRARIES = ("jsonschema_rs", "msgspec", "yaml")
 
 
@@ -69,14 +70,26 @@ def _entry_name(kind: str, tree: Tree, *options: str) -> str:
 
 def _quotes_a_credential(snapshot: Snapshot, earlier: Snapshot | None) -> bool:
     """A message may quote a default or an enum value."""
+    if any(map(_is_about_a_secret, _paths(snapshot) - (_paths(earlier) if earlier else set()))):
+        return True
     texts = _quotations(snapshot) - (_quotations(earlier) if earlier else set())
     return any(masked(text) != text for text in texts)
+
+
+def _paths(snapshot: Snapshot) -> set[tuple[str, ...]]:
+    return {place.steps for each in snapshot.reports for place in each.places}
+
+
+def _is_about_a_secret(steps: tuple[str, ...]) -> bool:
+    """A password's default may look like anything."""
+    return not _VALUE_KEYWORDS.isdisjoint(steps) and any(map(is_secret_name, steps))
 
 
 def _quotations(snapshot: Snapshot) -> set[str]:
     texts = {text for each in snapshot.reports for text in (each.message, each.help, each.subject)}
     texts.update(step for each in snapshot.reports for place in each.places for step in place.steps)
     texts.update(str(each.fix) for each in snapshot.reports if each.fix)
+    texts.update(snapshot.units, snapshot.extents, (each.rule for each in snapshot.comments))
     return texts
 
 
