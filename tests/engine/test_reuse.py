@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from tests.engine.editing import Editor
-from tests.support import ROOT, STRING, environment, obj, process, run, write
+from tests.support import ROOT, STRING, environment, git, obj, process, run, write
 from toolcat.compiler.compile import compile_targets
 from toolcat.engine import reuse, since, stored
 from toolcat.engine.check import check_catalog, open_catalog
@@ -137,6 +137,14 @@ def test_no_cache_neither_reads_nor_writes(folder, monkeypatch):
     run("check", status=1)
     monkeypatch.setattr(cache, "_folder", None)
     run("check", "--no-cache", status=1)
+
+
+def test_no_cache_holds_in_the_hook(folder):
+    shop()
+    git("init")
+    git("add", ".")
+    assert "1 tool" in run("hook", "check", "--no-cache", "catalog", "catalog/tools.yaml", status=None).output
+    assert not folder.exists()
 
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4

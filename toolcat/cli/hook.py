@@ -32,7 +32,8 @@ def hook_command() -> None:
 def check_hook(context: click.Context, words: tuple[str, ...]) -> None:
     """Run `check` on each catalog that is touched. ARGS are catalogs, and the options of `check`."""
     call = hook_call("toolcat-check", "toolcat hook check", list(words))
-    options = check_command.make_context("check", call.arguments).params
+    # It must stay open, since `--no-cache` lasts only as long as it does.
+    options = context.with_resource(check_command.make_context("check", call.arguments)).params
     if options["api"]:
         context.invoke(check_command, **options)
     _run_each(
