@@ -85,6 +85,12 @@ def test_nulls_hidden_arguments_and_overrides(here):
     run_script(write(here / "missing.mjs", missing))
 
 
+def test_a_pattern_that_javascript_cannot_compile_stops_the_build(here):
+    write("catalog/c.yaml", spec({"find": {"parameters": obj(a=STRING | {"pattern": "(?i)a"})}}, "claude"))
+    assert "the pattern `(?i)a` of `find`" in run("build", "--emit", "typescript", status=1).stderr
+    assert not (here / "payloads").exists()
+
+
 def test_patterns_formats_and_proto_are_checked_as_in_python(here):
     proto = obj(__proto__=STRING)
     keyed = obj() | {"patternProperties": {r"^x\_": INTEGER}}
